@@ -1,0 +1,7 @@
+"""The `audit` section."""
+
+from sidecar.options import Options
+
+
+class AuditSettings(Options):
+    pass

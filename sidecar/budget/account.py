@@ -1,0 +1,124 @@
+"""One event's budget, and each stage's tab on it."""
+
+import asyncio
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+from pydantic import Field
+
+from sidecar.budget.deadline import Deadline
+from sidecar.errors import CheckError
+from sidecar.events import NO_USAGE, AgentOutput, Usage
+from sidecar.options import Options
+
+
+class EventBudget(Options):
+    """The most that one event may use. A limit left out covers the chain's worst case."""
+
+    usd: float | None = Field(default=None, ge=0)
+    """US dollars. Every judge of the chain then needs a price."""
+    tokens: int | None = Field(default=None, ge=0)
+    """Input and output tokens together."""
+    calls: int | None = Field(default=None, ge=0)
+    """Judge calls, retries included."""
+    seconds: float | None = Field(default=None, gt=0)
+    """Working time. Waiting in a queue, or for a judge that is down, does not count."""
+
+
+class Amount(NamedTuple):
+    calls: int = 0
+    tokens: int = 0
+    usd: float = 0.0
+
+    @classmethod
+    def of(cls, usage: Usage) -> "Amount":
+        return cls(usage.calls, usage.input_tokens + usage.output_tokens, usage.cost_usd or 0.0)
+
+    def plus(self, other: "Amount", times: int = 1) -> "Amount":
+        return Amount(
+            self.calls + other.calls * times, self.tokens + other.tokens * times, self.usd + other.usd * times
+        )
+
+
+class Hold(Protocol):
+    def settle(self, spent: Amount) -> None: ...
+
+
+class Pool(Protocol):
+    """The budgets that events share."""
+
+    async def reserve(self, event: AgentOutput, judge: str, amount: Amount) -> Hold:
+        """Raises `CheckError` with the code `budget` when `amount` is not to be had."""
+
+    def probability(self, event: AgentOutput) -> float:
+        """The share of events like this one that pacing lets spend just now."""
+
+
+class Account:
+    def __init__(self, limit: EventBudget, event: AgentOutput, pool: Pool | None = None) -> None:
+        self.event = event
+        self.pool = pool
+        self.deadline = Deadline(limit.seconds or 60.0)
+        self._limit = limit
+        self._spent = Amount()
+        self._held = Amount()
+        self._settled = asyncio.Event()
+
+    async def hold(self, amount: Amount) -> None:
+        """Waits for calls in flight rather than refuse, since they usually cost less than they reserved."""
+        while self._exceeded(self._spent.plus(self._held).plus(amount)):
+            if unit := self._exceeded(self._spent.plus(amount)):
+                raise CheckError(f"The event's budget of {unit} does not cover another call.", "budget")
+            self._settled.clear()
+            await self._settled.wait()
+        self._held = self._held.plus(amount)
+
+    def settle(self, held: Amount, spent: Amount) -> None:
+        left = self._held.plus(held, -1)
+        self._held = left if left.calls else Amount()
+        self._spent = self._spent.plus(spent)
+        self._settled.set()
+
+    def _exceeded(self, total: Amount) -> str | None:
+        for unit, used in zip(Amount._fields, total, strict=True):
+            limit = getattr(self._limit, unit)
+            if limit is not None and used > limit:
+                return f"{limit:g} {unit}"
+        return None
+
+
+@dataclass(slots=True)
+class Tab:
+    """What one stage has used of an event's account."""
+
+    account: Account
+    stage: str
+    usage: Usage = field(default_factory=lambda: NO_USAGE)
+
+    async def reserve(self, judge: str, estimate: Usage) -> "Reservation":
+        """`estimate` is the most that one call can use. Settle the reservation exactly once."""
+        account, amount = self.account, Amount.of(estimate)
+        await account.hold(amount)
+        if account.pool is None:
+            return Reservation(self, estimate, None)
+        try:
+            with account.deadline.queued():
+                return Reservation(self, estimate, await account.pool.reserve(account.event, judge, amount))
+        except BaseException:
+            account.settle(amount, Amount())
+            raise
+
+
+@dataclass(slots=True)
+class Reservation:
+    tab: Tab
+    estimate: Usage
+    shared: Hold | None
+
+    def settle(self, usage: Usage) -> None:
+        """Give `NO_USAGE` for a call that was turned away, and `estimate` for one that reported no usage."""
+        spent = Amount.of(usage)
+        self.tab.usage += usage
+        self.tab.account.settle(Amount.of(self.estimate), spent)
+        if self.shared:
+            self.shared.settle(spent)

@@ -1,0 +1,7 @@
+"""The `budgets` section."""
+
+from sidecar.options import Options
+
+
+class SharedBudget(Options):
+    pass

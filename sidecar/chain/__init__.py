@@ -1,0 +1,1 @@
+"""Stages, and the chains that run them."""

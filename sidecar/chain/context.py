@@ -1,0 +1,73 @@
+"""What a stage may use: the process's resources, and its share of one event's run."""
+
+from __future__ import annotations
+
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from sidecar.budget.account import Pool, Tab
+from sidecar.events import AgentOutput, StageResult
+from sidecar.judge.request import Answer, ReplyT, Request
+from sidecar.models.settings import ModelSettings
+
+if TYPE_CHECKING:
+    from sidecar.chain.run import Run
+    from sidecar.chain.stage import Stage
+    from sidecar.judge.gateway import Gateway
+    from sidecar.models.library import Library
+
+
+@dataclass
+class Resources:
+    """Shared by all chains and events."""
+
+    judges: Gateway
+    model_settings: ModelSettings = field(default_factory=ModelSettings)
+    pool: Pool | None = None
+    shared: dict[type, Any] = field(default_factory=dict)
+    """What the service lends to stages, by type, such as the store of what cascades have learned."""
+
+    @cached_property
+    def models(self) -> Library:
+        from sidecar.models.library import Library
+
+        return Library(self.model_settings)
+
+
+@dataclass(slots=True)
+class Context:
+    _run: Run
+    _stage: str = ""
+    _tab: Tab | None = None
+
+    @property
+    def resources(self) -> Resources:
+        return self._run.resources
+
+    @property
+    def chain_version(self) -> str:
+        return self._run.chain_version
+
+    @property
+    def tab(self) -> Tab:
+        if self._tab is None:
+            self._tab = Tab(self._run.account, self._stage)
+        return self._tab
+
+    async def ask(self, request: Request, reply: type[ReplyT], judge: str | None = None) -> Answer[ReplyT]:
+        """Asks a judge (the first, unless named), on this stage's tab. Raises `CheckError`."""
+        return await self.resources.judges.ask(request, reply, judge, self.tab)
+
+    async def run(self, stage: Stage, event: AgentOutput) -> StageResult:
+        """Runs a nested stage. Its entry names this stage as `parent`, and holds its own usage."""
+        return await self._run.stage(stage, event, self._stage)
+
+    def queued(self) -> AbstractContextManager[None]:
+        """Stops the event's clock while it waits its turn."""
+        return self._run.account.deadline.queued()
+
+    def draw(self, purpose: str) -> float:
+        """A number from 0 to 1, the same for every delivery of this event."""
+        return self._run.draw(f"{self._stage}/{purpose}")

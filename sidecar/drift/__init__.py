@@ -1,0 +1,1 @@
+"""Signals, and sequential tests on them."""

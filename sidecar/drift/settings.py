@@ -1,0 +1,7 @@
+"""The `drift` section."""
+
+from sidecar.options import Options
+
+
+class DriftSettings(Options):
+    pass

@@ -1,0 +1,121 @@
+"""One reading of an event for every stage: its text, its conversation and its evidence."""
+
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple
+
+from pydantic import ValidationError
+from pydantic_core import to_json
+
+from sidecar.events.output import AgentOutput, ToolCall
+
+Role = Literal["system", "user", "assistant", "tool"]
+
+_ROLES: dict[str, Role] = {
+    "system": "system", "developer": "system", "user": "user", "human": "user",
+    "tool": "tool", "function": "tool",
+}  # fmt: skip
+
+
+class Message(NamedTuple):
+    role: Role
+    text: str
+    path: str
+    calls: tuple[ToolCall, ...] = ()
+
+
+class Evidence(NamedTuple):
+    id: str
+    text: str
+    path: str
+    kind: Literal["source", "tool", "system", "user"]
+
+
+def as_text(value: Any) -> str:
+    """Text as it is, nothing as the empty string, and any other value as JSON."""
+    if value is None:
+        return ""
+    return value if isinstance(value, str) else to_json(value).decode()
+
+
+def pointer(path: str, key: str | int) -> str:
+    """The JSON Pointer to `key` under `path`."""
+    return f"{path}/{str(key).replace('~', '~0').replace('/', '~1')}"
+
+
+def strings(value: Any, path: str) -> Iterator[tuple[str, str]]:
+    """Each string in a JSON value, with its pointer."""
+    if isinstance(value, str):
+        yield path, value
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            yield from strings(item, pointer(path, key))
+    elif isinstance(value, list | tuple):
+        for index, item in enumerate(value):
+            yield from strings(item, f"{path}/{index}")
+
+
+def messages(event: AgentOutput) -> list[Message]:
+    """The conversation before the output, from plain text or from OpenAI's or Anthropic's messages."""
+    if not event.input:
+        return []
+    if isinstance(event.input, str):
+        return [Message("user", event.input, "/input")]
+    return [part for index, raw in enumerate(event.input) for part in _split(raw, f"/input/{index}")]
+
+
+def last_request(event: AgentOutput) -> str:
+    """What the user said last."""
+    return next((message.text for message in reversed(messages(event)) if message.role == "user"), "")
+
+
+def evidence(event: AgentOutput) -> list[Evidence]:
+    """Sources and tool results, and with them the system and user messages. Never assistant text."""
+    found = []
+    for index, source in enumerate(event.sources):
+        name, path = f"source-{index + 1}", f"/sources/{index}"
+        if isinstance(source, str):
+            found.append(Evidence(name, source, path, "source"))
+        else:
+            found.append(Evidence(source.id or name, source.text, f"{path}/text", "source"))
+    for index, call in enumerate(event.tool_calls):
+        found.append(Evidence(f"call-{index + 1}", as_text(call.result), f"/tool_calls/{index}/result", "tool"))
+    for index, message in enumerate(messages(event)):
+        if message.role != "assistant":
+            found.append(Evidence(f"{message.role}-{index + 1}", message.text, message.path, message.role))
+    found = [item for item in found if item.text.strip()]
+    return found if any(item.kind in ("source", "tool") for item in found) else []
+
+
+def _split(raw: dict[str, Any], path: str) -> Iterator[Message]:
+    """Anthropic sends tool results inside user messages; here each is a message of its own."""
+    role = _ROLES.get(str(raw.get("role")).lower(), "assistant")
+    content = raw.get("content")
+    listed = raw.get("tool_calls")
+    calls = list(listed) if isinstance(listed, list) else []
+    for index, part in enumerate(content if isinstance(content, list) else []):
+        if isinstance(part, dict) and part.get("type") == "tool_result":
+            yield Message("tool", _visible(part.get("content"), "tool"), f"{path}/content/{index}/content")
+        elif isinstance(part, dict) and part.get("type") == "tool_use":
+            calls.append(part)
+    text = _visible(content, role)
+    if text or calls:
+        yield Message(role, text, f"{path}/content", tuple(_readable(calls)))
+
+
+def _visible(content: Any, role: Role) -> str:
+    if not isinstance(content, list):
+        return as_text(content)
+    parts = [part.get("text") if isinstance(part, dict) else part for part in content]
+    texts = [part for part in parts if isinstance(part, str)]
+    # A tool may answer with a list of rows, which is data and not a list of content parts.
+    if role == "tool" and not all(isinstance(part, dict) and "type" in part for part in content):
+        return as_text(content)
+    return "\n".join(texts) if texts or role != "tool" else as_text(content)
+
+
+def _readable(calls: list[Any]) -> Iterator[ToolCall]:
+    for call in calls:
+        try:
+            yield ToolCall.model_validate(call)
+        except ValidationError:
+            continue

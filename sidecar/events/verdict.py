@@ -1,0 +1,117 @@
+"""What the sidecar concludes about an event."""
+
+from hashlib import sha256
+from typing import Any, Literal
+
+from pydantic import ConfigDict, Field
+from pydantic_core import to_json
+
+from sidecar.events.wire import Published, Time, Wire
+
+StageOutcome = Literal["pass", "fail", "uncertain", "error", "skipped", "not_applicable"]
+Outcome = Literal["pass", "fail", "uncertain", "unverified", "skipped"]
+Action = Literal["accept", "retry", "repair", "escalate", "reject", "none"]
+
+
+class Usage(Wire):
+    """`cost_usd` is null when any call's price is unknown."""
+
+    model_config = ConfigDict(frozen=True)
+
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost_usd: float | None = 0.0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        if other is NO_USAGE:
+            return self
+        mine, theirs = self.cost_usd, other.cost_usd
+        return Usage(
+            calls=self.calls + other.calls,
+            input_tokens=self.input_tokens + other.input_tokens,
+            output_tokens=self.output_tokens + other.output_tokens,
+            cost_usd=None if mine is None or theirs is None else round(mine + theirs, 12),
+        )
+
+
+NO_USAGE = Usage()
+
+
+class Finding(Wire):
+    """`path` is a JSON Pointer into the event; `start` and `end` count code points in that string."""
+
+    kind: str
+    path: str
+    start: int | None = None
+    end: int | None = None
+
+
+class StageResult(Wire):
+    """A stage gives the outcome and its grounds. The chain fills in `stage`, `parent`, `usage` and time."""
+
+    stage: str = ""
+    parent: str | None = None
+    outcome: StageOutcome
+    score: float | None = Field(default=None, ge=0, le=1)
+    reason: str = ""
+    findings: list[Finding] = Field(default_factory=list)
+    details: dict[str, Any] = Field(default_factory=dict)
+    usage: Usage = NO_USAGE
+    duration_ms: float = 0.0
+
+
+class Position(Wire):
+    """Where a record lies in Kafka."""
+
+    topic: str
+    partition: int
+    offset: int
+
+
+class Verdict(Published):
+    """The conclusion on one event. Of verdicts with one `id`, the first stands."""
+
+    id: str
+    event_id: str
+    agent: str
+    tenant: str | None = None
+    conversation: str | None = None
+    model: str | None = None
+    attempt: int = 1
+    metadata: dict[str, Any] = Field(default_factory=dict)
+    time: Time
+    trace_id: str | None = None
+    source: Position | None = None
+    chain: str | None = None
+    chain_version: str | None = None
+    outcome: Outcome
+    action: Action
+    reason: str
+    cause: str | None = None
+    """Why the outcome is `unverified` or `skipped`, as one word, such as `budget` or `sampled_out`."""
+    decided_by: str | None = None
+    stages: list[StageResult] = Field(default_factory=list)
+    usage: Usage = NO_USAGE
+    probability: float = 1.0
+    """The chance that sampling and pacing gave this event of being checked."""
+    queue: str | None = None
+    """The review queue, when the action is `escalate`."""
+    content_hash: str | None = None
+    """A keyed hash of the event's content, when `audit` is configured."""
+    repaired_output: Any = None
+    supersedes: str | None = None
+
+
+def verdict_id(
+    tenant: str | None,
+    agent: str,
+    event_id: str,
+    attempt: int,
+    content: bytes,
+    chain_version: str | None,
+    supersedes: str | None,
+) -> str:
+    """The same for every delivery of one event to one chain."""
+    names = to_json((tenant, agent, event_id, attempt, chain_version, supersedes))
+    return sha256(names + content).hexdigest()[:32]

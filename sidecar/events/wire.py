@@ -1,0 +1,43 @@
+"""What all wire models share."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+MAX_NAME = 512
+
+
+def _zoned(time: datetime) -> datetime:
+    return time if time.tzinfo else time.replace(tzinfo=UTC)
+
+
+def null_means(default: Callable[[], Any]) -> BeforeValidator:
+    """Many producers write `null` for a field that they do not have."""
+    return BeforeValidator(lambda value: default() if value is None else value)
+
+
+Name = Annotated[str, Field(max_length=MAX_NAME)]
+Time = Annotated[datetime, AfterValidator(_zoned)]
+
+
+class Wire(BaseModel):
+    """Ignores unknown fields, so that a newer producer does not break an older reader."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True, hide_input_in_errors=True, defer_build=True)
+
+    def to_bytes(self) -> bytes:
+        return self.__pydantic_serializer__.to_json(self)
+
+
+class Published(Wire):
+    schema_version: Literal[1] = 1
+
+
+def explain(error: ValidationError) -> str:
+    """Names the first field at fault, and never quotes its value."""
+    first = error.errors(include_url=False, include_input=False)[0]
+    place = ".".join(str(part) for part in first["loc"])
+    message = first["msg"].removeprefix("Value error, ")
+    return f"{place}: {message}" if place else message

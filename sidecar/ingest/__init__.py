@@ -1,0 +1,1 @@
+"""Turns records and files into events."""

@@ -1,0 +1,7 @@
+"""The `models` section."""
+
+from sidecar.options import Options
+
+
+class ModelSettings(Options):
+    pass

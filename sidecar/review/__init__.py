@@ -1,0 +1,1 @@
+"""Queues of verdicts for people to settle."""

@@ -1,0 +1,1 @@
+"""The roles, and the process that runs them."""

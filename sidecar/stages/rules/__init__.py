@@ -1,0 +1,1 @@
+"""Checks that use no model."""
