@@ -1,0 +1,97 @@
+"""Reads topics outside any group: to restore state, to follow along, or to read a range again."""
+
+from collections.abc import AsyncIterator, Iterable, Mapping
+from copy import copy
+from datetime import datetime
+from typing import Literal, Self
+
+from aiokafka import AIOKafkaConsumer, TopicPartition
+from aiokafka.consumer.fetcher import READ_UNCOMMITTED
+from aiokafka.errors import KafkaError
+
+from sidecar.kafka.bus import BrokerError, Bus, close_client, describe
+from sidecar.kafka.records import Partition, Record
+
+Place = Literal["earliest", "latest"] | datetime | Mapping[Partition, int]
+"""A mapping names the partitions to read, as well as the offsets."""
+
+
+class Reader:
+    """Sees committed records only. It reads the partitions that the topics have when it is entered."""
+
+    def __init__(self, bus: Bus, topics: Iterable[str], start: Place = "earliest") -> None:
+        self._topics = list(topics)
+        self._start = start
+        self._client = AIOKafkaConsumer(
+            **bus.arguments,
+            enable_auto_commit=False,
+            auto_offset_reset="earliest",
+            isolation_level="read_committed",
+            fetch_max_bytes=8 * 2**20,
+            fetch_max_wait_ms=200,
+        )
+        self.partitions: list[Partition] = []
+
+    async def __aenter__(self) -> Self:
+        try:
+            await self._client.start()
+            await self._assign()
+        except BaseException as error:
+            await close_client(self._client)
+            if isinstance(error, KafkaError):
+                raise BrokerError(f"Cannot read {', '.join(self._topics)}: {describe(error)}.") from None
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await close_client(self._client)
+
+    async def offsets(self, place: Place) -> dict[Partition, int]:
+        """`latest` lies past open transactions, since what another writer committed may lie behind them."""
+        if isinstance(place, Mapping):
+            return dict(place)
+        partitions = [TopicPartition(*partition) for partition in self.partitions]
+        if place == "earliest":
+            return dict(await self._client.beginning_offsets(partitions))
+        # The client's `end_offsets` would stop at the first open transaction.
+        uncommitted = copy(self._client._fetcher)
+        uncommitted._isolation_level = READ_UNCOMMITTED
+        ends = dict(await uncommitted.end_offsets(partitions, 30_000))
+        if isinstance(place, datetime):
+            found = await self._client.offsets_for_times(dict.fromkeys(partitions, place.timestamp() * 1000))
+            ends.update({partition: first.offset for partition, first in found.items() if first})
+        return ends
+
+    async def positions(self) -> dict[Partition, int]:
+        return {partition: await self._client.position(TopicPartition(*partition)) for partition in self.partitions}
+
+    async def poll(self, seconds: float = 0.5, most: int = 2000) -> list[Record]:
+        """The next records, in order within each partition; none if `seconds` pass first."""
+        batches = await self._client.getmany(timeout_ms=seconds * 1000, max_records=most)
+        return [record for records in batches.values() for record in records]
+
+    async def until(self, end: Place = "latest") -> AsyncIterator[list[Record]]:
+        """Batches of the records before `end`. Reading can go on from there."""
+        ends = await self.offsets(end)
+        while behind := [
+            partition for partition, position in (await self.positions()).items() if position < ends.get(partition, 0)
+        ]:
+            wanted = [TopicPartition(*partition) for partition in behind]
+            batches = await self._client.getmany(*wanted, timeout_ms=50, max_records=2000)
+            for partition, records in batches.items():
+                if records[-1].offset >= ends[partition]:
+                    self._client.seek(partition, ends[partition])
+                yield [record for record in records if record.offset < ends[partition]]
+
+    async def _assign(self) -> None:
+        if isinstance(self._start, Mapping):
+            self.partitions = list(self._start)
+        else:
+            cluster = await self._client._client.fetch_all_metadata()
+            for topic in self._topics:
+                if not (numbers := cluster.partitions_for_topic(topic)):
+                    raise BrokerError(f"The topic {topic} does not exist, or the broker's ACLs hide it.")
+                self.partitions += [Partition(topic, number) for number in sorted(numbers)]
+        self._client.assign([TopicPartition(*partition) for partition in self.partitions])
+        for partition, offset in (await self.offsets(self._start)).items():
+            self._client.seek(TopicPartition(*partition), offset)

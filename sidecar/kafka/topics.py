@@ -1,0 +1,59 @@
+"""The sidecar's own topics. Each is named `{prefix}.{suffix}`."""
+
+from dataclasses import dataclass
+
+from sidecar.kafka.settings import TopicSettings
+
+DAY_MS = 86_400_000
+FOREVER = -1
+
+
+@dataclass(frozen=True)
+class Topic:
+    suffix: str
+    purpose: str
+    key: str
+    ordered: bool = False
+    """One partition, since readers rely on a single order."""
+    compacted: bool = False
+    retention_days: int | None = None
+
+    def name(self, settings: TopicSettings) -> str:
+        return f"{settings.prefix}.{self.suffix}"
+
+    def partitions(self, settings: TopicSettings) -> int:
+        return 1 if self.ordered else settings.partitions
+
+    def config(self, settings: TopicSettings) -> dict[str, str]:
+        if self.compacted:
+            # Kafka compacts only closed segments, and deleted content must really go.
+            return {
+                "cleanup.policy": "compact",
+                "segment.bytes": str(64 * 2**20),
+                "segment.ms": str(DAY_MS),
+                "max.compaction.lag.ms": str(DAY_MS),
+            }
+        days = self.retention_days or settings.retention_days
+        return {"cleanup.policy": "delete", "retention.ms": str(FOREVER if days == FOREVER else int(days * DAY_MS))}
+
+
+INPUT = Topic("", "What agents said and did.", "the producer's choice")
+VERDICTS = Topic("verdicts", "A verdict for each event.", "the input record's key, or the event id")
+ESCALATIONS = Topic("escalations", "Verdicts for people to settle.", "verdict id")
+REVIEWS = Topic("reviews", "People's decisions.", "verdict id")
+RETRIES = Topic("retries", "Requests that an agent answer again.", "the input record's key, or the event id")
+RETRY_WAITS = Topic("retry-waits", "Retry requests whose answers are awaited.", "verdict id")
+DEAD_LETTERS = Topic("dead-letters", "Records that could not be read.", "topic, partition and offset")
+SIGNALS = Topic("signals", "Each event's drift signals, without text.", "stream")
+DRIFT = Topic("drift", "Drift alerts.", "stream")
+AUDIT = Topic("audit", "The audit trail.", "none", ordered=True, retention_days=FOREVER)
+LEDGER = Topic("ledger", "Leases on the shared budgets.", "none", ordered=True, retention_days=70)
+MONITOR_STATE = Topic("monitor-state", "The state of each drift stream.", "stream", compacted=True)
+REVIEW_STATE = Topic("review-state", "Review items.", "item", ordered=True, compacted=True)
+REVIEW_CLAIMS = Topic("review-claims", "Who works on which item.", "item", ordered=True, retention_days=1)
+LEARNING = Topic("learning", "What cascades have learned.", "cascade", ordered=True, compacted=True)
+
+OWN = (
+    VERDICTS, ESCALATIONS, REVIEWS, RETRIES, RETRY_WAITS, DEAD_LETTERS, SIGNALS, DRIFT, AUDIT, LEDGER,
+    MONITOR_STATE, REVIEW_STATE, REVIEW_CLAIMS, LEARNING,
+)  # fmt: skip

@@ -1,0 +1,111 @@
+"""Which offsets of a partition are finished, when records finish out of order."""
+
+import json
+from collections import deque
+from collections.abc import Collection, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+# A broker refuses more than `offset.metadata.max.bytes`, which is 4,096 by default.
+MAX_METADATA = 4000
+
+
+class Commit(NamedTuple):
+    """`metadata` lists the lengths of alternate unfinished and finished runs, starting at `offset`."""
+
+    offset: int
+    metadata: str
+    whole: bool = True
+    """False when finished runs were left out for lack of room. A restart would repeat those."""
+
+
+class Window:
+    def __init__(self, committed: Commit | None = None) -> None:
+        self._next = committed.offset if committed else 0
+        self._open: dict[int, None] = {}
+        self._inherited = deque(_finished_runs(committed)) if committed else deque[tuple[int, int]]()
+
+    def __len__(self) -> int:
+        return len(self._open)
+
+    @property
+    def next_offset(self) -> int:
+        return self._next
+
+    def admit(self, offset: int) -> bool:
+        """Call it in offset order. False for a record that an earlier owner finished."""
+        if offset < self._next:
+            # The log was cut back or made anew, so these offsets now hold other records.
+            self._inherited.clear()
+        self._next = offset + 1
+        while self._inherited:
+            start, end = self._inherited[0]
+            if offset < start:
+                break
+            if offset < end:
+                return False
+            self._inherited.popleft()
+        self._open[offset] = None
+        return True
+
+    def put_back(self, offset: int) -> None:
+        """Undoes the last `admit`."""
+        del self._open[offset]
+        self._next = offset
+
+    def pass_over(self, position: int) -> None:
+        """Offsets before `position` that were never admitted hold no record, only transaction markers."""
+        self._next = max(self._next, position)
+
+    def finish(self, offset: int) -> None:
+        self._open.pop(offset, None)
+
+    def leading(self, finished: Collection[int]) -> set[int]:
+        """Those of `finished` that have no unfinished record before them."""
+        found = set()
+        for offset in self._open:
+            if offset not in finished:
+                break
+            found.add(offset)
+        return found
+
+    def commit(self, also_finished: Collection[int] = ()) -> Commit:
+        edges: list[int] = []
+        for start, end in self._unfinished(also_finished):
+            if edges and edges[-1] == start:
+                edges[-1] = end
+            else:
+                edges += (start, end)
+        # The last unfinished run is all that is yet to come, and has no end.
+        runs = [after - before for before, after in pairwise(edges[:-1])]
+        whole = True
+        while len(metadata := json.dumps({"v": 1, "runs": runs}, separators=(",", ":"))) > MAX_METADATA:
+            runs, whole = runs[: int(len(runs) * 0.45) * 2], False
+        return Commit(edges[0], metadata if runs else "", whole)
+
+    def _unfinished(self, also_finished: Collection[int]) -> Iterator[tuple[int, int]]:
+        for offset in sorted(offset for offset in self._open if offset not in also_finished):
+            if offset < self._next:
+                yield offset, offset + 1
+        unseen = self._next
+        for start, end in self._inherited:
+            if unseen < start:
+                yield unseen, start
+            unseen = max(unseen, end)
+        yield unseen, unseen + 1
+
+
+def _finished_runs(committed: Commit) -> list[tuple[int, int]]:
+    """Metadata that another program wrote says nothing, so its records are read again."""
+    try:
+        stored = json.loads(committed.metadata)
+        runs = stored["runs"] if stored["v"] == 1 else []
+        if not all(type(run) is int and run > 0 for run in runs):
+            return []
+    except (ValueError, TypeError, KeyError):
+        return []
+    edge, finished = committed.offset, []
+    for unfinished, done in zip(runs[::2], runs[1::2], strict=False):
+        finished.append((edge + unfinished, edge + unfinished + done))
+        edge += unfinished + done
+    return finished
