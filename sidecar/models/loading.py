@@ -1,0 +1,72 @@
+"""Loads a model with sentence-transformers. It imports torch, so import it late."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import torch
+from sentence_transformers import CrossEncoder, SentenceTransformer
+
+from sidecar.errors import ConfigError
+from sidecar.models.prepared import WEIGHTS, Kind, Manifest
+
+INPUTS = ("input_ids", "attention_mask", "token_type_ids")
+
+
+def load(name: str, kind: Kind, device: str = "cpu", local: bool = False) -> Any:
+    """In float32, whatever the checkpoint holds. Code that comes with a model is never run."""
+    revision = None
+    if not Path(name).is_dir() and "@" in name:
+        name, revision = name.split("@", 1)
+    return (SentenceTransformer if kind == "embedder" else CrossEncoder)(
+        name,
+        revision=revision,
+        device=device,
+        local_files_only=local,
+        trust_remote_code=False,
+        model_kwargs={"dtype": torch.float32},
+    ).eval()
+
+
+def is_static(model: Any) -> bool:
+    """A table of token vectors, with no transformer."""
+    return isinstance(getattr(model[0], "embedding", None), torch.nn.EmbeddingBag)
+
+
+class Forward(torch.nn.Module):  # type: ignore[misc]
+    """Padded tokens to embeddings or logits, through all of a model's modules."""
+
+    def __init__(self, model: Any, kind: Kind) -> None:
+        super().__init__()
+        self.model = model
+        self.output = "sentence_embedding" if kind == "embedder" else "scores"
+
+    def forward(self, *tensors: Any) -> Any:
+        features = dict(zip(INPUTS, tensors, strict=True))
+        first, *rest = self.model
+        if is_static(self.model):
+            mask = features["attention_mask"].unsqueeze(-1)
+            total = (torch.nn.functional.embedding(features["input_ids"], first.embedding.weight) * mask).sum(
+                1
+            )
+            features = {self.output: total / mask.sum(1).clamp(min=1)}
+        else:
+            if "token_type_ids" not in self.model.tokenizer.model_input_names:
+                del features["token_type_ids"]
+            features = first(features)
+        for module in rest:
+            features = module(features)
+        return features[self.output].reshape(tensors[0].shape[0], -1)
+
+
+def saved_forward(folder: Path, device: str) -> Callable[[dict[str, Any]], Any]:
+    if device.startswith("cuda") and not torch.cuda.is_available():
+        raise ConfigError(f"`models.device` is {device!r}, but torch finds no CUDA GPU")
+    kind = Manifest.read(folder).kind
+    module = Forward(load(str(folder / WEIGHTS), kind, device, local=True), kind)
+
+    def forward(inputs: dict[str, Any]) -> Any:
+        with torch.inference_mode():
+            return module(*(torch.from_numpy(inputs[name]).to(device) for name in INPUTS)).cpu().numpy()
+
+    return forward

@@ -1,0 +1,80 @@
+"""Whether a premise entails a hypothesis, by a cross-encoder."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from contextlib import nullcontext
+from typing import NamedTuple
+
+import numpy as np
+
+from sidecar.errors import ConfigError
+from sidecar.models.batching import Batcher, Queued
+from sidecar.models.network import Floats, Network, parts
+from sidecar.models.recent import Recent, digest
+
+Pair = tuple[str, str]
+"""A premise and a hypothesis."""
+
+_REMEMBERED_PAIRS = 50_000
+_ENTAILS = {"entailment", "entailed", "supported", "supports", "consistent"}
+_CONTRADICTS = {"contradiction", "contradicted", "refutes", "refuted"}
+
+
+class Inference(NamedTuple):
+    """Probabilities. A model with no class for contradiction gives 0 for it."""
+
+    entailment: float
+    contradiction: float
+
+
+class Nli:
+    """A pair past the model's window is read in parts: each part of the hypothesis needs a supporting part."""
+
+    def __init__(self, network: Network, pool: Executor, workers: int) -> None:
+        self.name = network.manifest.name
+        self._network = network
+        labels = [label.lower() for label in network.manifest.labels]
+        self._entails = [index for index, label in enumerate(labels) if label in _ENTAILS]
+        self._contradicts = [index for index, label in enumerate(labels) if label in _CONTRADICTS]
+        if len(labels) > 1 and not self._entails:
+            raise ConfigError(
+                f"model {self.name!r} has no class named 'entailment' among {labels}; "
+                "name its classes under `id2label` in its config.json"
+            )
+        self._recent: Recent[Inference] = Recent(_REMEMBERED_PAIRS)
+        self._batcher = Batcher(self._remembered, pool, workers, 128 if network.on_gpu else 1)
+
+    async def infer(self, pairs: Sequence[Pair], queued: Queued = nullcontext) -> list[Inference]:
+        return await self._batcher(pairs, queued)
+
+    def infer_now(self, pairs: Sequence[Pair]) -> list[Inference]:
+        return self._batcher.now(pairs)
+
+    def _remembered(self, pairs: list[Pair]) -> list[Inference]:
+        return self._recent.fill([digest(*pair) for pair in pairs], pairs, self._compute)
+
+    def _compute(self, pairs: list[Pair]) -> list[Inference]:
+        network, room = self._network, self._network.room(pair=True)
+        inputs, shapes = [], []
+        for premise, hypothesis in pairs:
+            claims = parts(network.tokens(hypothesis), room // 2)
+            size = room - len(claims[0])
+            evidence = parts(network.tokens(network.manifest.prompt + premise), size, overlap=size // 4)
+            inputs += [network.framed(part, claim) for claim in claims for part in evidence]
+            shapes.append((len(claims), len(evidence)))
+        scores = self._probabilities(network.run(inputs))
+        results, at = [], 0
+        for rows, columns in shapes:
+            grid = scores[at : at + rows * columns].reshape(rows, columns, 2)
+            best = grid[np.arange(rows), grid[:, :, 0].argmax(axis=1)]
+            results.append(Inference(*best[best[:, 0].argmin()].tolist()))
+            at += rows * columns
+        return results
+
+    def _probabilities(self, logits: Floats) -> Floats:
+        entails = self._entails
+        if logits.shape[1] == 1:  # One output is the log-odds of support.
+            logits, entails = np.hstack([logits, np.zeros_like(logits)]), [0]
+        shares = np.exp(logits - logits.max(axis=1, keepdims=True))
+        shares /= shares.sum(axis=1, keepdims=True)
+        return np.stack([shares[:, entails].sum(axis=1), shares[:, self._contradicts].sum(axis=1)], axis=1)
