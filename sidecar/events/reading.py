@@ -10,9 +10,11 @@ from sidecar.events.output import AgentOutput, ToolCall
 
 Role = Literal["system", "user", "assistant", "tool"]
 
-_ROLES: dict[str, Role] = {
+ROLES: dict[str, Role] = {
     "system": "system", "developer": "system", "user": "user", "human": "user",
     "tool": "tool", "function": "tool",
+    "assistant": "assistant", "ai": "assistant", "model": "assistant",
+    "bot": "assistant", "agent": "assistant",
 }  # fmt: skip
 
 
@@ -65,7 +67,13 @@ def messages(event: AgentOutput) -> list[Message]:
 
 def last_request(event: AgentOutput) -> str:
     """What the user said last."""
-    return next((message.text for message in reversed(messages(event)) if message.role == "user"), "")
+    if not isinstance(event.input, list):
+        return event.input or ""
+    # From the end, so that a long conversation costs no more than a short one.
+    for raw in reversed(event.input):
+        if _role(raw) == "user" and (text := _visible(raw.get("content"), "user")):
+            return text
+    return ""
 
 
 def evidence(event: AgentOutput) -> list[Evidence]:
@@ -78,7 +86,9 @@ def evidence(event: AgentOutput) -> list[Evidence]:
         else:
             found.append(Evidence(source.id or name, source.text, f"{path}/text", "source"))
     for index, call in enumerate(event.tool_calls):
-        found.append(Evidence(f"call-{index + 1}", as_text(call.result), f"/tool_calls/{index}/result", "tool"))
+        found.append(
+            Evidence(f"call-{index + 1}", as_text(call.result), f"/tool_calls/{index}/result", "tool")
+        )
     for index, message in enumerate(messages(event)):
         if message.role != "assistant":
             found.append(Evidence(f"{message.role}-{index + 1}", message.text, message.path, message.role))
@@ -86,15 +96,24 @@ def evidence(event: AgentOutput) -> list[Evidence]:
     return found if any(item.kind in ("source", "tool") for item in found) else []
 
 
+def result_text(content: Any) -> str:
+    """A tool's answer, from text, content parts or any other JSON."""
+    return _visible(content, "tool")
+
+
+def _role(raw: dict[str, Any]) -> Role:
+    return ROLES.get(str(raw.get("role")).lower(), "assistant")
+
+
 def _split(raw: dict[str, Any], path: str) -> Iterator[Message]:
     """Anthropic sends tool results inside user messages; here each is a message of its own."""
-    role = _ROLES.get(str(raw.get("role")).lower(), "assistant")
+    role = _role(raw)
     content = raw.get("content")
     listed = raw.get("tool_calls")
     calls = list(listed) if isinstance(listed, list) else []
     for index, part in enumerate(content if isinstance(content, list) else []):
         if isinstance(part, dict) and part.get("type") == "tool_result":
-            yield Message("tool", _visible(part.get("content"), "tool"), f"{path}/content/{index}/content")
+            yield Message("tool", result_text(part.get("content")), f"{path}/content/{index}/content")
         elif isinstance(part, dict) and part.get("type") == "tool_use":
             calls.append(part)
     text = _visible(content, role)

@@ -1,0 +1,141 @@
+"""Turns from the messages of one conversation, whatever format they came in."""
+
+from collections import deque
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from sidecar.errors import InputError
+from sidecar.events.output import MAX_SOURCES, MAX_TOOL_CALLS, AgentOutput, Tool
+from sidecar.events.reading import as_text
+from sidecar.events.wire import explain
+from sidecar.ingest.settings import IngestSettings
+from sidecar.ingest.values import to_event
+
+_TOOLS = TypeAdapter(list[Tool], config={"defer_build": True})
+_MAX_INSTRUCTIONS = 8
+# What a message costs to hold beside its text, in characters' worth.
+_OVERHEAD = 300
+
+
+class Conversation:
+    """A turn is a visible reply, the tool calls that led to it, and the messages before those.
+
+    Earlier messages are kept in OpenAI's form, within a window, and shared between turns. So a turn costs the
+    same however long its conversation has run.
+    """
+
+    def __init__(self, name: str, settings: IngestSettings) -> None:
+        self.name = name
+        self.shared: dict[str, Any] = {}
+        """Fields that every turn from now on gets, such as `agent` and `model`."""
+        self._settings = settings
+        self._tools: list[Tool] | None = None
+        self._instructions: list[dict[str, Any]] = []
+        self._history: deque[dict[str, Any]] = deque()
+        self._sizes: deque[int] = deque()
+        self._chars = self._waiting_chars = self._dropped = self._turns = 0
+        self._calls: list[dict[str, Any]] = []
+        self._unanswered: list[dict[str, Any]] = []
+        self._sources: list[dict[str, Any]] = []
+
+    @property
+    def size(self) -> int:
+        """About how much memory it holds."""
+        return self._chars + self._waiting_chars + _OVERHEAD * (len(self._history) + len(self._calls) + 8)
+
+    @property
+    def full(self) -> bool:
+        """Whether one more call would be too many for one event."""
+        return len(self._calls) >= MAX_TOOL_CALLS
+
+    def offer(self, tools: Any) -> None:
+        try:
+            self._tools = _TOOLS.validate_python(tools)
+        except ValidationError as error:
+            raise InputError(f"tools: {explain(error)}") from None
+
+    def hear(self, role: str, text: str) -> None:
+        """A system or user message."""
+        if not text or text.isspace():
+            return
+        message = {"role": role, "content": text}
+        if role == "system" and not self._history and len(self._instructions) < _MAX_INSTRUCTIONS:
+            self._instructions.append(message)
+            self._waiting_chars += len(text)
+        else:
+            self._remember(message, len(text))
+
+    def call(self, id: Any, name: Any, arguments: Any) -> None:
+        call = {"id": id, "name": name, "arguments": arguments}
+        self._calls.append(call)
+        self._unanswered.append(call)
+
+    def result(self, id: Any, value: Any) -> None:
+        """Answers the call with this id, or without ids the oldest open one. Else it stands alone."""
+        for index, call in enumerate(self._unanswered):
+            if id is None or call["id"] is None or call["id"] == id:
+                self._unanswered.pop(index)["result"] = value
+                self._waiting_chars += len(as_text(value))
+                return
+        if text := as_text(value):
+            self._remember({"role": "tool", "tool_call_id": as_text(id), "content": text}, len(text))
+
+    def source(self, id: Any, text: Any) -> None:
+        if not isinstance(text, str) or not text.strip():
+            return
+        if len(self._sources) < MAX_SOURCES:
+            self._sources.append({"id": id if isinstance(id, str) else None, "text": text})
+        else:
+            self._remember({"role": "tool", "content": text}, len(text))
+
+    def turn(self, text: str | None, fields: dict[str, Any]) -> AgentOutput | None:
+        """The event for a reply. With no text, the event for any calls that no reply followed."""
+        if text is None and not self._calls:
+            return None
+        self._turns += 1
+        row = {"id": f"{self.name}-{self._turns}", "conversation": self.name, "output": text}
+        for given in (self.shared, fields):
+            row.update({name: value for name, value in given.items() if value is not None})
+        if self._calls:
+            row["tool_calls"] = self._calls
+        if self._sources:
+            row["sources"] = self._sources
+        try:
+            event = to_event(row)
+            # Set past validation, which would copy the whole history for every turn.
+            vars(event).update(input=[*self._instructions, *self._history] or None, tools=self._tools)
+            if self._dropped:
+                event.metadata["earlier_messages_dropped"] = self._dropped
+            return event
+        finally:
+            self._close_turn(text)
+
+    def _close_turn(self, text: str | None) -> None:
+        for source in self._sources:
+            self._remember({"role": "tool", "content": source["text"]}, len(source["text"]))
+        for call in self._calls:
+            id, arguments = as_text(call["id"]), as_text(call["arguments"])
+            function = {"name": as_text(call["name"]), "arguments": arguments}
+            listed = [{"id": id, "type": "function", "function": function}]
+            self._remember({"role": "assistant", "content": None, "tool_calls": listed}, len(arguments))
+            if "result" in call:
+                result = as_text(call["result"])
+                self._remember({"role": "tool", "tool_call_id": id, "content": result}, len(result))
+        if text:
+            self._remember({"role": "assistant", "content": text}, len(text))
+        if self._calls or self._sources:
+            self._calls, self._unanswered, self._sources = [], [], []
+            self._waiting_chars = sum(len(message["content"]) for message in self._instructions)
+
+    def _remember(self, message: dict[str, Any], size: int) -> None:
+        history, limits = self._history, self._settings
+        history.append(message)
+        self._sizes.append(size)
+        self._chars += size
+        while len(history) > limits.history_messages or (
+            self._chars > limits.history_chars and len(history) > 1
+        ):
+            history.popleft()
+            self._chars -= self._sizes.popleft()
+            self._dropped += 1

@@ -1,0 +1,107 @@
+"""An agent's log of type-tagged lines: `{type, message: {id, model, content}, timestamp}`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from sidecar.errors import InputError
+from sidecar.events.reading import as_text
+from sidecar.ingest.conversation import Conversation
+from sidecar.ingest.formats.content import Content, read_content
+from sidecar.ingest.formats.reader import LogReader, Skipped
+from sidecar.ingest.settings import IngestSettings
+from sidecar.ingest.values import first
+
+
+@dataclass
+class _Reply:
+    """One model response. Its lines share an id, and the results of its calls may come between them."""
+
+    id: Any
+    fields: dict[str, Any]
+    row: dict[str, Any]
+    place: str
+    lines: list[Content] = field(default_factory=list)
+    answered: list[Any] = field(default_factory=list)
+    """The ids of calls whose results the response itself holds: they came before its text."""
+
+
+class AgentLog(LogReader):
+    def __init__(self, settings: IngestSettings, on_skip: Callable[[Skipped], None]) -> None:
+        super().__init__(settings, on_skip)
+        self._replies: dict[str, _Reply] = {}
+
+    @staticmethod
+    def recognises(row: dict[str, Any]) -> bool:
+        return row.get("type") in ("user", "assistant") and isinstance(row.get("message"), dict)
+
+    def take(self, row: dict[str, Any]) -> None:
+        kind, message = row.get("type"), row.get("message")
+        if not isinstance(kind, str):
+            raise InputError("type: required on each line of an agent's log")
+        if kind not in ("user", "assistant") or row.get("isMeta"):
+            return self.skip("a bookkeeping line")
+        if not isinstance(message, dict):
+            raise InputError("message: not an object")
+        if row.get("isApiErrorMessage") or message.get("model") == "<synthetic>":
+            return self.skip("a notice from the agent's program, not from its model")
+        content, session = read_content(message.get("content"), "\n\n"), _session(row)
+        # Without any id or time, two equal lines may well be two messages.
+        identity = first(row, "uuid") or message.get("id") or row.get("timestamp")
+        if identity and self.repeats((str(session), str(identity), kind, content.text, as_text(content[1:]))):
+            return None
+        talk = self.resume(session)
+        return self._assistant(talk, message, content) if kind == "assistant" else self._user(talk, content)
+
+    def _assistant(self, talk: Conversation, message: dict[str, Any], content: Content) -> None:
+        reply, id = self._replies.get(talk.name), message.get("id")
+        if reply is None or id is None or reply.id != id:
+            self._flush(talk)
+            talk.shared.update(model=message.get("model"), time=self.time(self.row.get("timestamp")))
+            fields = {"id": id or first(self.row, "uuid") or f"row-{self.position}"}
+            reply = self._replies[talk.name] = _Reply(id, fields, self.row, self.place)
+        if reply.lines and reply.lines[-1].text and content.text.startswith(reply.lines[-1].text):
+            reply.lines[-1] = reply.lines[-1]._replace(text="")  # a longer snapshot of the same text
+        reply.lines.append(content)
+        reply.answered += [call_id for call_id, _ in content.results]
+
+    def _user(self, talk: Conversation, content: Content) -> None:
+        if talk.name in self._replies and not content.text:
+            self._replies[talk.name].lines.append(content)
+            return
+        self._flush(talk)
+        for result in content.results:
+            talk.result(*result)
+        talk.hear("user", content.text)
+
+    def _flush(self, talk: Conversation) -> None:
+        reply = self._replies.pop(talk.name, None)
+        if reply is None:
+            return
+        current = self.row, self.place
+        self.row, self.place = reply.row, reply.place
+        self._tools(talk, reply, led_to_it=True)
+        self.reply(talk, "\n\n".join(line.text for line in reply.lines if line.text), **reply.fields)
+        self._tools(talk, reply, led_to_it=False)
+        self.row, self.place = current
+
+    def _tools(self, talk: Conversation, reply: _Reply, *, led_to_it: bool) -> None:
+        made = set()
+        for line in reply.lines:
+            for call in line.calls:
+                if (call[0] in reply.answered) == led_to_it and (call[0] is None or str(call[0]) not in made):
+                    made.add(str(call[0]))
+                    self.call(talk, *call)
+            for result in line.results:
+                if (result[0] in reply.answered) == led_to_it:
+                    talk.result(*result)
+
+    def end(self, talk: Conversation) -> None:
+        self._flush(talk)
+        super().end(talk)
+
+
+def _session(row: dict[str, Any]) -> Any:
+    """A sub-agent's lines share the session's id, but are a conversation of their own."""
+    session = first(row, "sessionId", "session_id")
+    return f"{session}/{row.get('agentId') or 'sidechain'}" if row.get("isSidechain") else session

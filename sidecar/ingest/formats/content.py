@@ -1,0 +1,36 @@
+"""The content of a chat message: text, or a list of OpenAI's or Anthropic's parts."""
+
+from typing import Any, NamedTuple
+
+from sidecar.events.reading import as_text, result_text
+
+_CALLS = ("tool_use", "server_tool_use", "mcp_tool_use")
+_HIDDEN = ("thinking", "redacted_thinking", "reasoning", "reasoning_text", "summary_text")
+
+
+class Content(NamedTuple):
+    """`calls` are (id, name, arguments), and `results` are (id, text)."""
+
+    text: str
+    calls: tuple[tuple[Any, Any, Any], ...] = ()
+    results: tuple[tuple[Any, str], ...] = ()
+
+
+def read_content(content: Any, separator: str = "\n") -> Content:
+    if isinstance(content, dict) and isinstance(content.get("type"), str) and "text" in content:
+        content = [content]
+    if not isinstance(content, list):
+        return Content(as_text(content))
+    texts, calls, results = [], [], []
+    for part in content:
+        kind = part.get("type") if isinstance(part, dict) else None
+        if not isinstance(part, dict):
+            texts.append(as_text(part))
+        elif kind in _CALLS:
+            calls.append((part.get("id"), part.get("name"), part.get("input")))
+        elif isinstance(kind, str) and kind.endswith("tool_result"):
+            results.append((part.get("tool_use_id"), result_text(part.get("content"))))
+        elif kind not in _HIDDEN:
+            text = part.get("text", part.get("refusal", part if kind is None else None))
+            texts.append(as_text(text.get("value", text) if isinstance(text, dict) else text))
+    return Content(separator.join(filter(None, texts)), tuple(calls), tuple(results))

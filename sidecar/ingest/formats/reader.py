@@ -1,0 +1,134 @@
+"""What the readers of all formats share."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sidecar.errors import InputError
+from sidecar.events.output import AgentOutput
+from sidecar.ingest.conversation import Conversation
+from sidecar.ingest.settings import IngestSettings
+from sidecar.ingest.values import read_time
+
+MAX_OPEN_CHARS = 64_000_000
+_MAX_SEEN = 100_000
+
+
+class Skipped(NamedTuple):
+    """Something passed over. With `fault`, it should have been read and could not be."""
+
+    place: str
+    reason: str
+    fault: bool
+
+
+class Turn(NamedTuple):
+    """An event, with the row that it came from. A row's extra fields, such as labels, are in `row`."""
+
+    event: AgentOutput
+    row: dict[str, Any]
+    place: str
+
+
+class Reader:
+    """Takes the rows of one file in order, and adds what it finds to `turns`."""
+
+    def __init__(self, settings: IngestSettings, on_skip: Callable[[Skipped], None]) -> None:
+        self.settings = settings
+        self.turns: list[Turn] = []
+        self.row: dict[str, Any] = {}
+        self.place = ""
+        self.position = 0
+        """Rows so far in all the files being read, not counting blank lines."""
+        self.first_position = 0
+        """The position at which this file, or this array in it, began."""
+        self._on_skip = on_skip
+
+    @staticmethod
+    def recognises(row: dict[str, Any]) -> bool:
+        raise NotImplementedError
+
+    def take(self, row: dict[str, Any]) -> None:
+        """Raises InputError for a row that cannot be read."""
+        raise NotImplementedError
+
+    def finish(self) -> None:
+        """The file has ended."""
+
+    def skip(self, reason: str, *, fault: bool = False) -> None:
+        self._on_skip(Skipped(self.place, reason, fault))
+
+    def time(self, value: Any) -> datetime | None:
+        try:
+            return read_time(value)
+        except InputError as error:
+            self.skip(f"{error}; the turn is kept without it")
+            return None
+
+    def begin(self, name: Any) -> Conversation:
+        if isinstance(name, dict | list):
+            raise InputError("the conversation's id is neither text nor a number")
+        return Conversation(f"row-{self.position}" if name is None else str(name), self.settings)
+
+    def reply(self, talk: Conversation, text: str | None, **fields: Any) -> None:
+        """Ends a turn. Blank text is no visible reply, so the calls before it wait for the next."""
+        if text is not None and (not text or text.isspace()):
+            return
+        if "time" in fields:
+            fields["time"] = self.time(fields["time"])
+        try:
+            if event := talk.turn(text, fields):
+                self.turns.append(Turn(event, self.row, self.place))
+        except InputError as error:
+            self.skip(str(error), fault=True)
+
+    def call(self, talk: Conversation, id: Any, name: Any, arguments: Any) -> None:
+        if talk.full:
+            self.end(talk)
+        talk.call(id, name, arguments)
+
+    def end(self, talk: Conversation) -> None:
+        """Calls that no reply followed were still made, so they become an event without an output."""
+        self.reply(talk, None)
+
+
+class LogReader(Reader):
+    """For formats with a message a line, where conversations may interleave and lines may repeat."""
+
+    def __init__(self, settings: IngestSettings, on_skip: Callable[[Skipped], None]) -> None:
+        super().__init__(settings, on_skip)
+        self._open: OrderedDict[str, tuple[Conversation, int]] = OrderedDict()
+        self._chars = 0
+        self._seen: OrderedDict[int, None] = OrderedDict()
+
+    def resume(self, name: Any) -> Conversation:
+        """The conversation with this name. The longest idle ones are ended, to bound memory."""
+        key = f"row-{self.first_position}" if name is None else str(name)
+        if self._open:
+            latest = next(reversed(self._open))
+            talk, counted = self._open[latest]
+            self._open[latest] = talk, talk.size
+            self._chars += talk.size - counted
+        if key not in self._open:
+            self._open[key] = self.begin(key if name is None else name), 0
+        self._open.move_to_end(key)
+        while self._chars > MAX_OPEN_CHARS and len(self._open) > 1:
+            idle, counted = self._open.popitem(last=False)[1]
+            self._chars -= counted
+            self.end(idle)
+        return self._open[key][0]
+
+    def repeats(self, identity: Hashable) -> bool:
+        key = hash(identity)
+        if key in self._seen:
+            self.skip("a duplicate line")
+            return True
+        self._seen[key] = None
+        if len(self._seen) > _MAX_SEEN:
+            self._seen.popitem(last=False)
+        return False
+
+    def finish(self) -> None:
+        for talk, _ in self._open.values():
+            self.end(talk)
