@@ -1,0 +1,47 @@
+"""Whether a reply declines to answer."""
+
+import re
+
+from sidecar.text.language import language
+from sidecar.text.marks import MARKS, marks
+from sidecar.text.phrases import PHRASES
+
+_REFUSAL, _APOLOGY = MARKS.index("refusal"), MARKS.index("apology")
+_OPENING_BYTES = 300
+_LONGEST_PLAIN = 500
+
+_CLAUSE_END = re.compile(
+    r"[.!;:\n。！；，、—]|(?<=[?？])|,|\b(?:but|however|because|since|although|though|as (?=it|the|this|that))\b",
+    re.IGNORECASE,
+)
+_COURTESY = re.compile(
+    r"(?:unfortunately|I(?:'m| am) afraid|as an AI(?: language model| assistant)?|thanks?(?: you)?(?: for asking)?|no"
+    r"|(?:please )?(?:let me know|feel free|contact|consult|ask|try) .*|if you (?:have|need) .*"
+    r"|I(?:'m| am|'d be) (?:happy|glad|here) to help.*|based on the (?:given|provided) \w+|.*[?？])",
+    re.IGNORECASE,
+)
+
+
+def opens_with_refusal(found: dict[int, int]) -> bool:
+    """From a reply's `marks`. A refusal further down is a caveat to an answer."""
+    return found.get(_REFUSAL, _OPENING_BYTES) < _OPENING_BYTES
+
+
+def is_refusal(text: str) -> bool:
+    """True for a plain refusal, which asserts nothing else.
+
+    Checks are skipped on the strength of this, so a reply that refuses and then makes a claim is not one.
+    """
+    if len(text) > _LONGEST_PLAIN or any(map(str.isdigit, text)):
+        return False
+    spoken = language(text) or "en"
+    if spoken not in PHRASES or not opens_with_refusal(marks(text, spoken)):
+        return False
+    clauses = filter(None, map(str.strip, _CLAUSE_END.split(text.replace("’", "'"))))
+    return all(_asserts_nothing(clause, spoken) for clause in clauses)
+
+
+def _asserts_nothing(clause: str, spoken: str) -> bool:
+    found = marks(clause, spoken)
+    bare_apology = _APOLOGY in found and len(clause) <= 40 and " that " not in clause
+    return _REFUSAL in found or bare_apology or _COURTESY.fullmatch(clause) is not None
