@@ -7,6 +7,9 @@ from pydantic import BaseModel
 
 ReplyT = TypeVar("ReplyT", bound=BaseModel)
 
+MAX_PARTS = 64
+"""Into how many calls a stage may split text that is too long for its judge."""
+
 
 @dataclass(frozen=True, slots=True)
 class Request:
@@ -34,6 +37,8 @@ class Answer(NamedTuple, Generic[ReplyT]):
     """The judge that answered, which may be a fallback."""
     model: str
     tokens: list[Token] | None = None
+    fields: dict[str, str] | None = None
+    """The fields as the judge saw them, masked. Look for its quotations in these."""
 
 
 class Text(BaseModel):
@@ -43,7 +48,9 @@ class Text(BaseModel):
 
 
 class PlannedCall(NamedTuple):
-    """A call that a stage makes on an event that fits the judge's context. Default budgets come from these."""
+    """A call that a stage makes on an event that fits the judge's context. Budgets come from these."""
 
     judge: str | None
     max_tokens: int
+    optional: bool = False
+    """Made on some events only, and not at all without a judge."""

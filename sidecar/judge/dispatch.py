@@ -1,0 +1,136 @@
+"""Getting one call answered: by the first judge that is up, after waits and further tries."""
+
+import asyncio
+import random
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+
+from sidecar.budget.account import Tab
+from sidecar.errors import CheckError
+from sidecar.events import Usage
+from sidecar.judge.cache import Kept
+from sidecar.judge.health import FIRST_PAUSE
+from sidecar.judge.lane import Lane
+from sidecar.judge.protocol import Call, JudgeFault
+
+# A call that is turned away this often while others are answered will never get through.
+_MOST_REFUSALS = 20
+# A command does not sit through a second failure that is as slow as this.
+_SLOW_SECONDS = 10.0
+_CODES = {"misconfigured": "judge_misconfigured", "rejected": "judge_refused", "too_long": "too_long"}
+
+
+@dataclass(slots=True)
+class _Route:
+    """One call's dealings with one judge."""
+
+    lane: Lane
+    give_ups: int
+    fault: JudgeFault | None = None
+    answers: int | None = None
+    strikes: int = 0
+    refusals: int = 0
+
+    @property
+    def spent(self) -> bool:
+        return self.strikes > self.lane.settings.retries or self.refusals > _MOST_REFUSALS
+
+
+class Dispatcher:
+    def __init__(self, patient: bool) -> None:
+        self._patient = patient
+        self._waiting: dict[asyncio.Future[None], None] = {}
+        self._alarm: tuple[float, asyncio.TimerHandle] | None = None
+
+    async def deliver(
+        self, lanes: Sequence[Lane], prepare: Callable[[Lane], Awaitable[tuple[Call, Usage]]], tab: Tab
+    ) -> Kept:
+        """`prepare` gives the call as a judge is to get it, and its upper estimate. Raises `CheckError`."""
+        routes = [_Route(lane, lane.health.give_ups) for lane in lanes]
+        while True:
+            route = await self._open(routes, tab)
+            lane, began = route.lane, time.monotonic()
+            call, estimate = await prepare(lane)
+            was_down = lane.health.fault is not None
+            try:
+                if completion := await lane.send(call, estimate, tab):
+                    return Kept(lane.name, completion)
+                was_down = False
+                continue
+            except JudgeFault as fault:
+                was_down = True
+                if fault.kind in ("rejected", "too_long"):
+                    raise _error(lane, fault) from None
+                pause = self._count(route, fault, time.monotonic() - began)
+            finally:
+                if was_down:
+                    self._wake()
+            # Even with no pause this yields, which sends a failed probe to the back of the line.
+            with tab.account.deadline.queued():
+                await asyncio.sleep(pause)
+
+    async def _open(self, routes: list[_Route], tab: Tab) -> _Route:
+        while True:
+            now = time.monotonic()
+            usable = [route for route in routes if not route.spent]
+            if all(route.lane.health.hopeless(now, route.give_ups) for route in usable):
+                last = routes[-1]
+                fault = last.fault if last.spent else last.lane.health.fault
+                assert fault is not None
+                raise _error(last.lane, fault)
+            for route in usable:
+                if route.lane.health.available(now):
+                    return route
+            due = [route.lane.health.next_probe for route in usable if not route.lane.health.probing]
+            with tab.account.deadline.queued():
+                await self._change(min(due, default=None))
+
+    def _count(self, route: _Route, fault: JudgeFault, seconds: float) -> float:
+        """Holds a failure against the call unless it is the judge's outage. Returns how long to pause."""
+        health = route.lane.health
+        others_got_through = route.answers is not None and route.answers != health.answers
+        route.fault, route.answers = fault, health.answers
+        if fault.kind == "failed":
+            route.strikes += others_got_through or health.fault is None or not self._patient
+            if seconds > _SLOW_SECONDS and not self._patient:
+                route.strikes += route.lane.settings.retries
+        elif fault.kind == "misconfigured":
+            route.strikes += others_got_through
+        else:
+            route.refusals += others_got_through
+        if health.fault or route.spent:
+            return 0.0
+        return float(FIRST_PAUSE * 2 ** (route.strikes - 1) * random.uniform(0.5, 1))
+
+    async def _change(self, due: float | None) -> None:
+        """Waits until a probe has ended, or the next is due. One timer serves all, and they wake in order."""
+        loop = asyncio.get_running_loop()
+        if due is not None and (self._alarm is None or due < self._alarm[0]):
+            self._disarm()
+            self._alarm = due, loop.call_later(due - time.monotonic() + 0.002, self._wake)
+        changed = loop.create_future()
+        self._waiting[changed] = None
+        try:
+            await changed
+        finally:
+            self._waiting.pop(changed, None)
+            if not self._waiting:
+                self._disarm()
+
+    def _wake(self) -> None:
+        self._disarm()
+        waiting, self._waiting = self._waiting, {}
+        for changed in waiting:
+            if not changed.done():
+                changed.set_result(None)
+
+    def _disarm(self) -> None:
+        if self._alarm:
+            self._alarm[1].cancel()
+            self._alarm = None
+
+
+def _error(lane: Lane, fault: JudgeFault) -> CheckError:
+    message = f"Judge {lane.name!r} {fault.summary}" + (f": {fault.detail}" if fault.detail else ".")
+    return CheckError(message, _CODES.get(fault.kind, "judge_unavailable"))

@@ -1,0 +1,92 @@
+"""What an error from litellm means: whether to pay, to wait, to try again or to tell the operator."""
+
+import re
+import time
+from collections.abc import Iterator, Mapping
+from email.utils import parsedate_to_datetime
+
+from sidecar.judge.protocol import JudgeFault
+
+_NEVER_CONNECTED = {"ClientConnectorError", "ConnectionTimeoutError", "ConnectionRefusedError", "gaierror"}
+_TOO_LONG = re.compile(
+    r"context.(?:length|window|size)|prompt is too long|too many tokens|token limit"
+    r"|exceeds the maximum number of tokens",
+    re.IGNORECASE,
+)
+# OpenAI's 429 for one call that is larger than the whole allowance of a minute: no wait helps.
+_OVER_THE_RATE = "request too large"
+_NO_CREDIT = re.compile(r"insufficient_quota|insufficient balance|credit balance", re.IGNORECASE)
+_NO_MODEL = re.compile(
+    r"model\b.{0,80}\b(?:not exist|not found|not supported|decommissioned)|(?:invalid|unknown) model",
+    re.IGNORECASE,
+)
+_BAD_PARAMETER = re.compile(
+    r"(?:unsupported|unknown|unrecognized) (?:parameter|value|request)", re.IGNORECASE
+)
+_NO_CREDENTIALS = re.compile(r"credentials|missing .{0,30}(?:api.?key|api.?base)", re.IGNORECASE)
+_WRAPPING = re.compile(r"^(?:[\w.]+(?:Error|Exception|Timeout)(?::| -|) )+")
+_DETAIL = 300
+
+
+def classify(error: Exception) -> JudgeFault:
+    causes = list(_causes(error))
+    if any(kind.__name__ in _NEVER_CONNECTED for cause in causes for kind in type(cause).__mro__):
+        return JudgeFault("unreachable", "cannot be reached")
+    said = " ".join(str(getattr(error, "message", error))[: 10 * _DETAIL].split())
+    said = _WRAPPING.sub("", said).partition(" Traceback (")[0]
+    stated = getattr(error, "status_code", None)
+    # litellm rewrites statuses and invents responses, so the HTTP library's error is the one to believe.
+    for cause in reversed(causes):
+        if type(cause).__name__ == "HTTPStatusError":
+            response = cause.response  # type: ignore[attr-defined]
+            # Gemini answers a wrong key with 400, which litellm knows.
+            status = 401 if stated == 401 else response.status_code
+            return refusal(status, said, _retry_after(response.headers))
+    if stated == 408:
+        return JudgeFault("failed", "timed out")
+    if any(type(cause).__name__ in ("JSONDecodeError", "ValidationError") for cause in causes):
+        return JudgeFault("failed", "sent something that is not a completion")
+    if stated == 401 or type(error).__name__ == "UnsupportedParamsError" or _NO_CREDENTIALS.search(said):
+        return JudgeFault("misconfigured", "lacks credentials, or has wrong `params`", detail=said[:_DETAIL])
+    return refusal(500, said)
+
+
+def refusal(status: int, said: str, retry_after: float | None = None) -> JudgeFault:
+    """What an HTTP status and its message mean."""
+    detail, http = said[:_DETAIL], f"(HTTP {status})"
+    if not (400 <= status < 500 or status in (503, 529)):
+        return JudgeFault("failed", "gave no usable response", detail=detail, retry_after=retry_after)
+    if status == 402 or _NO_CREDIT.search(said):
+        return JudgeFault("misconfigured", f"has no credit left {http}", detail=detail)
+    if status in (401, 403):
+        return JudgeFault("misconfigured", f"refuses the API key {http}")
+    if status in (404, 405) or (status < 429 and _NO_MODEL.search(said)):
+        return JudgeFault("misconfigured", f"does not know the model or the URL {http}", detail=detail)
+    if status == 413 or (status < 429 and _TOO_LONG.search(said)) or _OVER_THE_RATE in said.lower():
+        return JudgeFault("too_long", f"finds the text too long {http}", detail=detail)
+    if status == 429:
+        return JudgeFault("rate_limited", f"is rate-limiting {http}", retry_after=retry_after)
+    if status in (408, 409, 425, 503, 529):
+        return JudgeFault("unreachable", f"is unavailable {http}", retry_after=retry_after)
+    if _BAD_PARAMETER.search(said):
+        return JudgeFault("misconfigured", f"refuses a parameter {http}", detail=detail)
+    return JudgeFault("rejected", f"refused the call {http}", detail=detail)
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    seen = set()
+    while error is not None and id(error) not in seen:
+        seen.add(id(error))
+        yield error
+        error = error.__cause__ or error.__context__
+
+
+def _retry_after(headers: Mapping[str, str]) -> float | None:
+    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1.0)):
+        value = headers.get(name, "").strip()
+        if re.fullmatch(r"\d{1,9}(\.\d+)?", value):
+            return float(value) * unit
+    try:
+        return max(0.0, parsedate_to_datetime(headers.get("retry-after", "")).timestamp() - time.time())
+    except ValueError:
+        return None

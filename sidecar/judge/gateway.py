@@ -1,0 +1,231 @@
+"""The one way that stages reach judges: masked, budgeted, limited, cached and strictly read."""
+
+from __future__ import annotations
+
+import asyncio
+import threading
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from difflib import get_close_matches
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
+
+from pydantic import BaseModel
+
+from sidecar.budget.account import Account, Amount, EventBudget, Tab
+from sidecar.errors import CheckError, ConfigError
+from sidecar.events import Usage
+from sidecar.judge import prompt, replies
+from sidecar.judge.protocol import Call, Judge
+from sidecar.judge.request import MAX_PARTS, Answer, PlannedCall, ReplyT, Request, Text
+from sidecar.judge.settings import CacheSettings, JudgeSettings
+
+if TYPE_CHECKING:
+    from sidecar.judge.cache import Kept
+    from sidecar.judge.lane import Lane
+    from sidecar.masking import Masker
+
+# Masking more than this many characters would hold up the event loop.
+_INLINE_CHARACTERS = 16_384
+# For the reply's shape, in the prompt and as a schema, when `room` is not told the reply type.
+_SHAPE_BYTES = 1024
+
+
+class Gateway:
+    """`patient` is for the service, which waits out an outage. Use it from one event loop at a time."""
+
+    def __init__(
+        self,
+        judges: Mapping[str, JudgeSettings | Judge],
+        cache: CacheSettings | None = None,
+        patient: bool = False,
+    ) -> None:
+        self._settings = {name: _settings_of(name, judge) for name, judge in judges.items()}
+        self._custom = {name: judge for name, judge in judges.items() if not isinstance(judge, JudgeSettings)}
+        self._patient = patient
+        self._lanes: dict[str, Lane] = {}
+        self._routes: dict[str | None, list[Lane]] = {}
+        self._maskers: WeakKeyDictionary[Account, tuple[Masker, threading.Lock]] = WeakKeyDictionary()
+        for name, settings in self._settings.items():
+            for fallback in settings.fallbacks:
+                self._known(fallback, f"judges.{name}.fallbacks: ")
+        if judges:
+            from sidecar.judge.cache import Cache
+            from sidecar.judge.dispatch import Dispatcher
+
+            self._cache = Cache(cache or CacheSettings())
+            self._dispatcher = Dispatcher(patient)
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._settings)
+
+    def resolve(self, judge: str | None) -> str:
+        """The judge's name. Loads it and its fallbacks, so that a missing key is a `ConfigError` at start."""
+        return self._route(judge)[0].name
+
+    def has_logprobs(self, judge: str | None) -> bool:
+        return self._route(judge)[0].profile.logprobs
+
+    def fingerprint(self, judge: str | None) -> dict[str, Any]:
+        """What affects a judge's replies. Its address, key, price and limits do not."""
+        affecting = {"model", "mask", "context_tokens", "reasoning_tokens", "logprobs", "response_format"}
+        settings = self._settings[self._known(judge)]
+        return settings.model_dump(mode="json", include=affecting | {"params"}, exclude_defaults=True)
+
+    def room(self, judge: str | None, request: Request) -> int:
+        """How many more UTF-8 bytes of field text fit, also in a fallback. Negative if too much is there."""
+        used = len(prompt.system(request, Text).encode()) + _SHAPE_BYTES
+        for name, text in request.fields.items():
+            used += prompt.tags_size(name) + len(text.encode(errors="replace"))
+        return -used + min(
+            profile.context_tokens - profile.framing_tokens - profile.output_limit(request.max_tokens)
+            for profile in (lane.profile for lane in self._route(judge))
+        )
+
+    def worst_case(self, plan: Iterable[PlannedCall]) -> EventBudget:
+        """Covers each call split into the most parts, each filling the context and tried every time."""
+        calls, tokens, seconds = 0, 0, 60.0
+        for planned in self._possible(plan):
+            for lane in self._route(planned.judge):
+                tries = 1 + lane.settings.retries
+                size = lane.profile.context_tokens + lane.profile.output_limit(planned.max_tokens)
+                calls += MAX_PARTS * tries
+                tokens += MAX_PARTS * tries * size
+                seconds += tries * lane.settings.timeout
+        return EventBudget(calls=calls, tokens=tokens, seconds=seconds)
+
+    def minimum(self, plan: Iterable[PlannedCall]) -> Amount:
+        """Under this, not even an empty event gets through: the calls, and the largest reservation."""
+        needed = [(self._route(call.judge)[0].profile, call.max_tokens) for call in plan if not call.optional]
+        least = [Amount.of(p.at_most(p.framing_tokens, p.output_limit(limit))) for p, limit in needed]
+        return Amount(
+            len(least), max((a.tokens for a in least), default=0), max((a.usd for a in least), default=0.0)
+        )
+
+    def require_prices(self, judges: Iterable[str | None]) -> None:
+        for judge in judges if self._settings else ():
+            for lane in self._route(judge):
+                if lane.profile.price is None:
+                    raise ConfigError(
+                        f"A budget in USD needs a price for judge {lane.name!r} ({lane.settings.model}): "
+                        f"set judges.{lane.name}.price to {{input: ..., output: ...}}, per million tokens."
+                    )
+
+    def problem(self) -> str | None:
+        """A wrong key or model that events are being held for. It quotes no content."""
+        for lanes in self._routes.values():
+            faults = [lane.health.fault for lane in lanes]
+            for lane, fault in zip(lanes, faults, strict=True):
+                if fault and fault.kind == "misconfigured" and all(faults):
+                    return f"Judge {lane.name!r} ({lane.settings.model}) {fault.summary}."
+        return None
+
+    async def ask(self, request: Request, reply: type[ReplyT], judge: str | None, tab: Tab) -> Answer[ReplyT]:
+        """Raises `CheckError`. Whatever is spent goes on `tab`, also when it raises or is cancelled."""
+        lanes = self._route(judge)
+        prepared: dict[str, tuple[Call, Usage]] = {}
+
+        async def prepare(lane: Lane) -> tuple[Call, Usage]:
+            if lane.name not in prepared:
+                prepared[lane.name] = await self._prepared(lane, request, reply, tab.account)
+            return prepared[lane.name]
+
+        async def understood(kept: Kept) -> Answer[ReplyT]:
+            lane, completion = self._lanes[kept.judge], kept.completion
+            fields = (await prepare(lane))[0].fields
+            parsed = replies.read(completion, reply, fields.values(), request.max_tokens == 1)
+            return Answer(parsed, lane.name, lane.settings.model, completion.tokens, fields)
+
+        async def fresh() -> Kept:
+            return await self._dispatcher.deliver(lanes, prepare, tab)
+
+        if not (request.cache and self._cache.enabled):
+            return await understood(await fresh())
+        cache, first = self._cache, lanes[0]
+        key = cache.key(tab.account.event.tenant, first.name, (await prepare(first))[0])
+        kept, flight = cache.get(key), None
+        if kept is None and (flight := cache.follow(key)):
+            with tab.account.deadline.queued():
+                kept = await flight
+        leading = kept is None and flight is None
+        if kept:
+            # Reply types with one schema may differ in their validators.
+            with suppress(CheckError):
+                answer = await understood(kept)
+                first.reused()
+                return answer
+        good = None
+        try:
+            kept = await fresh()
+            answer, good = await understood(kept), kept
+            # What a fallback said is not to stand in for the judge once that is back.
+            if kept.judge == first.name:
+                cache.put(key, kept)
+            return answer
+        finally:
+            if leading:
+                cache.release(key, good)
+
+    async def aclose(self) -> None:
+        """Custom judges are their owner's to close."""
+        for lane in self._lanes.values():
+            await lane.aclose()
+
+    async def _prepared(
+        self, lane: Lane, request: Request, reply: type[BaseModel], account: Account
+    ) -> tuple[Call, Usage]:
+        from sidecar.masking import Masker
+
+        if "pii" in lane.settings.mask:
+            # One for each event, so that a placeholder means the same in all of its calls.
+            masker, lock = self._maskers.setdefault(account, (Masker(pii=True), threading.Lock()))
+        else:
+            masker, lock = Masker(pii=False), threading.Lock()
+
+        def build() -> tuple[Call, Usage]:
+            with lock:
+                fields = {name: masker.mask(prompt.inert(text)) for name, text in request.fields.items()}
+            call = lane.call(request, reply, fields)
+            return call, lane.estimate(call, reply)
+
+        if lock.locked() or sum(map(len, request.fields.values())) > _INLINE_CHARACTERS:
+            return await asyncio.to_thread(build)
+        return build()
+
+    def _possible(self, plan: Iterable[PlannedCall]) -> Sequence[PlannedCall]:
+        return [call for call in plan if self._settings or not call.optional]
+
+    def _known(self, judge: str | None, place: str = "") -> str:
+        if not self._settings:
+            raise ConfigError("A stage needs a judge: add one under `judges`, or give --judge MODEL.")
+        if judge is None:
+            return self.names[0]
+        if judge not in self._settings:
+            nearest = get_close_matches(judge, self.names, n=1, cutoff=0)[0]
+            raise ConfigError(f"{place}unknown judge {judge!r}; did you mean {nearest!r}?")
+        return judge
+
+    def _route(self, judge: str | None) -> list[Lane]:
+        """The judge, and then its fallbacks."""
+        if judge not in self._routes:
+            first = self._known(judge)
+            from sidecar.judge.lane import Lane
+
+            names = dict.fromkeys([first, *self._settings[first].fallbacks])
+            for name in names:
+                if name not in self._lanes:
+                    self._lanes[name] = Lane(
+                        name, self._settings[name], self._custom.get(name), self._patient
+                    )
+            self._routes[judge] = [self._lanes[name] for name in names]
+        return self._routes[judge]
+
+
+def _settings_of(name: str, judge: JudgeSettings | Judge) -> JudgeSettings:
+    if isinstance(judge, JudgeSettings):
+        return judge
+    if not isinstance(judge, Judge):
+        raise ConfigError(f"Judge {name!r} must be JudgeSettings, or have `async def complete(call)`.")
+    own = getattr(judge, "settings", None)
+    return own if isinstance(own, JudgeSettings) else JudgeSettings(model=type(judge).__name__)

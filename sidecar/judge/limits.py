@@ -1,0 +1,61 @@
+"""How many calls a judge gets at once, and how many in a minute."""
+
+import asyncio
+from collections import deque
+
+
+class Slots:
+    """A first-come semaphore that narrows when the judge rate-limits, and widens as it answers."""
+
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self._width = float(most)
+        self._taken = 0
+        self._queue: deque[asyncio.Future[None]] = deque()
+
+    def take(self) -> bool:
+        free = not self._queue and self._taken < int(self._width)
+        self._taken += free
+        return free
+
+    async def wait(self) -> None:
+        if self.take():
+            return
+        turn = asyncio.get_running_loop().create_future()
+        self._queue.append(turn)
+        try:
+            await turn
+        except asyncio.CancelledError:
+            if not turn.cancelled():
+                self.give_back()
+            raise
+
+    def give_back(self) -> None:
+        self._taken -= 1
+        while self._queue and self._taken < int(self._width):
+            turn = self._queue.popleft()
+            if not turn.done():
+                self._taken += 1
+                turn.set_result(None)
+
+    def narrow(self) -> None:
+        self._width = max(1.0, min(self._width, self._taken) / 2)
+
+    def widen(self) -> None:
+        self._width = min(self._most, self._width + 0.5)
+
+
+class Rate:
+    """A token bucket that holds one second's worth, since providers enforce a minute's limit in slices."""
+
+    def __init__(self, per_minute: float) -> None:
+        self._per_second = per_minute / 60
+        self._clear_at = float("-inf")
+
+    def delay(self, now: float) -> float:
+        """How long until more may be taken. One large call may overdraw, and those after it wait."""
+        return max(0.0, self._clear_at - now)
+
+    def take(self, amount: float, now: float) -> None:
+        """A negative amount gives back what was reserved and not used."""
+        self._clear_at = max(self._clear_at, now - 1.0) + amount / self._per_second
