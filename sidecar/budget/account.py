@@ -1,6 +1,7 @@
 """One event's budget, and each stage's tab on it."""
 
 import asyncio
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
@@ -50,8 +51,8 @@ class Pool(Protocol):
     async def reserve(self, event: AgentOutput, judge: str, amount: Amount) -> Hold:
         """Raises `CheckError` with the code `budget` when `amount` is not to be had."""
 
-    def probability(self, event: AgentOutput) -> float:
-        """The share of events like this one that pacing lets spend just now."""
+    def probability(self, event: AgentOutput, judges: Collection[str] = ()) -> float:
+        """The chance that pacing gives this event of calling `judges`. Ask once for each event."""
 
 
 class Account:

@@ -12,6 +12,11 @@ class Deadline:
         self._queued = 0
         self._timeouts: set[asyncio.Timeout] = set()
 
+    @property
+    def expired(self) -> bool:
+        """True while work that ran out of time is being cancelled."""
+        return any(timeout.expired() for timeout in self._timeouts)
+
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """Raises `TimeoutError` when the time is used up. Work side by side is charged once."""

@@ -1,0 +1,175 @@
+"""The `budgets`, within one process. `LeasedPool` shares them between processes."""
+
+import asyncio
+import time
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from sidecar.budget.account import Amount, Pool
+from sidecar.budget.lease import Answer, Lease
+from sidecar.budget.ledger import Key
+from sidecar.budget.pace import Pace
+from sidecar.budget.periods import SECONDS, window_end
+from sidecar.budget.settings import SharedBudget
+from sidecar.errors import CheckError
+from sidecar.events import AgentOutput
+
+MAX_NAMES = 100_000
+"""The most tenants, agents and judges with a balance at one time, over all budgets."""
+
+_UNITS = {"usd": 10**9, "tokens": 1}
+_TYPICAL_CALL = Amount(1, 1000, 0.0005)
+
+
+class Rule:
+    """Budgets that count the same thing in the same way, and so share their balances. The lowest cap holds."""
+
+    def __init__(self, label: str, budgets: Sequence[SharedBudget]) -> None:
+        self.label = label
+        self.unit, self.per, self.by = budgets[0].unit, budgets[0].per, budgets[0].by
+        self.pace = any(budget.pace for budget in budgets)
+        self._budgets = budgets
+
+    def name(self, event: AgentOutput, judge: str) -> str:
+        return {"tenant": event.tenant, "agent": event.agent, "judge": judge}.get(self.by or "") or ""
+
+    def cap(self, name: str) -> int:
+        return round(min(budget.cap(name) for budget in self._budgets) * _UNITS[self.unit])
+
+    def units(self, amount: Amount) -> int:
+        return amount.tokens if self.unit == "tokens" else round(amount.usd * _UNITS["usd"] + 0.499)
+
+    def refusal(self, lease: Lease) -> CheckError:
+        cap = f"{lease.cap:,} tokens" if self.unit == "tokens" else f"${lease.cap / _UNITS['usd']:.10g}"
+        whose = f" for this {self.by}" if self.by else ""
+        until = datetime.fromtimestamp(lease.key.end, UTC)
+        return CheckError(
+            f"The budget of {cap} per {self.per}{whose} does not cover another call before {until:%F %R} UTC.",
+            "budget",
+        )
+
+
+@dataclass(slots=True)
+class _Hold:
+    pool: "LocalPool"
+    parts: list[tuple[Rule, Lease, int]]
+
+    def settle(self, spent: Amount) -> None:
+        for rule, lease, amount in self.parts:
+            units = rule.units(spent)
+            lease.settle(amount, units)
+            if lease.pace and spent.calls:
+                lease.pace.settle(units)
+            self.pool.serve(lease)
+
+
+class LocalPool:
+    def __init__(self, budgets: Sequence[SharedBudget], clock: Callable[[], float] = time.time) -> None:
+        alike: dict[str, list[SharedBudget]] = {}
+        # Everyone takes leases in one order, so none can wait in a ring. Narrow ones go first, so that
+        # a tenant that has to wait holds nothing of the budget that all share.
+        for budget in sorted(budgets, key=lambda budget: (budget.by is None, budget.by == "judge")):
+            alike.setdefault(f"{budget.unit}/{budget.per}/{budget.by or 'all'}", []).append(budget)
+        self.rules = {label: Rule(label, listed) for label, listed in alike.items()}
+        self.leases: dict[Key, Lease] = {}
+        self._paced = [rule for rule in self.rules.values() if rule.pace]
+        self._clock = clock
+        self._latest = 0.0
+        self._next_minute = 0
+
+    def now(self) -> float:
+        """Never goes back, which would open a spent window afresh. Closes the windows that have ended."""
+        now = self._latest = max(self._latest, self._clock())
+        if now >= self._next_minute:
+            self._next_minute = window_end("minute", now)
+            self._close_windows(now)
+        return now
+
+    async def reserve(self, event: AgentOutput, judge: str, amount: Amount) -> _Hold:
+        while True:
+            hold = _Hold(self, [])
+            try:
+                if await self._gather(hold, event, judge, amount):
+                    return hold
+            except BaseException:
+                hold.settle(Amount())
+                raise
+            hold.settle(Amount())
+
+    def probability(self, event: AgentOutput, judges: Collection[str] = ()) -> float:
+        if not self._paced:
+            return 1.0
+        now, probability = self.now(), 1.0
+        paces = [(lease, lease.pace) for lease in self._paced_leases(event, judges, now) if lease.pace]
+        for lease, pace in paces:
+            spent, since = self.progress(lease)
+            probability = min(probability, pace.probability(lease.cap, spent, since, lease.key.end, now))
+        for _, pace in paces:
+            pace.admit(probability)
+        return probability
+
+    def serve(self, lease: Lease) -> None:
+        lease.serve(0)
+
+    def progress(self, lease: Lease) -> tuple[int, float]:
+        """What has been spent of the budget, and since when."""
+        return lease.cap - lease.free - lease.held, lease.since
+
+    def _open(self, key: Key, cap: int, now: float) -> Lease | None:
+        return Lease(key, cap, now, free=cap) if len(self.leases) < MAX_NAMES else None
+
+    def _close_windows(self, now: float) -> None:
+        for key in [key for key in self.leases if key.end <= now]:
+            self.leases.pop(key).end()
+
+    def _lease(self, rule: Rule, name: str, now: float) -> Lease | None:
+        key = Key(rule.label, name, window_end(rule.per, now))
+        if key not in self.leases and (lease := self._open(key, rule.cap(name), now)):
+            self.leases[key] = lease
+            if rule.pace:
+                lease.pace = Pace(rule.units(_TYPICAL_CALL), min(10, SECONDS[rule.per] / 30))
+        return self.leases.get(key)
+
+    def _paced_leases(self, event: AgentOutput, judges: Collection[str], now: float) -> Iterator[Lease]:
+        for rule in self._paced:
+            for judge in judges if rule.by == "judge" else [""]:
+                if lease := self._lease(rule, rule.name(event, judge), now):
+                    yield lease
+
+    async def _gather(self, hold: _Hold, event: AgentOutput, judge: str, amount: Amount) -> bool:
+        """False if a window ended meanwhile: the call then belongs to the next one."""
+        for rule in self.rules.values():
+            if not (units := rule.units(amount)):
+                continue
+            now = self.now()
+            lease = self._lease(rule, rule.name(event, judge), now)
+            if lease is None:
+                raise CheckError(
+                    f"The budgets already follow {MAX_NAMES:,} names, which is the most.", "budget"
+                )
+            lease.last_amount, lease.last_used = units, now
+            answer = await self._take(lease, units)
+            if answer == "refused":
+                raise rule.refusal(lease)
+            if answer == "ended":
+                return False
+            hold.parts.append((rule, lease, units))
+        now = self.now()
+        return all(lease.key.end > now for _, lease, _ in hold.parts)
+
+    async def _take(self, lease: Lease, units: int) -> Answer:
+        answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
+        lease.waiting.append((units, answer))
+        self.serve(lease)
+        try:
+            return await answer
+        except asyncio.CancelledError:
+            if not answer.cancelled() and answer.result() == "granted":
+                lease.settle(units, 0)
+            self.serve(lease)
+            raise
+
+
+def local_pool(budgets: Sequence[SharedBudget]) -> Pool | None:
+    return LocalPool(budgets) if budgets else None
