@@ -65,6 +65,11 @@ class Account:
         self._held = Amount()
         self._settled = asyncio.Event()
 
+    @property
+    def touched(self) -> bool:
+        """Whether it holds a reservation, or has been charged."""
+        return any(self._held) or any(self._spent)
+
     async def hold(self, amount: Amount) -> None:
         """Waits for calls in flight rather than refuse, since they usually cost less than they reserved."""
         while self._exceeded(self._spent.plus(self._held).plus(amount)):
@@ -95,16 +100,18 @@ class Tab:
     account: Account
     stage: str
     usage: Usage = field(default_factory=lambda: NO_USAGE)
+    judges: dict[str, Usage] = field(default_factory=dict)
+    """The same, by judge."""
 
     async def reserve(self, judge: str, estimate: Usage) -> "Reservation":
         """`estimate` is the most that one call can use. Settle the reservation exactly once."""
         account, amount = self.account, Amount.of(estimate)
         await account.hold(amount)
         if account.pool is None:
-            return Reservation(self, estimate, None)
+            return Reservation(self, judge, estimate, None)
         try:
             with account.deadline.queued():
-                return Reservation(self, estimate, await account.pool.reserve(account.event, judge, amount))
+                return Reservation(self, judge, estimate, await account.pool.reserve(account.event, judge, amount))
         except BaseException:
             account.settle(amount, Amount())
             raise
@@ -113,6 +120,7 @@ class Tab:
 @dataclass(slots=True)
 class Reservation:
     tab: Tab
+    judge: str
     estimate: Usage
     shared: Hold | None
 
@@ -120,6 +128,8 @@ class Reservation:
         """Give `NO_USAGE` for a call that was turned away, and `estimate` for one that reported no usage."""
         spent = Amount.of(usage)
         self.tab.usage += usage
+        if usage.calls:
+            self.tab.judges[self.judge] = self.tab.judges.get(self.judge, NO_USAGE) + usage
         self.tab.account.settle(Amount.of(self.estimate), spent)
         if self.shared:
             self.shared.settle(spent)
