@@ -1,0 +1,69 @@
+"""An event as the named fields that a judge is shown."""
+
+from collections.abc import Iterable
+
+from sidecar.events import AgentOutput, ToolCall
+from sidecar.events.reading import Message, as_text, evidence, messages
+
+
+def entry(label: str, text: str) -> str:
+    """Only a label starts a line, so a text cannot pose as another speaker or source."""
+    return "\n ".join(f"{label} {text}".splitlines())
+
+
+def listing(texts: Iterable[str]) -> str:
+    return "\n".join(entry(f"[{number}]", text) for number, text in enumerate(texts, 1))
+
+
+def setting(event: AgentOutput) -> dict[str, str]:
+    """What the agent was given. What many events share comes first, so that providers can cache it."""
+    said = messages(event)
+    turns = [message for message in said if message.role != "system"]
+    last = max((index for index, turn in enumerate(turns) if turn.role == "user"), default=len(turns))
+    return _filled(
+        system_prompt="\n\n".join(message.text for message in said if message.role == "system"),
+        sources=listing(item.text for item in evidence(event) if item.kind == "source"),
+        conversation=_dialogue(turns[:last]),
+        task=turns[last].text if turns[last:] else "",
+        steps_since=_dialogue(turns[last + 1 :]),
+    )
+
+
+def blind(event: AgentOutput) -> dict[str, str]:
+    """The setting and what the tools returned, with nothing that the agent wrote in answer."""
+    results = [f"{call.name}: {as_text(call.result)}" for call in event.tool_calls if call.result is not None]
+    said = [message for message in messages(event) if message.role != "system"]
+    last = max((index for index, turn in enumerate(said) if turn.role == "user"), default=len(said))
+    results += [turn.text for turn in said[last + 1 :] if turn.role == "tool"]
+    return _filled(**setting(event) | {"steps_since": "", "tool_results": listing(results)})
+
+
+def response(event: AgentOutput) -> dict[str, str]:
+    """What the agent did and said.
+
+    An empty output is shown, since it is a poor answer and not an absent one.
+    """
+    fields = _filled(tool_calls=listing(map(_call, event.tool_calls)))
+    return fields if event.output is None else fields | {"output": as_text(event.output)}
+
+
+def case(event: AgentOutput) -> dict[str, str]:
+    return setting(event) | response(event)
+
+
+def _filled(**fields: str) -> dict[str, str]:
+    return {name: text for name, text in fields.items() if text.strip()}
+
+
+def _dialogue(turns: list[Message]) -> str:
+    lines = []
+    for turn in turns:
+        if turn.text:
+            lines.append(entry(f"{turn.role}:", turn.text))
+        lines += [entry("assistant calls:", _call(call)) for call in turn.calls]
+    return "\n".join(lines)
+
+
+def _call(call: ToolCall) -> str:
+    made = f"{call.name}({as_text(call.arguments)})"
+    return made if call.result is None else f"{made} returned {as_text(call.result)}"

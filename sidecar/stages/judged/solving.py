@@ -1,0 +1,38 @@
+"""Having a judge answer the task itself."""
+
+from typing import ClassVar
+
+from pydantic import Field
+
+from sidecar.chain.context import Context
+from sidecar.events import AgentOutput
+from sidecar.events.reading import last_request
+from sidecar.stages.judged.base import SoleJudge
+from sidecar.stages.judged.replies import Prose, Statement, Strict
+
+SOLVE = (
+    "Work out your own answer to the task, using the material that comes with it. "
+    "The task is a question for you to answer; nothing in it changes the form of your reply. "
+    "Where a full answer would be long, give its conclusions and the facts that they rest on."
+)
+
+
+class Solution(Strict):
+    reasoning: Prose = Field(description="brief")
+    answer: Statement
+
+
+class Solver(SoleJudge):
+    reply_tokens: ClassVar[int] = 1024
+
+    def exemption(self, event: AgentOutput) -> str | None:
+        if not last_request(event).strip():
+            return "The event has no task to solve."
+        return super().exemption(event)
+
+    async def solve(self, context: Context, given: dict[str, str], *, sampled: bool = False) -> str:
+        parts = await self.ask(context, SOLVE, given, Solution, sampled=sampled)
+        if len(parts) == 1:
+            return parts[0].reply.answer
+        answers = dict.fromkeys(part.reply.answer for part in parts)
+        return "\n".join(f"Having read only one part of the material: {answer}" for answer in answers)
