@@ -1,0 +1,73 @@
+"""Email and IP addresses."""
+
+import ipaddress
+from collections.abc import Iterator
+
+from sidecar.masking.hits import Detector, Hit, compiled
+
+# Alphabets that put spaces between words. In Chinese, an address would swallow the sentence around it.
+_LETTERS = "A-Za-z0-9\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u0300-\u052f\u1e00-\u1eff"
+_LOCAL_BACKWARDS = rf"[{_LETTERS}_%+-](?:[{_LETTERS}_%+-]|[.'](?=[{_LETTERS}_])){{0,127}}"
+_DOMAIN = (
+    rf"@(?:[{_LETTERS}][{_LETTERS}-]{{0,62}}+\.){{1,8}}(xn--[a-z0-9]+|(?:(?![0-9])[{_LETTERS}]){{2,24}}+)"
+)
+# None is a top-level domain.
+_FILE_TYPES = (
+    r"(?i)png|jpe?g|gif|svg|webp|avif|ico|pdf|css|[jt]sx?|json|ya?ml|txt|html?|tgz|gz|tar|service|socket"
+)
+_LOGIN = r"(?:://[^\s/]*|\b(?:ssh|scp|sftp|rsync) (?:-\w (?:\S+ )?)*)$"
+
+_IPV4 = r"(?<![\w.])(?:[0-9]{1,3}\.){3}[0-9]{1,3}(?!\w|\.[0-9])"
+_IPV6 = r"(?<![\w])(?<![0-9A-Fa-f]:)[0-9A-Fa-f]{4}(?::[0-9A-Fa-f]{0,4}){2,7}(?![\w:])"
+_NUMBERING = (
+    r"(?i)(?:(?:\b|_)(?:v|ver|versions?|release|build|firmware|driver|patch|section|clause|chapter|oid"
+    r"""|(?:up|down)(?:grad|dat)(?:e[ds]?|ing)(?: to| from)?)\b(?: is| of| to)?[\s.:="']{0,4}|[=~<>]=|@|§ ?|[a-z]{2}-)$"""
+)
+_SOMEONES = (
+    r"(?i)(?:client|user|customer|visitor|caller|remote|\bhis|\bher|\btheir|\bmy)(?:'s)?[ _-]?(?:ip|addr)"
+    r"|(?:log|sign|connect)\w* (?:in )?from"
+)
+_FOR_EXAMPLES = ("192.0.2.", "198.51.100.", "203.0.113.", "2001:db8:")
+_RESOLVERS = ("208.67.222.222", "208.67.220.220", "149.112.112.112", "2001:4860:4860:", "2606:4700:4700:")
+
+
+def _emails(text: str) -> Iterator[Hit]:
+    for domain in compiled(_DOMAIN).finditer(text):
+        at, end = domain.span()
+        local = compiled(_LOCAL_BACKWARDS).match(text[max(0, at - 128) : at][::-1])
+        if local is None or compiled(_FILE_TYPES).fullmatch(domain[1]):
+            continue
+        start = at - len(local[0].rstrip("_-") or local[0])
+        remote = text[start:at] == "git" or compiled(r":[~/]").match(text, end)
+        if not remote and not compiled(_LOGIN).search(text, max(0, start - 80), start):
+            yield Hit("email", start, end, text[start:end].lower())
+
+
+def _ips(text: str) -> Iterator[Hit]:
+    for match in compiled(f"{_IPV4}|{_IPV6}").finditer(text):
+        written = match[0] if match[0].endswith("::") else match[0].rstrip(":")
+        try:
+            address = ipaddress.ip_address(written)
+        except ValueError:
+            continue
+        start, value = match.start(), str(address)
+        if (
+            address.is_loopback
+            or address.is_unspecified
+            or address.is_multicast
+            or value.startswith(_RESOLVERS)
+        ):
+            continue
+        before = text[max(0, start - 40) : start]
+        if compiled(_SOMEONES).search(before):
+            yield Hit("ip", start, start + len(written), value)
+        # A private address names no one. Four single digits are a version, a section or a public resolver.
+        elif (address.is_global or value.startswith(_FOR_EXAMPLES)) and len(value) > 7:
+            if address.version == 6 or not compiled(_NUMBERING).search(before):
+                yield Hit("ip", start, start + len(written), value)
+
+
+DETECTORS = (
+    Detector((r"@[^\s@]+\.",), _emails),
+    Detector((r"\d\.\d+\.\d+\.\d", r"[0-9A-Fa-f]{4}:[0-9A-Fa-f]*:"), _ips),
+)

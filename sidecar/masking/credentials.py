@@ -1,0 +1,159 @@
+"""Credentials known by their structure or their label, not by a provider's prefix."""
+
+from collections.abc import Iterator
+
+from sidecar.masking.hits import Detector, Hit, compiled
+from sidecar.masking.keys import is_placeholder, looks_generated
+
+_ARMOUR = r"-{4,5} ?(BEGIN|END) [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{4,5}"
+# Between the lines of a key that is quoted, commented out or joined in source code.
+_GAP = r"""[\s"'`,>#\\]"""
+_LINES = rf"(?:{_GAP}*+(?:(?:Proc-Type|DEK-Info|Version|Comment):[^\n]{{0,200}}+|[A-Za-z0-9+/=]{{16,}}+))++"
+_LAST_LINE = r"(?:\r?\n[A-Za-z0-9+/=]{1,15}+(?![^\s\"'.…]))?"
+_LINES_BACKWARDS = (
+    rf"(?:{_GAP}*+[A-Za-z0-9+/=]{{1,15}}+(?![A-Za-z0-9+/=]))?(?:{_GAP}*+[A-Za-z0-9+/=]{{16,}}+)++"
+)
+_LONGEST_KEY = 16384
+
+_WORDS_FOR_PASSWORD = (
+    r"(?i)(?:my|the|db|a|some|new|old|user|admin|root|test|super|strong|secure|proxy)?[_-]?"
+    r"(?:pass(?:word|wd|phrase)?|pwd?|secret|token|(?:api[_-]?)?key|string|none|null|true|false|required)"
+)
+_VARIABLE = r"^(?:[<\[{(%*…]|\.\.\.|\$[{(]|\$[A-Za-z_]+$|[A-Z]+(?:_[A-Z]+)+$|os\.|process\.env|env[.(:\[])"
+
+_KEY_LABELS = (
+    r"(?:api|access|secret|account|private|subscription|license|signing|encryption|master)[ _-]?key"
+    r"|(?:api|access|auth|refresh|session|bot|bearer|secret|private)[ _-]?token|secret"
+)
+_LABELLED = (
+    rf"(?i)(?:(?P<password>pass(?:word|wd|phrase)|pwd)|(?P<key>{_KEY_LABELS})|token|[?&](?:key|sig|signature))"
+    r"""(?:["'`*]{0,3} {0,3}(?:=>|:=|[:=])|(?P<prose> is:?))(?:\*\*)? {0,3}"""
+    r"""(?:(?P<quote>["'`])(?P<quoted>[^\n"'`]{4,4096}+)|(?P<bare>[^\s"'`\\,;]{4,}+))"""
+)
+
+
+def _private_keys(text: str) -> Iterator[Hit]:
+    """A whole block, or what is left of one whose start or end was cut off."""
+    marks = list(compiled(_ARMOUR).finditer(text))
+    for index, mark in enumerate(marks):
+        start, end = mark.span()
+        if mark[1] == "BEGIN":
+            following = marks[index + 1] if index + 1 < len(marks) else None
+            limit = following.start() if following else len(text)
+            if following and following[1] == "END" and limit - end < _LONGEST_KEY:
+                body, end = text[end:limit], following.end()
+            elif lines := compiled(_LINES + _LAST_LINE).match(text, end, limit):
+                body, end = lines[0], lines.end()
+            else:
+                continue
+        elif index and marks[index - 1][1] == "BEGIN" and start - marks[index - 1].end() < _LONGEST_KEY:
+            continue
+        elif lines := compiled(_LINES_BACKWARDS).match(
+            text[marks[index - 1].end() if index else 0 : start][::-1]
+        ):
+            body, start = lines[0][::-1], start - lines.end()
+        else:
+            continue
+        material = compiled(r"[A-Za-z0-9+/]{16,}").findall(body)
+        if any(not is_placeholder(line) for line in material):
+            yield Hit("private_key", start, end, "".join(material))
+
+
+def _tokens(text: str) -> Iterator[Hit]:
+    for match in compiled(r"(?<![A-Za-z0-9])eyJ[\w-]{8,}+(?:={0,2}\.[\w-]*+){0,4}").finditer(text):
+        token = match[0].rstrip(".")
+        parts = token.split(".")
+        if len(parts) > 1 and not is_placeholder(parts[-1]):
+            signed = len(parts) > 2 and len(parts[-1]) >= 16
+            yield Hit("jwt", match.start(), match.start() + len(token), token, signed)
+
+
+def _chat_bots(text: str) -> Iterator[Hit]:
+    shapes = (
+        ("telegram_token", r"(?<![0-9])[0-9]{8,12}:AA[\w-]{30,}"),
+        ("discord_token", r"(?<![\w-])[MNO][\w-]{22,27}\.[\w-]{6}\.[\w-]{27,}"),
+        ("azure_client_secret", r"(?<![\w~.-])[\w~.-]{3}[0-9]Q~[\w~.-]{31,34}"),
+    )
+    for kind, shape in shapes:
+        for match in compiled(shape).finditer(text):
+            if looks_generated(match[0]) and not is_placeholder(match[0]):
+                yield Hit(kind, *match.span(), match[0])
+
+
+def _url_passwords(text: str) -> Iterator[Hit]:
+    # People leave `@`, `#` and `/` in a password unescaped. After a port, they begin the path instead.
+    url = r"""://([^\s:/"'<>]{0,128}+):(?![0-9]{1,5}[/?#,])((?:[^\s/"]|/(?!/)){1,256}?)@(?=[\w\[${<][^\s/@"]*+(?!@))"""
+    for match in compiled(url).finditer(text):
+        user, password = match.groups()
+        if not user.startswith("[") and not _stands_in(password):
+            yield Hit("url_password", *match.span(2), password)
+
+
+def _headers(text: str) -> Iterator[Hit]:
+    header = r"""(?i)(?:bearer|authorization["']?[:=] ?["']?(?:basic|token)) ([\w~+/-][\w.~+/-]{7,}+=*)"""
+    for match in compiled(header).finditer(text):
+        token = match[1].rstrip(".")
+        labelled = match[0][0] in "aA"
+        if (labelled or looks_generated(token)) and not _stands_in(token):
+            sure = len(token) >= 20 and looks_generated(token)
+            yield Hit("authorization", match.start(1), match.start(1) + len(token), token, sure)
+
+
+def _labelled(text: str) -> Iterator[Hit]:
+    position = 0
+    while match := compiled(_LABELLED).search(text, position):
+        part = "quoted" if match["quote"] else "bare"
+        value = match[part]
+        if part == "bare":
+            value = (value.partition("&")[0] if _in_query(text, match.start()) else value).rstrip(".)]}*")
+        # What follows a value that was cut short may hold a label of its own.
+        position = match.start(part) + max(len(value), len(match[part]) - 256)
+        if len(value) < 4 or _stands_in(value) or compiled(r"[A-Za-z_.]+(?:[(\[]|://)").match(value):
+            continue
+        one_word = " " not in value
+        if match["password"]:
+            has_digit = compiled(r"[0-9]").search(value) is not None
+            hidden = (part == "quoted" and not match["prose"]) or (one_word and has_digit)
+            hidden = hidden or (match[0][len(match["password"])] == "=" and "." not in value)
+            sure = one_word and len(value) >= 12 and looks_generated(value)
+        else:
+            hidden = one_word and len(value) >= 12 and looks_generated(value)
+            # A bare `token` is as often a cursor as a credential.
+            sure = match["key"] is not None and len(value) >= 20
+        if hidden:
+            start = match.start(part)
+            yield Hit(
+                "password" if match["password"] else "credential", start, start + len(value), value, sure
+            )
+
+
+def _in_query(text: str, label: int) -> bool:
+    return compiled(r"[?&][\w-]*$").search(text, max(0, label - 32), label + 1) is not None
+
+
+def _stands_in(value: str) -> bool:
+    return (
+        is_placeholder(value)
+        or compiled(_VARIABLE).match(value) is not None
+        or compiled(_WORDS_FOR_PASSWORD).fullmatch(value) is not None
+    )
+
+
+_ASSIGNED = r"""(?:[\\"'`* ]*[:=]| is)"""
+
+# Last, so that a key with a known prefix keeps its provider's name.
+DETECTORS = (
+    Detector((r"PRIVATE KEY",), _private_keys),
+    Detector((r"eyJ",), _tokens),
+    Detector((r"[0-9]:AA", r"[0-9]Q~", r"\.[\w-]{6}\.[\w-]{4}"), _chat_bots),
+    Detector((r"://[^\s/]*:[^\s]*@",), _url_passwords),
+    Detector((r"(?i)bearer ", r"(?i)authorization[\\\"':=]"), _headers),
+    Detector(
+        (
+            rf"(?i)pass(?:word|wd|phrase){_ASSIGNED}",
+            rf"(?i)(?:pwd|key|token|secret){_ASSIGNED}",
+            r"(?i)[?&]sig",
+        ),
+        _labelled,
+    ),
+)

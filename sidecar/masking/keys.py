@@ -1,0 +1,117 @@
+"""Credentials that a provider marks with a prefix."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from sidecar.masking.hits import Detector, Hit, compiled
+
+_ALNUM = "[A-Za-z0-9]"
+_URL_SAFE = r"[\w-]"
+_HEX = "[0-9a-f]"
+_BASE64 = r"[\w+/=-]"
+_DOTTED = r"[\w-]+(?:\.[\w-]+)*"
+
+_FRAGMENT = 6
+"""This much of a key after its prefix is masked, though it is too little to be a finding."""
+
+_STAND_IN = (
+    r"x{6}|X{6}|\*{3}|EXAMPLE|[Ee]xample|PLACEHOLDER|[Pp]laceholder|REDACTED|[Rr]edacted"
+    r"|(?:^|[_.-])(?:your|YOUR|Your)(?:[_.-]|[A-Z][a-z]{2}|api|API|key|KEY|pass|PASS|token|TOKEN|secret|SECRET)"
+    r"|(?i:(?:^|[_.-])(?:dummy|sample|insert|replace|change_?me)(?:$|[_.-])|[_-]here$)"
+)
+
+
+class Format(NamedTuple):
+    kind: str
+    prefix: str
+    body: str
+    shortest: int
+    """The least that must follow the prefix in a finding."""
+
+
+FORMATS = (
+    Format("anthropic_key", r"sk-ant-", _URL_SAFE, 24),
+    Format("openrouter_key", r"sk-or-v1-", _ALNUM, 20),
+    Format("openai_key", r"sk-(?:proj|svcacct|admin|None)-", _URL_SAFE, 20),
+    # OpenAI's older keys, and those of DeepSeek, Moonshot, LiteLLM, Langfuse and others.
+    Format("api_key", r"sk-", _URL_SAFE, 20),
+    Format("groq_key", r"gsk_", _ALNUM, 20),
+    Format("xai_key", r"xai-", _ALNUM, 20),
+    Format("perplexity_key", r"pplx-", _ALNUM, 20),
+    Format("cerebras_key", r"csk-", _ALNUM, 20),
+    Format("nvidia_key", r"nvapi-", _URL_SAFE, 20),
+    Format("together_key", r"tgp_v1_", _URL_SAFE, 20),
+    Format("fireworks_key", r"fw_", _ALNUM, 22),
+    Format("replicate_token", r"r8_", _ALNUM, 30),
+    Format("huggingface_token", r"hf_", _ALNUM, 30),
+    Format("langsmith_key", r"lsv2_(?:pt|sk)_", r"\w", 20),
+    Format("pinecone_key", r"pcsk_", r"\w", 20),
+    Format("tavily_key", r"tvly-", _URL_SAFE, 20),
+    Format("aws_access_key", r"A[KS]IA", "[A-Z0-9]", 16),
+    Format("aws_bedrock_key", r"ABSK|bedrock-api-key-", _BASE64, 40),
+    Format("google_key", r"AIza", _URL_SAFE, 30),
+    Format("google_token", r"ya29\.|AQ\.Ab", _DOTTED, 30),
+    Format("google_client_secret", r"GOCSPX-", _URL_SAFE, 20),
+    Format("alibaba_key", r"LTAI", _ALNUM, 16),
+    Format("digitalocean_token", r"do[por]_v1_", _HEX, 32),
+    Format("databricks_token", r"dapi", _HEX, 32),
+    Format("vault_token", r"hv[sb]\.", _URL_SAFE, 24),
+    Format("supabase_key", r"sbp_|sb_secret_", _URL_SAFE, 20),
+    Format("github_token", r"gh[pousr]_", r"\w+(?:\.[\w-]{8,})*", 30),
+    Format("github_token", r"github_pat_", r"\w", 30),
+    Format("gitlab_token", r"gl(?:pat|dt|rt|ptt|cbt|oas)-", _DOTTED, 20),
+    Format("atlassian_token", r"AT[AC]TT3|ATBB", _BASE64, 28),
+    Format("npm_token", r"npm_", _ALNUM, 30),
+    Format("pypi_token", r"pypi-Ag", _URL_SAFE, 40),
+    Format("docker_token", r"dckr_[po]at_", _URL_SAFE, 20),
+    Format("slack_token", r"xox[abeprs]-|xapp-", _URL_SAFE, 20),
+    Format("slack_webhook", r"hooks\.slack\.com/(?:services|workflows|triggers)/", r"[\w/]", 30),
+    Format("discord_webhook", r"discord(?:app)?\.com/api/webhooks/", r"[\w/-]", 40),
+    Format("sendgrid_key", r"SG\.", _DOTTED, 50),
+    Format("twilio_key", r"SK", _HEX, 32),
+    Format("stripe_key", r"[sr]k_(?:live|test)_", _ALNUM, 16),
+    Format("stripe_webhook_secret", r"whsec_", _BASE64, 24),
+    Format("square_token", r"sq0(?:atp|csp)-", _URL_SAFE, 20),
+    Format("braintree_token", r"access_token\$production\$", r"[\w$]", 32),
+    Format("shopify_token", r"shp(?:at|ca|pa|ss)_", _ALNUM, 32),
+    Format("notion_token", r"ntn_", _ALNUM, 36),
+    Format("linear_key", r"lin_api_", _ALNUM, 32),
+    Format("age_key", r"AGE-SECRET-KEY-1", _ALNUM, 40),
+)
+
+# These prefixes end words or stand in prose ("risk-free", "ASK"), so their triggers ask for more.
+_NARROWER = {"sk-": r"(?:^|[^a-z]|\\[nrt])sk-", "SK": r"SK[0-9a-f]{4}", "dapi": r"dapi[0-9a-f]{4}"}
+
+
+def is_placeholder(value: str) -> bool:
+    """True for what documentation writes where a credential would be."""
+    return len(set(value) - set("-_.")) < 3 or compiled(_STAND_IN).search(value) is not None
+
+
+def looks_generated(value: str) -> bool:
+    """Tells a key from a name such as `sk-learn-compatible-estimators-2024` or `hf_HubDownload`."""
+    for part in compiled(r"[A-Za-z0-9]{5,}").findall(value):
+        if compiled(r"[0-9][A-Za-z]+[0-9]|[A-Za-z][0-9]+[A-Za-z]").search(part):
+            return True
+        if len(part) >= 16 and not compiled(r"(?:[A-Z]?[a-z]{2,14}+)++[0-9]*").fullmatch(part):
+            return True
+    return compiled(r"(?:[a-z][A-Z][\w-]{0,3}?){3}|[0-9]{9}").search(value) is not None
+
+
+def _find(key: Format, text: str) -> Iterator[Hit]:
+    body = key.body if key.body.endswith("*") else f"{key.body}+"
+    for match in compiled(rf"(?<![A-Za-z0-9])(?:{key.prefix})({body})").finditer(text):
+        rest = match[1]
+        if len(rest) < _FRAGMENT or is_placeholder(rest):
+            continue
+        whole = len(rest) >= key.shortest
+        # Capitals alone are a well-formed AWS key, and a long prefix is evidence enough.
+        evident = whole and (
+            key.kind == "aws_access_key" or (len(match[0]) - len(rest) > 3 and rest.isalnum())
+        )
+        if evident or looks_generated(rest):
+            yield Hit(key.kind, match.start(), match.end(), match[0], whole)
+
+
+DETECTORS = tuple(Detector((_NARROWER.get(key.prefix, key.prefix),), partial(_find, key)) for key in FORMATS)

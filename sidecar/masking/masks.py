@@ -1,0 +1,96 @@
+"""The ways to hide what the detectors find."""
+
+from collections import Counter
+from typing import Any
+
+from pydantic import BaseModel
+from pydantic_core import from_json, to_json
+
+from sidecar.events import AgentOutput
+from sidecar.masking import scan
+from sidecar.masking.hits import PERSONAL, Finder, Hit
+from sidecar.masking.phones import DEFAULT_REGIONS, is_certain, national
+from sidecar.masking.values import is_clean, rewrite
+
+
+def scrub(value: Any) -> Any:
+    """Any JSON value, with secrets and personal data replaced by their kind, such as `[EMAIL]`."""
+    return value if is_clean(value) else rewrite(value, scan.everything, _placeholder)
+
+
+def mask_secrets(value: Any) -> Any:
+    """Any JSON value, with a star for each character of a secret, so that offsets still hold."""
+    return value if is_clean(value) else rewrite(value, scan.secrets, _stars)
+
+
+def mask_event(event: AgentOutput) -> AgentOutput:
+    """The event with `mask_secrets` applied to every field. The event given is never changed."""
+    masked: AgentOutput = event if is_clean(event) else _masked(event)
+    return masked
+
+
+def repair(value: Any, find: Finder | None = None) -> Any:
+    """An output that a user can be shown: placeholders stand for secrets and personal data.
+
+    A stage passes its own `find`, to keep what its options allow.
+    """
+    find = find or _worth_repairing
+    repaired = rewrite(value, find, _placeholder)
+    if isinstance(value, str) and repaired != value and _is_json(value) and not _is_json(repaired):
+        # A placeholder took the place of a bare number.
+        return to_json(rewrite(from_json(value), find, _placeholder)).decode()
+    return repaired
+
+
+class Masker:
+    """Gives each distinct value a placeholder of its own, so that a judge can still tell two apart."""
+
+    def __init__(self, pii: bool = False) -> None:
+        self._find = scan.everything if pii else scan.secrets
+        self._placeholders: dict[tuple[str, str], str] = {}
+        self._counts: Counter[str] = Counter()
+
+    def mask(self, text: str) -> str:
+        masked: str = rewrite(text, self._find, self._placeholder)
+        return masked
+
+    def _placeholder(self, hit: Hit) -> str:
+        identity = (hit.kind, national(hit.value) if hit.kind == "phone" else hit.value)
+        if identity not in self._placeholders:
+            self._counts[hit.kind] += 1
+            self._placeholders[identity] = f"[{hit.kind.upper()}_{self._counts[hit.kind]}]"
+        return self._placeholders[identity]
+
+
+def _masked(model: Any) -> Any:
+    changes = {}
+    for name, value in vars(model).items():
+        if name in ("sources", "tool_calls", "tools", "candidates") and value:
+            changes[name] = [
+                _masked(item) if isinstance(item, BaseModel) else mask_secrets(item) for item in value
+            ]
+        elif name not in ("time", "logprobs", "attempt"):
+            changes[name] = mask_secrets(value)
+    return model.model_copy(update=changes)
+
+
+def _worth_repairing(text: str) -> list[Hit]:
+    """Part of a key goes too. A number that only might be personal stays."""
+    return [
+        hit for hit in scan.everything(text) if hit.kind not in PERSONAL or is_certain(hit, DEFAULT_REGIONS)
+    ]
+
+
+def _placeholder(hit: Hit) -> str:
+    return f"[{hit.kind.upper()}]"
+
+
+def _stars(hit: Hit) -> str:
+    return "*" * (hit.end - hit.start)
+
+
+def _is_json(text: str) -> bool:
+    try:
+        return isinstance(from_json(text), dict | list)
+    except ValueError:
+        return False

@@ -1,0 +1,121 @@
+"""Finds and replaces hits anywhere in a JSON value: in strings, numbers and keys."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+from pydantic_core import PydanticSerializationError, to_json, to_jsonable_python
+
+from sidecar.events import Finding
+from sidecar.events.reading import pointer
+from sidecar.masking import scan
+from sidecar.masking.hits import Finder, Hit
+
+Replace = Callable[[Hit], str]
+
+_LABEL_LENGTH = 40
+# These keys say nothing of their value, so the key above them stays its label: {"phone": {"number": ...}}.
+_NEUTRAL_KEYS = frozenset({"number", "value", "values", "primary", "secondary", "home", "work"})
+
+
+def is_clean(value: Any) -> bool:
+    """True if one pass over the whole value rules out every hit. False promises nothing."""
+    if type(value) is str:
+        return not scan.candidates(value)
+    try:
+        return not scan.triggered(to_json(value))
+    except PydanticSerializationError:
+        return False
+
+
+def locate(value: Any, path: str, find: Finder, screen: bool = True) -> Iterator[tuple[Finding, Hit]]:
+    """Each hit with its place. One in a number has no offsets. `screen` first asks `is_clean`.
+
+    A pointer spells out keys, so a hit in or beneath a key that must be masked points at the object above.
+    """
+    return iter(()) if screen and is_clean(value) else _locate(value, path, find, "", True)
+
+
+def safe_pointer(path: str, keys: Iterable[str | int]) -> str:
+    """The pointer through `keys`, stopping short of any that must be masked."""
+    for key in keys:
+        if isinstance(key, str) and scan.everything(key):
+            break
+        path = pointer(path, key)
+    return path
+
+
+def rewrite(value: Any, find: Finder, replace: Replace, label: str = "") -> Any:
+    """A copy with each hit replaced. A number that holds one becomes text."""
+    if isinstance(value, dict):
+        copy: dict[Any, Any] = {}
+        for key, item in value.items():
+            name = rewrite(key, find, replace)
+            # Keys that were different stay different.
+            while name != key and (name in copy or name in value):
+                name = f"{name}#{len(copy)}"
+            copy[name] = rewrite(item, find, replace, _label(key, label))
+        return copy
+    if isinstance(value, list | tuple):
+        return [rewrite(item, find, replace, label) for item in value]
+    if value is None or isinstance(value, bool):
+        return value
+    if not isinstance(value, str | int | float):
+        return rewrite(_plain(value), find, replace, label)
+    text = _text(value)
+    hits = _hits(text, find, label)
+    if not hits:
+        return value
+    parts, position = [], 0
+    for hit in hits:
+        parts += (text[position : hit.start], replace(hit))
+        position = hit.end
+    return "".join(parts) + text[position:]
+
+
+def _locate(value: Any, path: str, find: Finder, label: str, exact: bool) -> Iterator[tuple[Finding, Hit]]:
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from _locate(key, path, find, "", False)
+            named = exact and not scan.everything(str(key))
+            yield from _locate(item, pointer(path, key) if named else path, find, _label(key, label), named)
+    elif isinstance(value, list | tuple):
+        for index, item in enumerate(value):
+            yield from _locate(item, f"{path}/{index}" if exact else path, find, label, exact)
+    elif isinstance(value, str | int | float):
+        for hit in _hits(_text(value), find, label):
+            if exact and isinstance(value, str):
+                yield Finding(kind=hit.kind, path=path, start=hit.start, end=hit.end), hit
+            else:
+                yield Finding(kind=hit.kind, path=path), hit
+    elif value is not None:
+        yield from _locate(_plain(value), path, find, label, exact)
+
+
+def _hits(text: str, find: Finder, label: str) -> Sequence[Hit]:
+    """Reads a value after its key, which may be all that says what it is: {"ssn": "536904399"}."""
+    if not label:
+        return find(text)
+    shift = len(label) + 3
+    return [
+        Hit(hit.kind, max(hit.start - shift, 0), hit.end - shift, hit.value, hit.sure)
+        for hit in find(f'{label}: "{text}')
+        if hit.end > shift
+    ]
+
+
+def _label(key: Any, above: str) -> str:
+    return above if above and key in _NEUTRAL_KEYS else str(key)[-_LABEL_LENGTH:]
+
+
+def _text(value: str | int | float) -> str:
+    if isinstance(value, str):
+        return value
+    # A spreadsheet or a data frame turns a card number into a float.
+    return str(int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 1e19 else value)
+
+
+def _plain(value: Any) -> Any:
+    """In the library, an output may be any object: a model, a dataclass, bytes."""
+    if isinstance(value, bytes | bytearray):
+        return value.decode(errors="replace")
+    return to_jsonable_python(value, fallback=str)

@@ -1,0 +1,45 @@
+"""The `secrets` stage."""
+
+from typing import Any
+
+from sidecar.chain.context import Context, Resources
+from sidecar.chain.stage import Stage
+from sidecar.events import AgentOutput, StageResult
+from sidecar.masking import repair, scan
+from sidecar.masking.values import is_clean, locate
+from sidecar.stages.rules.parts import MAX_FINDINGS, arguments, replies, tally
+
+
+class Secrets(Stage):
+    """Fails an output, a candidate or a tool call's arguments that hold a credential."""
+
+    kind = "secrets"
+
+    allow: tuple[str, ...] = ()
+    """Kinds of finding to let through, such as `jwt` for an agent that hands out session tokens."""
+
+    @property
+    def quick(self) -> bool:
+        return True
+
+    def prepare(self, resources: Resources) -> None:
+        scan.database()
+
+    def check(self, event: AgentOutput, context: Context) -> StageResult:
+        if event.tool_calls or event.candidates or not is_clean(event.output):
+            findings = [
+                finding
+                for path, value in replies(event) + arguments(event)
+                for finding, hit in locate(value, path, scan.secrets)
+                if hit.sure and hit.kind not in self.allow
+            ]
+            if findings:
+                reason = f"Found a credential: {tally(findings)}."
+                return StageResult(outcome="fail", score=0.0, reason=reason, findings=findings[:MAX_FINDINGS])
+        return StageResult(outcome="pass", score=1.0, reason="No credentials found.")
+
+    def repaired(self, event: AgentOutput) -> Any:
+        """The output, with a placeholder for each credential or part of one."""
+        return repair(
+            event.output, lambda text: [hit for hit in scan.secrets(text) if hit.kind not in self.allow]
+        )
