@@ -111,7 +111,9 @@ class Tab:
             return Reservation(self, judge, estimate, None)
         try:
             with account.deadline.queued():
-                return Reservation(self, judge, estimate, await account.pool.reserve(account.event, judge, amount))
+                return Reservation(
+                    self, judge, estimate, await account.pool.reserve(account.event, judge, amount)
+                )
         except BaseException:
             account.settle(amount, Amount())
             raise

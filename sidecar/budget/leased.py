@@ -128,7 +128,7 @@ class LeasedPool(LocalPool):
             need = lease.waiting[0][0] - lease.free
             want = sum(amount for amount, _ in lease.waiting) - lease.free + spare
             if need > self._left(lease):
-                # Several replicas may each hold part of what one call needs. Our own calls in flight come first.
+                # Replicas that each hold part of what one call needs must pool it.
                 back, need, want = 0 if lease.held else lease.free, 0, 0
         elif lease.free > 2 * spare:
             back = lease.free - spare

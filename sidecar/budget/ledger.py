@@ -76,7 +76,7 @@ class Ledger:
             balance = self.balances.setdefault(line.key, Balance(0, entry.time))
             balance.taken -= line.back
             left = line.cap - balance.taken
-            # A quarter at most, unless one call needs more, so that a busy replica leaves some for the others.
+            # A quarter at most, unless one call needs more, so that a busy replica leaves some.
             grant = min(line.want, max(line.need, left // 4)) if line.need <= left else 0
             balance.taken += grant
             if line.open + grant:
@@ -110,7 +110,7 @@ class Ledger:
 
 
 def restore(tail: Sequence[tuple[int, Entry]], start: int, now: float) -> Ledger | None:
-    """The ledger after `tail`, which holds the entries from the offset `start` on, if a snapshot allows it."""
+    """The ledger after `tail`, the entries from the offset `start` on, if a snapshot allows it."""
     found: dict[tuple[int, str], dict[int, Snapshot]] = {}
     for _, entry in reversed(tail):
         snapshot = entry.snapshot

@@ -23,7 +23,7 @@ _TYPICAL_CALL = Amount(1, 1000, 0.0005)
 
 
 class Rule:
-    """Budgets that count the same thing in the same way, and so share their balances. The lowest cap holds."""
+    """Budgets that count the same thing in the same way, and so share balances. The lowest cap holds."""
 
     def __init__(self, label: str, budgets: Sequence[SharedBudget]) -> None:
         self.label = label
@@ -45,7 +45,7 @@ class Rule:
         whose = f" for this {self.by}" if self.by else ""
         until = datetime.fromtimestamp(lease.key.end, UTC)
         return CheckError(
-            f"The budget of {cap} per {self.per}{whose} does not cover another call before {until:%F %R} UTC.",
+            f"The budget of {cap} per {self.per}{whose} covers no further call before {until:%F %R} UTC.",
             "budget",
         )
 

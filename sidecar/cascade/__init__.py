@@ -1,0 +1,1 @@
+"""Cheap stages first, and the last stage only when it is needed."""

@@ -1,0 +1,134 @@
+"""Shares the `budgets` between replicas, through the ledger topic."""
+
+import contextlib
+import time
+from collections.abc import AsyncIterator, Iterator, Sequence
+from heapq import nlargest
+
+from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
+from prometheus_client.core import GaugeMetricFamily, Metric
+
+from sidecar.budget.leased import LeasedPool
+from sidecar.budget.ledger import Entry, Ledger, restore
+from sidecar.budget.periods import SECONDS, window_end
+from sidecar.budget.settings import SharedBudget
+from sidecar.kafka import topics
+from sidecar.kafka.bus import BrokerError, Bus
+from sidecar.kafka.reader import Reader
+from sidecar.kafka.records import Outgoing, Partition, Record
+from sidecar.service.journal import parsed, taking_part
+from sidecar.service.runtime import Runtime
+from sidecar.telemetry.metrics import REGISTRY
+
+SNAPSHOT_EVERY = 2000
+_MOST_GAUGES = 200
+
+
+@contextlib.asynccontextmanager
+async def lend(runtime: Runtime) -> AsyncIterator[None]:
+    bus, budgets = runtime.bus, runtime.config.budgets
+    partition = Partition(bus.name(topics.LEDGER), 0)
+    await _require_retention(bus, partition.topic, budgets)
+    ledger, offset = await load(bus, partition)
+    runtime.resources.pool = pool = LeasedPool(budgets, ledger)
+    _USED.pool = pool
+    async with taking_part(bus, partition, offset, _Holder(pool, partition.topic, offset)):
+        yield
+
+
+async def load(bus: Bus, partition: Partition) -> tuple[Ledger, int]:
+    """The ledger and its next offset. It reads back only as far as the latest snapshot."""
+    async with Reader(bus, [partition.topic]) as reader:
+        first, end = (await reader.offsets("earliest"))[partition], await reader.offsets("latest")
+    reach = 2 * SNAPSHOT_EVERY
+    while True:
+        start, tail = max(first, end[partition] - reach), list[tuple[int, Entry]]()
+        async with Reader(bus, [partition.topic], {partition: start}) as reader:
+            async for records in reader.until(end):
+                tail += [(record.offset, entry) for record in records if (entry := parsed(record, Entry))]
+        now = time.time()
+        ledger = restore(tail, start, now)
+        if ledger is None and start == first:
+            ledger = Ledger()
+            for _, entry in tail:
+                ledger.apply(entry, now)
+        if ledger is not None:
+            return ledger, end[partition]
+        reach *= 4
+
+
+async def _require_retention(bus: Bus, topic: str, budgets: Sequence[SharedBudget]) -> None:
+    """A ledger that forgets a claim would grant it again. Without the DescribeConfigs ACL we cannot tell."""
+    names = ("retention.ms", "retention.bytes", "cleanup.policy")
+    async with bus.admin() as admin:
+        replies = await admin.describe_configs(
+            [ConfigResource(ConfigResourceType.TOPIC, topic, dict.fromkeys(names))]
+        )
+    found = {entry[0]: entry[1] for reply in replies for resource in reply.resources for entry in resource[4]}
+    needed = 1000 * max(SECONDS[budget.per] for budget in budgets)
+    if (
+        0 <= int(found.get("retention.ms", -1)) < needed
+        or int(found.get("retention.bytes", -1)) >= 0
+        or "compact" in found.get("cleanup.policy", "")
+    ):
+        raise BrokerError(
+            f"The topic {topic} could forget what was spent. It needs cleanup.policy=delete, "
+            f"retention.bytes=-1 and a retention.ms of at least {needed}."
+        )
+
+
+class _Holder:
+    def __init__(self, pool: LeasedPool, topic: str, offset: int) -> None:
+        self.wake = pool.wake
+        self.write_off = pool.write_off
+        self._pool = pool
+        self._topic = topic
+        self._next = offset
+        # Counting from a round offset lets even short-lived processes, such as replays, write their share.
+        self._snapshot_at = offset - offset % SNAPSHOT_EVERY + SNAPSHOT_EVERY
+
+    @property
+    def settled(self) -> bool:
+        return self._pool.unread is None
+
+    def propose(self, closing: bool) -> list[Outgoing]:
+        pool = self._pool
+        if (entry := pool.propose(closing)) is None:
+            return []
+        entries = [entry]
+        if self._next >= self._snapshot_at:
+            self._snapshot_at = self._next + SNAPSHOT_EVERY
+            entries += pool.ledger.snapshot(pool.holder, self._next, entry.time)
+        return [Outgoing(self._topic, None, each.to_bytes()) for each in entries]
+
+    def read(self, record: Record) -> None:
+        if entry := parsed(record, Entry):
+            self._pool.read(entry)
+            if entry.snapshot:
+                self._snapshot_at = record.offset + SNAPSHOT_EVERY
+        self._next = record.offset + 1
+
+
+class _Used:
+    pool: LeasedPool | None = None
+
+    def collect(self) -> Iterator[Metric]:
+        used = GaugeMetricFamily(
+            "sidecar_budget_used_ratio",
+            "The share of a budget that is spent or leased in this window, for the fullest ones.",
+            labels=["budget", "name"],
+        )
+        if pool := self.pool:
+            now = time.time()
+            shares = [
+                (balance.taken / cap if (cap := rule.cap(key.name)) else 1.0, key)
+                for key, balance in list(pool.ledger.balances.items())
+                if (rule := pool.rules.get(key.budget)) and key.end == window_end(rule.per, now)
+            ]
+            for share, key in nlargest(_MOST_GAUGES, shares):
+                used.add_metric([key.budget, key.name], share)
+        yield used
+
+
+_USED = _Used()
+REGISTRY.register(_USED)
