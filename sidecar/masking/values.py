@@ -60,7 +60,7 @@ def rewrite(value: Any, find: Finder, replace: Replace, label: str = "") -> Any:
     if value is None or isinstance(value, bool):
         return value
     if not isinstance(value, str | int | float):
-        return rewrite(_plain(value), find, replace, label)
+        return rewrite(as_json_value(value), find, replace, label)
     text = _text(value)
     hits = _hits(text, find, label)
     if not hits:
@@ -88,7 +88,7 @@ def _locate(value: Any, path: str, find: Finder, label: str, exact: bool) -> Ite
             else:
                 yield Finding(kind=hit.kind, path=path), hit
     elif value is not None:
-        yield from _locate(_plain(value), path, find, label, exact)
+        yield from _locate(as_json_value(value), path, find, label, exact)
 
 
 def _hits(text: str, find: Finder, label: str) -> Sequence[Hit]:
@@ -114,7 +114,7 @@ def _text(value: str | int | float) -> str:
     return str(int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 1e19 else value)
 
 
-def _plain(value: Any) -> Any:
+def as_json_value(value: Any) -> Any:
     """In the library, an output may be any object: a model, a dataclass, bytes."""
     if isinstance(value, bytes | bytearray):
         return value.decode(errors="replace")
