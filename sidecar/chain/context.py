@@ -8,7 +8,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from sidecar.budget.account import Pool, Tab
-from sidecar.events import AgentOutput, StageResult
+from sidecar.errors import CheckError
+from sidecar.events import NO_USAGE, AgentOutput, StageResult, Usage
 from sidecar.judge.request import Answer, ReplyT, Request
 from sidecar.models.settings import ModelSettings
 
@@ -44,11 +45,19 @@ class Context:
 
     @property
     def resources(self) -> Resources:
-        return self._run.resources
+        return self._run.chain.resources
+
+    @property
+    def chain(self) -> str:
+        return self._run.chain.name
+
+    @property
+    def stage(self) -> str:
+        return self._stage
 
     @property
     def chain_version(self) -> str:
-        return self._run.chain_version
+        return self._run.chain.version
 
     @property
     def tab(self) -> Tab:
@@ -56,13 +65,29 @@ class Context:
             self._tab = Tab(self._run.account, self._stage)
         return self._tab
 
+    @property
+    def usage(self) -> Usage:
+        return self._tab.usage if self._tab else NO_USAGE
+
+    @property
+    def nested_usage(self) -> Usage:
+        """What the stages that this one ran have used."""
+        return sum((entry.usage for entry in self._run.entries if entry.parent == self._stage), NO_USAGE)
+
+    @property
+    def usage_by_judge(self) -> dict[str, Usage] | None:
+        return dict(self._tab.judges) if self._tab and self._tab.judges else None
+
     async def ask(self, request: Request, reply: type[ReplyT], judge: str | None = None) -> Answer[ReplyT]:
         """Asks a judge (the first, unless named), on this stage's tab. Raises `CheckError`."""
+        self._run.asked = True
+        if self._run.paced_out:
+            raise CheckError("Pacing left this event out, to spread the budget over its window.", "paced")
         return await self.resources.judges.ask(request, reply, judge, self.tab)
 
     async def run(self, stage: Stage, event: AgentOutput) -> StageResult:
         """Runs a nested stage. Its entry names this stage as `parent`, and holds its own usage."""
-        return await self._run.stage(stage, event, self._stage)
+        return await self._run.nested(stage, event, self._stage)
 
     def queued(self) -> AbstractContextManager[None]:
         """Stops the event's clock while it waits its turn."""

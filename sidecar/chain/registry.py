@@ -5,9 +5,10 @@ from difflib import get_close_matches
 from pkgutil import resolve_name
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BeforeValidator, SerializeAsAny
+from pydantic import BeforeValidator, SerializeAsAny, ValidationError
 
 from sidecar.chain.stage import Stage
+from sidecar.events.wire import explain
 
 StageT = TypeVar("StageT", bound=Stage)
 
@@ -79,9 +80,13 @@ def build(spec: Any) -> Stage:
     if not isinstance(spec, dict) or len(spec) != 1:
         raise ValueError("a stage is a name, or one name with its options indented beneath it")
     [(name, options)] = spec.items()
-    return stage_class(str(name)).model_validate(
-        {"stages": options} if isinstance(options, list) else {} if options is None else options
-    )
+    stage = stage_class(str(name))
+    if isinstance(options, list):
+        options = {"stages": options}
+    try:
+        return stage.model_validate({} if options is None else options)
+    except ValidationError as error:
+        raise ValueError(f"in {name}: {explain(error)}") from None
 
 
 StageSpec = Annotated[SerializeAsAny[Stage], BeforeValidator(build)]

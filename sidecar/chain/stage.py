@@ -43,6 +43,10 @@ class Stage(Options):
     def prepare(self, resources: Resources) -> None:
         """Called once, before any event. Loads what it needs, and raises `ConfigError` if it cannot."""
 
+    def repaired(self, event: AgentOutput) -> Any:
+        """The output with what this stage objects to taken out, where that needs no judge."""
+        return event.output
+
     def plan(self) -> Sequence[PlannedCall]:
         """The judge calls that it makes itself, at most."""
         return ()

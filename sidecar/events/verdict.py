@@ -59,6 +59,8 @@ class StageResult(Wire):
     details: dict[str, Any] = Field(default_factory=dict)
     usage: Usage = NO_USAGE
     duration_ms: float = 0.0
+    judges: dict[str, Usage] | None = None
+    """`usage` again, by the judge that was paid."""
 
 
 class Position(Wire):

@@ -49,6 +49,14 @@ def describe(error: BaseException) -> str:
     return str(error) if isinstance(error, errors.KafkaError) else type(error).__name__
 
 
+def check_fetcher(client: Any) -> None:
+    """A consumer whose fetch task has died raises nothing, and looks as if its topics were quiet."""
+    if (task := client._fetcher._fetch_task).done():
+        raise errors.KafkaError("the client stopped fetching") from (
+            None if task.cancelled() else task.exception()
+        )
+
+
 async def close_client(client: Any) -> None:
     """A consumer that cannot reach its coordinator would wait for it without end."""
     stopping = asyncio.ensure_future(client.stop())
@@ -122,7 +130,9 @@ class Bus:
         try:
             hosts = collect_hosts(arguments.pop("bootstrap_servers"))
         except ValueError:
-            raise BrokerError("kafka.bootstrap_servers must be host:port, with no scheme before it.") from None
+            raise BrokerError(
+                "kafka.bootstrap_servers must be host:port, with no scheme before it."
+            ) from None
         for host, port, _ in hosts:
             try:
                 connection = await create_conn(host, port, **arguments)
@@ -149,7 +159,11 @@ class Bus:
         """Below these offsets, the role has finished every record."""
         async with self.admin() as admin:
             offsets = await admin.list_consumer_group_offsets(self.group(role))
-        return {Partition(*partition): stored.offset for partition, stored in offsets.items() if stored.offset >= 0}
+        return {
+            Partition(*partition): stored.offset
+            for partition, stored in offsets.items()
+            if stored.offset >= 0
+        }
 
     async def ensure(self, wanted: Mapping[str, Topic]) -> None:
         """Creates the topics that are missing, where it may, and learns the size limit of each."""
@@ -166,19 +180,25 @@ class Bus:
     async def _create(self, admin: Any, missing: Mapping[str, Topic]) -> None:
         settings = self.topics
         if not settings.create:
-            raise BrokerError(f"These topics are missing, or hidden by the broker's ACLs: {', '.join(missing)}.")
+            raise BrokerError(
+                f"These topics are missing, or hidden by the broker's ACLs: {', '.join(missing)}."
+            )
         replicas = settings.replication or min(3, len((await admin.describe_cluster())["brokers"]))
         in_sync = {"min.insync.replicas": "2"} if replicas > 2 else {}
         reply = await admin.create_topics(
             [
-                NewTopic(name, topic.partitions(settings), replicas, topic_configs=topic.config(settings) | in_sync)
+                NewTopic(
+                    name, topic.partitions(settings), replicas, topic_configs=topic.config(settings) | in_sync
+                )
                 for name, topic in missing.items()
             ]
         )
         for name, code, *message in reply.topic_errors:
             error = errors.for_code(code)
             if error in _ACLS:
-                raise BrokerError(f"The topic {name} is missing or hidden, and the ACLs do not let us create it.")
+                raise BrokerError(
+                    f"The topic {name} is missing or hidden, and the ACLs do not let us create it."
+                )
             if error not in (errors.NoError, errors.TopicAlreadyExistsError):
                 raise BrokerError(f"Cannot create the topic {name}: {message[0] or error.__name__}")
         async with asyncio.timeout(_PUBLISH_SECONDS):
@@ -187,10 +207,14 @@ class Bus:
 
     async def _learn_limits(self, admin: Any, names: Iterable[str]) -> None:
         """Needs the DescribeConfigs ACL. Without it, the writer learns a lower limit from a refusal."""
-        asked = [ConfigResource(ConfigResourceType.TOPIC, name, {"max.message.bytes": None}) for name in names]
+        asked = [
+            ConfigResource(ConfigResourceType.TOPIC, name, {"max.message.bytes": None}) for name in names
+        ]
         for reply in await admin.describe_configs(asked):
             for _code, _message, _type, name, entries in reply.resources:
-                self._limits.update({name: int(entry[1]) for entry in entries if entry[0] == "max.message.bytes"})
+                for key, value, *_ in entries:
+                    if key == "max.message.bytes":
+                        self._limits[name] = int(value)
 
     async def _shared_writer(self) -> Writer:
         async with self._starting:
@@ -207,13 +231,19 @@ class Bus:
 
 def _why(address: str, error: Exception) -> BrokerError:
     if isinstance(error, errors.SaslAuthenticationFailed | errors.AuthenticationFailedError):
-        return BrokerError(f"Kafka at {address} refused the login: check the user name and password in kafka.sasl.")
+        return BrokerError(
+            f"Kafka at {address} refused the login: check the user name and password in kafka.sasl."
+        )
     if isinstance(error, errors.UnsupportedSaslMechanismError | errors.IllegalSaslStateError):
         return BrokerError(f"Kafka at {address} does not offer this kafka.sasl.mechanism.")
     if isinstance(error, ssl.SSLCertVerificationError):
-        return BrokerError(f"The certificate of {address} is not trusted ({error.verify_message}): see kafka.tls.")
+        return BrokerError(
+            f"The certificate of {address} is not trusted ({error.verify_message}): see kafka.tls."
+        )
     if isinstance(error, ssl.SSLError | errors.KafkaError | ConnectionResetError):
-        return BrokerUnreachable(f"{address} closed the connection: check that kafka.tls and kafka.sasl suit it.")
+        return BrokerUnreachable(
+            f"{address} closed the connection: check that kafka.tls and kafka.sasl suit it."
+        )
     cause = "no answer" if isinstance(error, TimeoutError) else getattr(error, "strerror", None) or error
     cause = "connection refused" if isinstance(error, ConnectionRefusedError) else cause
     return BrokerUnreachable(

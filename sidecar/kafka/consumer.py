@@ -10,7 +10,7 @@ from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition
 from aiokafka.coordinator.assignors.roundrobin import RoundRobinPartitionAssignor
 from aiokafka.errors import CommitFailedError, IllegalStateError
 
-from sidecar.kafka.bus import Bus, close_client, describe
+from sidecar.kafka.bus import Bus, check_fetcher, close_client, describe
 from sidecar.kafka.lane import Lane, NotNow, Ticket, Worker
 from sidecar.kafka.records import Partition, Record
 from sidecar.kafka.single import SingleMemberAssignor
@@ -49,6 +49,8 @@ class Consumer:
         self.mode = mode
         self.group = bus.group(role)
         self.interval = interval or bus.settings.commit_seconds
+        self.share = 1.0
+        """This member's part of the partitions."""
         self._member: _Member | None = None
         self._error: str | None = None
         self._stopping = asyncio.Event()
@@ -62,7 +64,9 @@ class Consumer:
                 await self._member.run()
             except Exception as error:
                 self._error = describe(error)
-                log.error("role restarts from its last commit", role=self.role, error=self._error, exc_info=error)
+                log.error(
+                    "role restarts from its last commit", role=self.role, error=self._error, exc_info=error
+                )
             finally:
                 self._member = None
             pause = 0.5 if time.monotonic() - began > 30 else min(pause * 2 + 0.5, 10)
@@ -99,7 +103,7 @@ class _Member(ConsumerRebalanceListener):  # type: ignore[misc]
     def __init__(self, consumer: Consumer, stopping: asyncio.Event) -> None:
         self.group, self.worker = consumer.group, consumer.worker
         self.joined = False
-        self.turned = time.monotonic()
+        self.turned = self._swept = time.monotonic()
         self.records = self._bytes = 0
         self._consumer, self._stopping = consumer, stopping
         self._settings = settings = consumer.bus.settings
@@ -149,12 +153,13 @@ class _Member(ConsumerRebalanceListener):  # type: ignore[misc]
         await client.start()
         while True:
             self.turned = time.monotonic()
+            check_fetcher(client)
             room = settings.max_in_flight - self.records
             if room > 0 and self._bytes < settings.max_in_flight_bytes and not self._handing_over.locked():
                 batches = await client.getmany(timeout_ms=500, max_records=min(room, _SLICE))
                 for partition, records in batches.items():
                     self._admit(partition, records)
-                if not batches:
+                if not batches or self.turned > self._swept + 0.5:
                     self._pass_over_markers()
                 await asyncio.sleep(0)
                 continue
@@ -188,6 +193,7 @@ class _Member(ConsumerRebalanceListener):  # type: ignore[misc]
 
     def _pass_over_markers(self) -> None:
         """Else the committed lag of a transactional topic never reaches 0, and an autoscaler never rests."""
+        self._swept = self.turned
         for partition, lane in self._reading.items():
             state = self._state(partition)
             if state and state.has_valid_position:
@@ -197,6 +203,8 @@ class _Member(ConsumerRebalanceListener):  # type: ignore[misc]
         # No heartbeat goes out while this runs, so fencing and restoring get a task of their own.
         self._client.pause(*assigned)
         self.joined, self.turned = True, time.monotonic()
+        total = sum(len(self._client.partitions_for_topic(topic) or ()) for topic in self._consumer.topics)
+        self._consumer.share = len(assigned) / max(total, 1)
         if not self._stopping.is_set() and not self._failed.done():
             self._opening = asyncio.create_task(self._open(sorted(assigned)))
 
@@ -211,7 +219,9 @@ class _Member(ConsumerRebalanceListener):  # type: ignore[misc]
             for partitions in groups if assigned else []:
                 name = "{}.{}.{}".format(self.group, *partitions[0])
                 fence = {"at_least_once": None, "single": self.group, "per_partition": name}[consumer.mode]
-                self._lanes.append(Lane(self, consumer.bus.writer(fence), fence is not None, consumer.interval))
+                self._lanes.append(
+                    Lane(self, consumer.bus.writer(fence), fence is not None, consumer.interval)
+                )
             await asyncio.gather(*(lane.writer.start() for lane in self._lanes))
             # The client's public `committed` leaves out the metadata.
             stored = await self._client._coordinator.fetch_committed_offsets(assigned)
@@ -241,7 +251,9 @@ class _Member(ConsumerRebalanceListener):  # type: ignore[misc]
                     async with asyncio.timeout(seconds + _COMMIT_SECONDS):
                         await asyncio.gather(*(lane.drain(seconds) for lane in started))
             except Exception as error:
-                log.warning("unfinished work goes to the next owner", role=self._consumer.role, error=describe(error))
+                log.warning(
+                    "unfinished work goes to the next owner", role=self._consumer.role, error=describe(error)
+                )
             for lane in self._lanes:
                 await lane.abandon()
                 self.worker.close(lane)

@@ -28,7 +28,9 @@ class _Fetch:
         self._data = data
         self._batches = MemoryRecords(data)
         self.has_next = self._batches.has_next
+        self.size_in_bytes = self._batches.size_in_bytes
         self._index = -1
+        self._batch: Any = None
 
     def next_batch(self) -> Any:
         self._index += 1

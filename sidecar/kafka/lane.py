@@ -193,7 +193,9 @@ class Lane:
         while not last:
             if last := await self._rest(self._interval):
                 await asyncio.wait(self._loops[:1])
-            offsets = self._changed({partition: window.commit() for partition, window in self.windows.items()})
+            offsets = self._changed(
+                {partition: window.commit() for partition, window in self.windows.items()}
+            )
             if offsets and await self._owner.commit(offsets):
                 self._committed.update(offsets)
 
@@ -233,7 +235,9 @@ class Lane:
                 finished[partition] = window.leading(finished[partition])
                 offsets[partition] = window.commit(finished[partition])
         tickets = [ticket for ticket in self._finished if ticket.offset in finished[ticket.partition]]
-        self._finished = [ticket for ticket in self._finished if ticket.offset not in finished[ticket.partition]]
+        self._finished = [
+            ticket for ticket in self._finished if ticket.offset not in finished[ticket.partition]
+        ]
         return tickets, self._changed(offsets)
 
     def _take_outgoing(self, tickets: list[Ticket]) -> list[Outgoing]:
@@ -250,7 +254,9 @@ class Lane:
         self._owner.freed(len(tickets), size)
 
     def _changed(self, offsets: dict[Partition, Commit]) -> dict[Partition, Commit]:
-        return {partition: commit for partition, commit in offsets.items() if commit != self._committed[partition]}
+        return {
+            partition: commit for partition, commit in offsets.items() if commit != self._committed[partition]
+        }
 
 
 async def _cancel(tasks: Iterable[asyncio.Task[None]]) -> None:

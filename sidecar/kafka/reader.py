@@ -9,7 +9,7 @@ from aiokafka import AIOKafkaConsumer, TopicPartition
 from aiokafka.consumer.fetcher import READ_UNCOMMITTED
 from aiokafka.errors import KafkaError
 
-from sidecar.kafka.bus import BrokerError, Bus, close_client, describe
+from sidecar.kafka.bus import BrokerError, Bus, check_fetcher, close_client, describe
 from sidecar.kafka.records import Partition, Record
 
 Place = Literal["earliest", "latest"] | datetime | Mapping[Partition, int]
@@ -63,10 +63,14 @@ class Reader:
         return ends
 
     async def positions(self) -> dict[Partition, int]:
-        return {partition: await self._client.position(TopicPartition(*partition)) for partition in self.partitions}
+        return {
+            partition: await self._client.position(TopicPartition(*partition))
+            for partition in self.partitions
+        }
 
     async def poll(self, seconds: float = 0.5, most: int = 2000) -> list[Record]:
         """The next records, in order within each partition; none if `seconds` pass first."""
+        check_fetcher(self._client)
         batches = await self._client.getmany(timeout_ms=seconds * 1000, max_records=most)
         return [record for records in batches.values() for record in records]
 
@@ -74,8 +78,11 @@ class Reader:
         """Batches of the records before `end`. Reading can go on from there."""
         ends = await self.offsets(end)
         while behind := [
-            partition for partition, position in (await self.positions()).items() if position < ends.get(partition, 0)
+            partition
+            for partition, position in (await self.positions()).items()
+            if position < ends.get(partition, 0)
         ]:
+            check_fetcher(self._client)
             wanted = [TopicPartition(*partition) for partition in behind]
             batches = await self._client.getmany(*wanted, timeout_ms=50, max_records=2000)
             for partition, records in batches.items():

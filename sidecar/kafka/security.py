@@ -78,11 +78,15 @@ class _OidcTokens(AbstractTokenProvider):  # type: ignore[misc]
         form = {"grant_type": "client_credentials", **({"scope": sasl.scope} if sasl.scope else {})}
         try:
             async with httpx.AsyncClient(timeout=10) as client:
-                reply = await client.post(sasl.token_url or "", data=form, auth=(sasl.username or "", self._secret))
+                reply = await client.post(
+                    sasl.token_url or "", data=form, auth=(sasl.username or "", self._secret)
+                )
             grant = reply.raise_for_status().json()
             self._token = grant["access_token"]
         except (httpx.HTTPError, ValueError, KeyError) as error:
-            status = f"status {reply.status_code}" if isinstance(error, httpx.HTTPStatusError) else repr(error)
+            status = (
+                f"status {reply.status_code}" if isinstance(error, httpx.HTTPStatusError) else repr(error)
+            )
             # The Kafka client treats an OSError as a failed connection, and tries again.
             raise ConnectionError(f"kafka.sasl.token_url gave no token ({status})") from None
         self._renew_at = time.monotonic() + float(grant.get("expires_in", 60)) / 2
@@ -101,5 +105,7 @@ class _MskTokens(AbstractTokenProvider):  # type: ignore[misc]
         try:
             token, _expiry = await asyncio.to_thread(self._sign, self._region)
         except Exception as error:
-            raise ConnectionError(f"no AWS credentials could sign the login ({type(error).__name__})") from None
+            raise ConnectionError(
+                f"no AWS credentials could sign the login ({type(error).__name__})"
+            ) from None
         return str(token)

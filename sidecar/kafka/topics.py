@@ -34,12 +34,15 @@ class Topic:
                 "max.compaction.lag.ms": str(DAY_MS),
             }
         days = self.retention_days or settings.retention_days
-        return {"cleanup.policy": "delete", "retention.ms": str(FOREVER if days == FOREVER else int(days * DAY_MS))}
+        return {
+            "cleanup.policy": "delete",
+            "retention.ms": str(FOREVER if days == FOREVER else int(days * DAY_MS)),
+        }
 
 
 INPUT = Topic("", "What agents said and did.", "the producer's choice")
 VERDICTS = Topic("verdicts", "A verdict for each event.", "the input record's key, or the event id")
-ESCALATIONS = Topic("escalations", "Verdicts for people to settle.", "verdict id")
+ESCALATIONS = Topic("escalations", "Verdicts for people to settle.", "verdict id", retention_days=30)
 REVIEWS = Topic("reviews", "People's decisions.", "verdict id")
 RETRIES = Topic("retries", "Requests that an agent answer again.", "the input record's key, or the event id")
 RETRY_WAITS = Topic("retry-waits", "Retry requests whose answers are awaited.", "verdict id")

@@ -106,4 +106,6 @@ class Writer:
 
 
 def for_client(offsets: Mapping[Partition, Commit]) -> dict[Any, tuple[int, str]]:
-    return {TopicPartition(*partition): (commit.offset, commit.metadata) for partition, commit in offsets.items()}
+    return {
+        TopicPartition(*partition): (commit.offset, commit.metadata) for partition, commit in offsets.items()
+    }

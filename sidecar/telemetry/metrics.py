@@ -41,11 +41,15 @@ def owner(agent: str, tenant: str | None) -> tuple[str, str]:
     return (agent, tenant or "") if _owners.admits((agent, tenant)) else (OTHER, OTHER)
 
 
-DEAD_LETTERS = Counter("sidecar_dead_letters", "Records that could not be read.", ["topic"], registry=REGISTRY)
+DEAD_LETTERS = Counter(
+    "sidecar_dead_letters", "Records that could not be read.", ["topic"], registry=REGISTRY
+)
 PASSED_OVER = Counter(
     "sidecar_passed_over", "Records and spans with nothing to verify.", ["topic", "reason"], registry=REGISTRY
 )
-SPANS_DROPPED = Counter("sidecar_spans_dropped", "Spans that were not exported.", ["reason"], registry=REGISTRY)
+SPANS_DROPPED = Counter(
+    "sidecar_spans_dropped", "Spans that were not exported.", ["reason"], registry=REGISTRY
+)
 LAG = Gauge("sidecar_lag", "Records not yet finished.", ["role", "topic", "partition"], registry=REGISTRY)
 IN_FLIGHT = Gauge("sidecar_in_flight", "Records being worked on.", ["role"], registry=REGISTRY)
 READY = Gauge("sidecar_ready", "1 while every role can work.", registry=REGISTRY)
@@ -75,7 +79,9 @@ class _Verdicts:
     def collect(self) -> Iterator[Metric]:
         whose = ["chain", "agent", "tenant", "outcome"]
         verdicts = CounterMetricFamily("sidecar_verdicts", "Verdicts reached.", labels=[*whose, "action"])
-        unchecked = CounterMetricFamily("sidecar_unchecked", "Skipped and unverified events.", labels=[*whose, "reason"])
+        unchecked = CounterMetricFamily(
+            "sidecar_unchecked", "Skipped and unverified events.", labels=[*whose, "reason"]
+        )
         totals: Tally[tuple[str, ...]] = Tally()
         for (chain, agent, tenant, outcome, action, cause), count in list(self._counts.items()):
             labels = chain or "", agent, tenant or "", outcome

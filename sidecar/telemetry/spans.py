@@ -20,7 +20,9 @@ def enabled() -> bool:
 
 def owner(event: AgentOutput) -> dict[str, Any]:
     """The attributes that say whose event a span is about."""
-    return {names.AGENT: event.agent, names.TENANT: event.tenant} if event.tenant else {names.AGENT: event.agent}
+    return (
+        {names.AGENT: event.agent, names.TENANT: event.tenant} if event.tenant else {names.AGENT: event.agent}
+    )
 
 
 def start_verdict(chain: str, parent: TraceParent | None) -> Span:
@@ -59,7 +61,8 @@ def end_verdict(span: Span, event: AgentOutput, verdict: Verdict, spanned: Colle
                 attributes[names.stage_outcome(result.stage)] = result.outcome
         span.set_attributes(attributes)
         span.add_event(
-            names.EVALUATION, {names.EVALUATION_NAME: verdict.chain or "", names.EVALUATION_LABEL: verdict.outcome}
+            names.EVALUATION,
+            {names.EVALUATION_NAME: verdict.chain or "", names.EVALUATION_LABEL: verdict.outcome},
         )
     span.end()
 
@@ -71,7 +74,10 @@ def start_stage(stage: str, event: AgentOutput) -> Span:
 
 def end_stage(span: Span, result: StageResult) -> None:
     if span.is_recording():
-        evaluation: dict[str, Any] = {names.EVALUATION_NAME: result.stage, names.EVALUATION_LABEL: result.outcome}
+        evaluation: dict[str, Any] = {
+            names.EVALUATION_NAME: result.stage,
+            names.EVALUATION_LABEL: result.outcome,
+        }
         span.set_attributes(_spend(result.usage) | {names.OUTCOME: result.outcome})
         if result.score is not None:
             span.set_attribute(names.SCORE, result.score)

@@ -6,7 +6,9 @@ from typing import NamedTuple, Self
 
 HEADER = "traceparent"
 
-_FORM = re.compile(rb"\s*(?!ff)[0-9a-f]{2}-(?!0{32})([0-9a-f]{32})-(?!0{16})([0-9a-f]{16})-([0-9a-f]{2})(?:-|\s*$)")
+_FORM = re.compile(
+    rb"\s*(?!ff)[0-9a-f]{2}-(?!0{32})([0-9a-f]{32})-(?!0{16})([0-9a-f]{16})-([0-9a-f]{2})(?:-|\s*$)"
+)
 
 
 class TraceParent(NamedTuple):

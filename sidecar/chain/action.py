@@ -1,0 +1,75 @@
+"""Applies a policy to a verdict."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import ValidationError
+
+from sidecar.chain.policy import PolicyStep, feedback
+from sidecar.chain.repair import Rewrite
+from sidecar.chain.run import Run
+from sidecar.events import NO_USAGE, AgentOutput, Verdict
+
+
+async def act(policy: Sequence[PolicyStep], verdict: Verdict, run: Run | None) -> None:
+    """Gives the verdict the first action of the policy that can be taken."""
+    for step in policy:
+        if step.move == "retry" and verdict.attempt > step.retries:
+            continue
+        if step.move == "repair":
+            if run is None:
+                continue
+            verdict.repaired_output = await _repaired(run, verdict)
+            verdict.stages = run.entries
+            verdict.usage = sum((entry.usage for entry in run.entries), NO_USAGE)
+            if verdict.repaired_output is None:
+                continue
+        verdict.action = step.move
+        verdict.queue = step.queue if step.move == "escalate" else None
+        return
+
+
+async def _repaired(run: Run, verdict: Verdict) -> Any:
+    """An output that passes the whole chain, or None. Masking is free, so it is tried before a rewrite."""
+    event = run.event
+    if event.output is None:
+        return None
+    if run.off_loop or not run.chain.quick:
+        masked = await asyncio.to_thread(_masked, run, verdict)
+    else:
+        masked = _masked(run, verdict)
+    if masked is not None and await _passes(run, masked):
+        return masked
+    if run.chain.rewrite:
+        rewrite = Rewrite(problems=feedback(verdict))
+        await run.nested(rewrite, event, "repair")
+        if rewrite.written and await _passes(run, rewrite.written[0]):
+            return rewrite.written[0]
+    return None
+
+
+def _masked(run: Run, verdict: Verdict) -> Any:
+    """None unless a stage that objected can mend the output itself."""
+    objectors = {result.stage for result in verdict.stages if result.outcome == verdict.outcome}
+    event, mended = run.event, False
+    for step in run.chain.every_step:
+        if (output := step.stage.repaired(event)) != event.output:
+            event, mended = event.model_copy(update={"output": output}), mended or step.label in objectors
+    return event.output if mended else None
+
+
+async def _passes(run: Run, output: Any) -> bool:
+    try:
+        # The old output's log-probabilities say nothing of the new one.
+        event = AgentOutput.model_validate({**dict(run.event), "output": output, "logprobs": None})
+    except ValidationError:
+        return False
+    first = len(run.entries)
+    result = await run.in_order(run.chain.steps, event, "repair")
+    # A stage that objected must now pass: one that has nothing left to check has not been satisfied.
+    objectors = {
+        e.stage for e in run.entries[:first] if e.parent is None and e.outcome in ("fail", "uncertain")
+    }
+    satisfied = {e.stage for e in run.entries[first:] if e.outcome == "pass"}
+    return result.outcome == "pass" and objectors <= satisfied

@@ -1,0 +1,99 @@
+"""A chain made ready to run: its stages prepared and named, its version and its budget worked out."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from inspect import iscoroutinefunction
+from typing import NamedTuple
+
+from sidecar.budget.account import Amount, EventBudget
+from sidecar.chain.context import Resources
+from sidecar.chain.groups import Group
+from sidecar.chain.policy import parse
+from sidecar.chain.repair import Rewrite
+from sidecar.chain.settings import ChainSettings
+from sidecar.chain.stage import Stage
+from sidecar.chain.version import version
+from sidecar.errors import ConfigError
+
+
+class Step(NamedTuple):
+    """What the runner needs to know of a stage, looked up once."""
+
+    stage: Stage
+    label: str
+    sample: float
+    quick: bool
+    is_async: bool
+    members: "tuple[Step, ...]"
+    side_by_side: bool
+
+
+class Chain:
+    def __init__(self, name: str, settings: ChainSettings, resources: Resources) -> None:
+        self.name = name
+        self.settings = settings
+        self.resources = resources
+        self.policies = {"fail": parse(settings.on_fail), "uncertain": parse(settings.on_uncertain)}
+        stages = list(_walk(settings.stages))
+        repairs = any(step.move == "repair" for policy in self.policies.values() for step in policy)
+        self.rewrite = Rewrite() if repairs and resources.judges.names else None
+        try:
+            for stage in stages:
+                stage.prepare(resources)
+            self.version = version(settings.stages, resources.judges)
+            self._plan = [call for stage in stages for call in stage.plan()]
+            self.budget = self._budget(repairs)
+        except ConfigError as error:
+            raise ConfigError(f"chains.{name}: {error}") from None
+        self.spends = bool(self._plan or self.rewrite)
+        self._steps: dict[int, Step] = {}
+        self.steps = tuple(self.step(stage) for stage in settings.stages)
+        self.quick = all(step.quick for step in self.steps) and not self.rewrite
+        self.every_step = every = [self.step(stage) for stage in stages]
+        self.free = {step.label for step in every if not any(stage.plan() for stage in _walk([step.stage]))}
+        self.kinds = {stage.kind for stage in stages}
+
+    @cached_property
+    def judges(self) -> set[str]:
+        """The judges that it may ask."""
+        plan = [*self._plan, *(self.rewrite.plan() if self.rewrite else ())]
+        return {self.resources.judges.resolve(call.judge) for call in plan}
+
+    def step(self, stage: Stage) -> Step:
+        if step := self._steps.get(id(stage)):
+            return step
+        members = tuple(map(self.step, stage.nested())) if isinstance(stage, Group) else ()
+        is_async = iscoroutinefunction(stage.check)
+        quick = all(member.quick for member in members) if members else stage.quick and not is_async
+        side_by_side = isinstance(stage, Group) and stage.side_by_side
+        if not any(stage is known for known in _walk(self.settings.stages)):
+            return Step(stage, stage.label, stage.sample, quick, is_async, members, side_by_side)
+        label, taken = stage.label, {step.label for step in self._steps.values()}
+        label = next(
+            name
+            for n in range(1, len(taken) + 2)
+            if (name := f"{label}_{n}" if n > 1 else label) not in taken
+        )
+        step = self._steps[id(stage)] = Step(
+            stage, label, stage.sample, quick, is_async, members, side_by_side
+        )
+        return step
+
+    def _budget(self, repairs: bool) -> EventBudget:
+        given, judges = self.settings.budget, self.resources.judges
+        # A repair runs the chain again after masking, and once more after a rewrite.
+        most = [*self._plan * (3 if repairs else 1), *(self.rewrite.plan() if self.rewrite else ())]
+        if not most:
+            return given
+        if given.usd is not None:
+            judges.require_prices(self.judges)
+        for unit, least in zip(Amount._fields, judges.minimum(self._plan), strict=True):
+            if (limit := getattr(given, unit)) is not None and limit < least:
+                raise ConfigError(f"budget.{unit} is {limit:g}, but its stages need at least {least:g}.")
+        return judges.worst_case(most).model_copy(update=given.model_dump(exclude_none=True))
+
+
+def _walk(stages: Iterable[Stage]) -> Iterator[Stage]:
+    for stage in stages:
+        yield stage
+        yield from _walk(stage.nested())

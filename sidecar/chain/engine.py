@@ -1,0 +1,200 @@
+"""From an event to its verdict. Every interface comes through here."""
+
+import hmac
+from collections.abc import Coroutine, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from opentelemetry.trace import use_span
+
+from sidecar import masking
+from sidecar.chain.action import act
+from sidecar.chain.chain import Chain
+from sidecar.chain.outcome import OUTCOMES
+from sidecar.chain.policy import PolicyStep
+from sidecar.chain.run import Run, cause
+from sidecar.events import NO_USAGE, AgentOutput, Position, Verdict
+from sidecar.events.verdict import Action, Outcome, verdict_id
+from sidecar.telemetry import spans
+from sidecar.telemetry.traceparent import TraceParent
+
+LARGE_BYTES = 64 * 1024
+"""Above this size, even rules are too slow for the event loop."""
+
+
+@dataclass(slots=True)
+class Job:
+    """An event, which must have an id, and where it came from."""
+
+    event: AgentOutput
+    source: Position | None = None
+    key: bytes | None = None
+    trace: TraceParent | None = None
+    """The producer's span; afterwards the verdict's own, where tracing is on."""
+    size: int = 0
+    supersedes: str | None = None
+    run: Run | None = None
+
+
+class _Conclusion(NamedTuple):
+    outcome: Outcome
+    action: Action
+    reason: str
+    cause: str | None = None
+    decided_by: str | None = None
+    probability: float = 1.0
+
+
+_UNMATCHED = _Conclusion("skipped", "none", "No chain matches this event.", "no_chain")
+
+
+class Engine:
+    """`metadata` names the keys that verdicts carry on. With `audit_key`, they hold a hash of the content."""
+
+    def __init__(
+        self, chains: Sequence[Chain], metadata: Sequence[str] = (), audit_key: bytes | None = None
+    ) -> None:
+        self.chains = chains
+        self._matches = [(chain.settings.match, chain) for chain in chains]
+        self._metadata = metadata
+        self._audit_key = audit_key
+
+    def begin(self, job: Job) -> bool:
+        """Picks the chain. True if nothing in it waits, so that `now` can finish the job without a task."""
+        for match, chain in self._matches:
+            if match is None or match.fits(job.event):
+                job.run = Run(chain, job.event, job.size > LARGE_BYTES)
+                return chain.quick and not job.run.off_loop
+        return True
+
+    def now(self, job: Job) -> Verdict:
+        return _without_waiting(self.finish(job))
+
+    async def check(self, job: Job) -> Verdict:
+        self.begin(job)
+        return await self.finish(job)
+
+    async def finish(self, job: Job) -> Verdict:
+        run = job.run
+        if run is None:
+            return self._verdict(job, _UNMATCHED)
+        if not spans.enabled():
+            return await self._decide(job, run)
+        span = spans.start_verdict(run.chain.name, job.trace)
+        job.trace = spans.as_parent(span) or job.trace
+        try:
+            if run.chain.quick:
+                verdict = await self._decide(job, run)
+            else:
+                with use_span(span, record_exception=False, set_status_on_exception=False):
+                    verdict = await self._decide(job, run)
+        except BaseException:
+            span.end()
+            raise
+        spans.end_verdict(span, job.event, verdict, run.spanned)
+        return verdict
+
+    async def resume(self, event: AgentOutput | None, earlier: Verdict) -> Verdict:
+        """The verdict that follows when a retry request goes unanswered: the policy's next step."""
+        chain = next((chain for chain in self.chains if chain.name == earlier.chain), None)
+        policy = chain.policies.get(earlier.outcome, ()) if chain else ()
+        moves = [step.move for step in policy]
+        steps = policy[moves.index("retry") + 1 :] if "retry" in moves else [PolicyStep("escalate")]
+        names = earlier.tenant, earlier.agent, earlier.event_id, earlier.attempt
+        # What the earlier verdict spent stays on it, so that sums over the topic are right.
+        stages = [result.model_copy(update={"usage": NO_USAGE}) for result in earlier.stages]
+        verdict = earlier.model_copy(
+            update={
+                "id": verdict_id(*names, b"", earlier.chain_version, earlier.id),
+                "time": datetime.now(UTC),
+                "supersedes": earlier.id,
+                "reason": f"{earlier.reason} The agent did not answer the retry request.",
+                "stages": stages,
+                "usage": NO_USAGE,
+            }
+        )
+        run = Run(chain, event, off_loop=True) if chain and event else None
+        if run:
+            run.entries = stages
+        await act(steps, verdict, run)
+        return verdict
+
+    async def _decide(self, job: Job, run: Run) -> Verdict:
+        chain, event = run.chain, job.event
+        probability = chain.settings.sample
+        if probability < 1 and run.draw("") >= probability:
+            reason = f"Sampled out: the chain checks a share of {probability:g}."
+            return self._verdict(
+                job, _Conclusion("skipped", "none", reason, "sampled_out", None, probability)
+            )
+        if event.incomplete:
+            reason = f"The event is incomplete: {masking.scrub(event.incomplete)}"
+            return self._verdict(
+                job, _Conclusion("unverified", "none", reason, "incomplete", None, probability)
+            )
+        paced = 1.0
+        if chain.spends and chain.resources.pool and not job.supersedes:
+            paced = chain.resources.pool.probability(event, chain.judges)
+            run.paced_out = run.draw("/pace") >= paced
+        result = await run.in_order(chain.steps, event, None)
+        # What free stages settle is settled whether or not pacing lets the event spend.
+        if run.asked and (result.outcome != "fail" or result.stage not in chain.free):
+            probability *= paced
+        outcome = OUTCOMES[result.outcome]
+        if outcome == "pass":
+            passed = _Conclusion(
+                "pass", "accept", "Every stage that applied passed.", None, result.stage, probability
+            )
+            return self._verdict(job, passed)
+        why = cause(outcome, result)
+        reason = result.reason or f"The stage {result.stage} gave {result.outcome}."
+        if why == "not_applicable":
+            reason = f"No stage applied. {result.reason}".strip()
+        verdict = self._verdict(job, _Conclusion(outcome, "none", reason, why, result.stage, probability))
+        await act(chain.policies.get(outcome, ()), verdict, run)
+        return verdict
+
+    def _verdict(self, job: Job, conclusion: _Conclusion) -> Verdict:
+        event, run = job.event, job.run
+        digest, event_id = event.digest(), event.id or ""
+        version = run.chain.version if run else None
+        return Verdict(
+            id=verdict_id(
+                event.tenant, event.agent, event_id, event.attempt, digest, version, job.supersedes
+            ),
+            event_id=event_id,
+            agent=event.agent,
+            tenant=event.tenant,
+            conversation=event.conversation,
+            model=event.model,
+            attempt=event.attempt,
+            metadata={key: event.metadata[key] for key in self._metadata if key in event.metadata},
+            time=datetime.now(UTC),
+            trace_id=job.trace.trace_id if job.trace else None,
+            source=job.source,
+            chain=run.chain.name if run else None,
+            chain_version=version,
+            outcome=conclusion.outcome,
+            action=conclusion.action,
+            reason=conclusion.reason,
+            cause=conclusion.cause,
+            decided_by=conclusion.decided_by,
+            stages=run.entries if run else [],
+            usage=sum((entry.usage for entry in run.entries), NO_USAGE)
+            if run and run.has_spent
+            else NO_USAGE,
+            probability=conclusion.probability,
+            content_hash=hmac.digest(self._audit_key, digest, "sha256").hex() if self._audit_key else None,
+            supersedes=job.supersedes,
+        )
+
+
+def _without_waiting(work: Coroutine[Any, Any, Verdict]) -> Verdict:
+    try:
+        work.send(None)
+    except StopIteration as done:
+        verdict: Verdict = done.value
+        return verdict
+    work.close()
+    raise RuntimeError("a quick chain waited")

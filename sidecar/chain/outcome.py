@@ -1,0 +1,27 @@
+"""How the outcomes of stages make the outcome of a verdict."""
+
+from collections.abc import Iterable
+
+from sidecar.events import StageResult
+from sidecar.events.verdict import Outcome
+
+_RANK = {"fail": 5, "error": 4, "uncertain": 3, "pass": 2, "not_applicable": 1, "skipped": 0}
+
+OUTCOMES: dict[str, Outcome] = {
+    "fail": "fail",
+    "error": "unverified",
+    "uncertain": "uncertain",
+    "pass": "pass",
+    "not_applicable": "unverified",
+    "skipped": "unverified",
+}
+
+
+def deciding(results: Iterable[StageResult]) -> StageResult:
+    """The first of the gravest results, or the last that passed."""
+    gravest, rank = None, -1
+    for result in results:
+        if _RANK[result.outcome] > rank or result.outcome == "pass" == (gravest and gravest.outcome):
+            gravest, rank = result, _RANK[result.outcome]
+    assert gravest is not None
+    return gravest

@@ -1,0 +1,175 @@
+"""One event's way through a chain's stages."""
+
+import asyncio
+from collections.abc import Awaitable, Sequence
+from inspect import isawaitable
+from time import perf_counter
+from typing import cast
+
+from opentelemetry.trace import use_span
+from pydantic_core import to_jsonable_python
+from xxhash import xxh3_64_intdigest
+
+from sidecar import masking
+from sidecar.budget.account import Account
+from sidecar.chain import threads
+from sidecar.chain.chain import Chain, Step
+from sidecar.chain.context import Context
+from sidecar.chain.outcome import deciding
+from sidecar.chain.stage import Stage
+from sidecar.errors import CheckError
+from sidecar.events import AgentOutput, StageResult
+from sidecar.events.verdict import Outcome
+from sidecar.telemetry import spans
+
+MAX_REASON = 2000
+
+
+class Run:
+    """With `off_loop`, even quick stages get a thread, as they must for a large event."""
+
+    def __init__(self, chain: Chain, event: AgentOutput, off_loop: bool = False) -> None:
+        self.chain = chain
+        self.event = event
+        self.off_loop = off_loop
+        self.paced_out = self.asked = False
+        self.entries: list[StageResult] = []
+        self.spanned: list[str] = []
+        self._account: Account | None = None
+
+    @property
+    def account(self) -> Account:
+        if self._account is None:
+            self._account = Account(self.chain.budget, self.event, self.chain.resources.pool)
+        return self._account
+
+    @property
+    def has_spent(self) -> bool:
+        """Whether to drop this run would waste a judge call."""
+        return self._account is not None and self._account.touched
+
+    def draw(self, purpose: str) -> float:
+        """Leaves out the attempt, so that the retry of a sampled event is sampled too."""
+        event = self.event
+        return xxh3_64_intdigest(f"{event.tenant}\0{event.agent}\0{event.id}\0{purpose}".encode()) / 2**64
+
+    async def in_order(self, steps: Sequence[Step], event: AgentOutput, parent: str | None) -> StageResult:
+        """Stops at the first failure. Returns the deciding result."""
+        results = []
+        for index, step in enumerate(steps):
+            results.append(result := await self._step(step, event, parent))
+            if result.outcome == "fail":
+                for later in steps[index + 1 :]:
+                    self._skip(later, parent, "An earlier stage failed.")
+                break
+        return deciding(results)
+
+    async def nested(self, stage: Stage, event: AgentOutput, parent: str) -> StageResult:
+        return await self._step(self.chain.step(stage), event, parent)
+
+    async def _step(self, step: Step, event: AgentOutput, parent: str | None) -> StageResult:
+        stage, label, sample, quick, _, members, side_by_side = step
+        if sample < 1 and self.draw(label) >= sample:
+            return self._skip(step, parent, "Sampled out.")
+        if members and not side_by_side:
+            return await self.in_order(members, event, parent)
+        if members and quick:
+            return deciding([await self._step(member, event, parent) for member in members])
+        if members:
+            async with asyncio.TaskGroup() as group:
+                tasks = [group.create_task(self._step(member, event, parent)) for member in members]
+            return deciding(task.result() for task in tasks)
+        if not quick or self.off_loop:
+            return await self._waiting(step, event, parent)
+        began = perf_counter()
+        try:
+            result = cast(StageResult, stage.check(event, Context(self, label)))
+            if result.details or result.outcome not in ("pass", "not_applicable"):
+                result = _scrubbed(result)
+        except Exception as error:
+            result = _error(label, error)
+        # Assigning to a model's fields one by one takes longer than most rules do.
+        result.__dict__.update(
+            stage=label, parent=parent, duration_ms=int((perf_counter() - began) * 1e6) / 1000
+        )
+        self.entries.append(result)
+        return result
+
+    async def _waiting(self, step: Step, event: AgentOutput, parent: str | None) -> StageResult:
+        context, began, place = Context(self, step.label), perf_counter(), len(self.entries)
+        # This entry stands if the stage around it runs out of time, with what was spent until then.
+        result = StageResult(outcome="error", reason="It was stopped early.", details={"code": "timeout"})
+        self.entries.append(result)
+        span = spans.start_stage(step.label, event) if spans.enabled() and not step.quick else None
+        try:
+            if span is None:
+                result = await self._timed(step, event, context)
+            else:
+                self.spanned.append(step.label)
+                with use_span(span, record_exception=False, set_status_on_exception=False):
+                    result = await self._timed(step, event, context)
+        finally:
+            took = round((perf_counter() - began) * 1000, 3)
+            result.__dict__.update(stage=step.label, parent=parent, usage=context.usage, duration_ms=took)
+            result.judges = context.usage_by_judge
+            self.entries[place] = result
+            if span is not None:
+                spans.end_stage(span, result)
+        return result
+
+    async def _timed(self, step: Step, event: AgentOutput, context: Context) -> StageResult:
+        check = step.stage.check
+        try:
+            async with self.account.deadline.running():
+                if step.is_async:
+                    return _scrubbed(await cast(Awaitable[StageResult], check(event, context)))
+                result = await threads.run(lambda: check(event, context), context.queued())
+                return _scrubbed(await result if isawaitable(result) else result)
+        except TimeoutError:
+            return _error(step.label, CheckError("The stage ran out of time.", "timeout"))
+        except Exception as error:
+            return _error(step.label, error)
+
+    def _skip(self, step: Step, parent: str | None, reason: str) -> StageResult:
+        if step.members:
+            return deciding([self._skip(member, parent, reason) for member in step.members])
+        self.entries.append(
+            result := StageResult(stage=step.label, parent=parent, outcome="skipped", reason=reason)
+        )
+        return result
+
+
+def cause(outcome: Outcome, result: StageResult) -> str | None:
+    """Why a verdict is `unverified`, as one word."""
+    if outcome != "unverified":
+        return None
+    return str(result.details.get("code", "error")) if result.outcome == "error" else "not_applicable"
+
+
+def _scrubbed(result: StageResult) -> StageResult:
+    """A new result that can be published: valid JSON, with no secret or personal data."""
+    if not isinstance(result, StageResult):
+        raise TypeError(f"check must return a StageResult, not {type(result).__name__}")
+    return StageResult(
+        outcome=result.outcome,
+        score=result.score,
+        reason=masking.scrub(result.reason)[:MAX_REASON],
+        findings=[
+            finding.model_copy(update={"path": masking.scrub(finding.path)}) for finding in result.findings
+        ],
+        details=masking.scrub(to_jsonable_python(result.details, inf_nan_mode="null", fallback=str)),
+    )
+
+
+def _error(label: str, error: Exception) -> StageResult:
+    while isinstance(error, ExceptionGroup):
+        error = error.exceptions[0]
+    if isinstance(error, CheckError):
+        reason, code = str(error), error.code
+    else:
+        from sidecar.telemetry.logs import log
+
+        log.warning("stage raised an exception", stage=label, exc_info=error)
+        reason, code = f"The stage raised {type(error).__name__}: {error}", "exception"
+    reason = masking.scrub(reason.encode(errors="replace").decode())[:MAX_REASON]
+    return StageResult(outcome="error", reason=reason, details={"code": code})

@@ -1,0 +1,73 @@
+"""An entry of the `chains` section."""
+
+from fnmatch import fnmatchcase
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator
+
+from sidecar.budget.account import EventBudget
+from sidecar.chain.policy import parse
+from sidecar.chain.registry import StageSpec
+from sidecar.events import AgentOutput
+from sidecar.events.reading import as_text
+from sidecar.options import Options, Share
+
+
+def _globs(globs: Any) -> list[str]:
+    return [as_text(glob) for glob in (globs if isinstance(globs, list) else [globs])]
+
+
+def _policy(policy: str) -> str:
+    parse(policy)
+    return policy
+
+
+Globs = Annotated[list[str], BeforeValidator(_globs, json_schema_input_type=Any)]
+Policy = Annotated[str, AfterValidator(_policy)]
+
+
+class Match(Options):
+    """Every field given must fit one of its globs. A field that the event lacks fits none."""
+
+    agent: Globs | None = None
+    """A glob, or a list of them."""
+    tenant: Globs | None = None
+    """A glob, or a list of them."""
+    model: Globs | None = None
+    """A glob, or a list of them."""
+    metadata: dict[str, Globs] = Field(default_factory=dict)
+    """Globs by metadata key."""
+
+    def fits(self, event: AgentOutput) -> bool:
+        return (
+            _fits(event.agent, self.agent)
+            and _fits(event.tenant, self.tenant)
+            and _fits(event.model, self.model)
+            and all(_fits(event.metadata.get(key), globs) for key, globs in self.metadata.items())
+        )
+
+
+def _fits(value: Any, globs: list[str] | None) -> bool:
+    return globs is None or (value is not None and any(fnmatchcase(as_text(value), glob) for glob in globs))
+
+
+class ChainSettings(Options):
+    stages: list[StageSpec] = Field(min_length=1)
+    """In order, stopping at the first failure."""
+    match: Match | None = None
+    """The events that it takes. By default, all."""
+    sample: Share = 1.0
+    """The share of its events that it checks, chosen by event id. The rest are `skipped`."""
+    budget: EventBudget = Field(default_factory=EventBudget)
+    """The most that one event may use."""
+    on_fail: Policy = "escalate"
+    """Steps tried from left to right: `retry(n)`, `repair`, `escalate`, `escalate(queue)`, `reject`."""
+    on_uncertain: Policy = "escalate"
+    """The same steps, or `accept`."""
+
+    @field_validator("on_fail")
+    @classmethod
+    def _does_not_accept(cls, policy: str) -> str:
+        if parse(policy)[-1].move == "accept":
+            raise ValueError("a failure cannot be accepted; `reject` publishes the verdict alone")
+        return policy

@@ -1,0 +1,36 @@
+"""Builds the engine that a config describes."""
+
+from collections.abc import Mapping
+
+from sidecar.chain.chain import Chain
+from sidecar.chain.context import Resources
+from sidecar.chain.engine import Engine
+from sidecar.chain.settings import ChainSettings
+from sidecar.config.settings import Config
+from sidecar.judge.gateway import Gateway
+from sidecar.judge.protocol import Judge
+from sidecar.judge.settings import JudgeSettings
+
+
+def resources(
+    config: Config, patient: bool, judges: Mapping[str, JudgeSettings | Judge] | None = None
+) -> Resources:
+    """`patient` waits out a judge's outage, as the service does. `judges` come before the config's own."""
+    named = dict(judges or {})
+    named |= {name: judge for name, judge in config.judges.items() if name not in named}
+    return Resources(Gateway(named, config.cache, patient), config.models)
+
+
+def default_stages(resources: Resources) -> list[str]:
+    return ["secrets", "pii", "tools", *["grounded"] * bool(resources.judges.names)]
+
+
+def engine(config: Config, resources: Resources, chains: Mapping[str, ChainSettings] | None = None) -> Engine:
+    """Loads every judge and model that the chains need, so that what is missing shows at start."""
+    settings = chains or config.chains
+    if not settings:
+        settings = {"default": ChainSettings.model_validate({"stages": default_stages(resources)})}
+    built = [Chain(name, chain, resources) for name, chain in settings.items()]
+    if any(budget.usd is not None for budget in config.budgets):
+        resources.judges.require_prices({judge for chain in built for judge in chain.judges})
+    return Engine(built, config.verdicts.metadata, config.audit.content_key() if config.audit else None)

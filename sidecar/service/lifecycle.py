@@ -1,0 +1,85 @@
+"""Starts the service, and stops it in order."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable, Coroutine, Sequence
+from pkgutil import resolve_name
+from typing import Any
+
+from sidecar.kafka.bus import BrokerUnreachable
+from sidecar.service import health
+from sidecar.service.roles import ROLES
+from sidecar.service.runtime import Runtime
+from sidecar.telemetry.logs import log
+
+Server = Callable[[Runtime], Coroutine[Any, Any, None]]
+"""Runs beside the roles until it is cancelled."""
+
+
+async def run(runtime: Runtime, servers: Sequence[Server] = ()) -> None:
+    """Returns once `runtime.stopping` is set and every role has drained."""
+    config = runtime.config
+    for name in runtime.roles:
+        runtime.consumers[name] = resolve_name(ROLES[name])(runtime)
+    servers = [health.serve, *servers]
+    if "verify" in runtime.roles and config.ingest.gate.enabled:
+        servers.append(resolve_name("sidecar.service.gate:serve"))
+    working = asyncio.create_task(_work(runtime))
+    tasks = [working, *(asyncio.create_task(serve(runtime)) for serve in servers)]
+    try:
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        runtime.stopping.set()
+        if runtime.connected.is_set():
+            await working
+        for task in tasks:
+            if task.done():
+                task.result()
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        await runtime.bus.close()
+        await runtime.resources.judges.aclose()
+
+
+async def _work(runtime: Runtime) -> None:
+    if not await _connect(runtime):
+        return
+    async with contextlib.AsyncExitStack() as stack:
+        await lend(runtime, stack)
+        runtime.connected.set()
+        log.info("started", roles=runtime.roles, delivery=runtime.config.kafka.delivery)
+        async with asyncio.TaskGroup() as group:
+            for consumer in runtime.consumers.values():
+                group.create_task(consumer.run())
+            await runtime.stopping.wait()
+            log.info("draining")
+            for consumer in runtime.consumers.values():
+                consumer.stop()
+    log.info("stopped")
+
+
+async def lend(runtime: Runtime, stack: contextlib.AsyncExitStack) -> None:
+    """Gives the engine what replicas share through Kafka: the budgets, and what cascades have learned."""
+    if "engine" not in vars(runtime):
+        return
+    if runtime.config.budgets:
+        await stack.enter_async_context(resolve_name("sidecar.service.ledger:lend")(runtime))
+    if any("cascade" in chain.kinds for chain in runtime.engine.chains):
+        await stack.enter_async_context(resolve_name("sidecar.service.learning:lend")(runtime))
+
+
+async def _connect(runtime: Runtime) -> bool:
+    while not runtime.stopping.is_set():
+        try:
+            await runtime.bus.reach()
+            await runtime.bus.ensure(runtime.topics())
+        except BrokerUnreachable as error:
+            if not runtime.config.native_sidecar:
+                raise
+            log.warning("waiting for Kafka", error=str(error))
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(runtime.stopping.wait(), 3)
+        else:
+            return True
+    return False

@@ -1,0 +1,113 @@
+"""The `verify` role."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from pkgutil import resolve_name
+
+from sidecar.chain.engine import LARGE_BYTES, Job
+from sidecar.events import AgentOutput, Position, Verdict
+from sidecar.kafka.consumer import Consumer, Mode
+from sidecar.kafka.lane import Lane, NotNow, Ticket, Worker
+from sidecar.kafka.records import Outgoing, Record
+from sidecar.review.sample import Sampler
+from sidecar.service.inputs import Inputs
+from sidecar.service.outputs import Outputs
+from sidecar.service.runtime import Runtime
+from sidecar.telemetry import metrics
+from sidecar.telemetry.logs import log
+
+Tap = Callable[[AgentOutput, Verdict, Ticket], None]
+"""Sees each live verdict, and may publish more on its ticket."""
+
+
+def role(runtime: Runtime) -> Consumer:
+    config = runtime.config
+    mode: Mode = "per_partition" if config.kafka.delivery == "exactly_once" else "at_least_once"
+    names = [topic.name for topic in config.topics.input]
+    return Consumer(runtime.bus, "verify", names, Verifying(runtime), mode)
+
+
+class Verifying(Worker):
+    def __init__(self, runtime: Runtime) -> None:
+        config = runtime.config
+        self._runtime = runtime
+        self._engine = runtime.engine
+        self._inputs = Inputs(config, self)
+        self._outputs = Outputs(config, runtime.bus)
+        self._sampler = Sampler(config.review.review_sample) if config.review.review_sample else None
+        self._tap: Tap | None = (
+            resolve_name("sidecar.service.signals:tap")(runtime) if config.drift.enabled else None
+        )
+        self._waiting: dict[asyncio.Task[None], tuple[Lane, Job]] = {}
+
+    def handle(self, record: Record, ticket: Ticket) -> None:
+        try:
+            self._inputs.handle(record, ticket)
+        except NotNow:
+            raise
+        except Exception as error:
+            self.refuse(record, _fault(error), ticket)
+
+    def accept(self, job: Job, ticket: Ticket) -> None:
+        if self._engine.begin(job) and job.size <= LARGE_BYTES:
+            verdict = self._engine.now(job)
+            self._publish(job, verdict, self._outputs.of(job, verdict, self._drawn(verdict)), ticket)
+            return
+        task = ticket.spawn(self._finish(job, ticket))
+        self._waiting[task] = ticket.lane, job
+        task.add_done_callback(self._waiting.pop)
+
+    def refuse(self, record: Record, reason: str, ticket: Ticket) -> None:
+        source = Position(topic=record.topic, partition=record.partition, offset=record.offset)
+        self._bury(source, record.value or b"", reason, ticket)
+
+    def wind_down(self, lane: Lane) -> None:
+        """Events that only wait for a judge go to the next owner at once. Those that have paid may finish."""
+        self._inputs.wind_down(lane)
+        for task, (its_lane, job) in self._waiting.items():
+            if its_lane is lane and job.run and job.run.chain.spends and not job.run.has_spent:
+                task.cancel()
+
+    def close(self, lane: Lane) -> None:
+        self._inputs.close(lane)
+
+    async def _finish(self, job: Job, ticket: Ticket) -> None:
+        try:
+            verdict = await self._engine.finish(job)
+            drawn = self._drawn(verdict)
+            if job.size > LARGE_BYTES:
+                records = await asyncio.to_thread(self._outputs.of, job, verdict, drawn)
+            else:
+                records = self._outputs.of(job, verdict, drawn)
+        except Exception as error:
+            topic, partition = ticket.partition
+            source = job.source or Position(topic=topic, partition=partition, offset=ticket.offset)
+            self._bury(source, b"", _fault(error), ticket)
+        else:
+            self._publish(job, verdict, records, ticket)
+
+    def _bury(self, source: Position, value: bytes, reason: str, ticket: Ticket) -> None:
+        metrics.DEAD_LETTERS.labels(source.topic).inc()
+        ticket.publish(self._outputs.dead_letter(source, value, reason))
+
+    def _drawn(self, verdict: Verdict) -> float | None:
+        if self._sampler is None:
+            return None
+        return self._sampler.draw(verdict.id, time.time(), self._runtime.consumers["verify"].share)
+
+    def _publish(self, job: Job, verdict: Verdict, records: list[Outgoing], ticket: Ticket) -> None:
+        for record in records:
+            ticket.publish(record)
+        metrics.VERDICTS.count(verdict)
+        if self._tap:
+            try:
+                self._tap(job.event, verdict, ticket)
+            except Exception as error:
+                log.error("an event's drift signals were lost", exc_info=error)
+
+
+def _fault(error: Exception) -> str:
+    """A fault of ours must not stop the partition either."""
+    log.error("an event could not be verified", exc_info=error)
+    return f"The sidecar failed on this record with {type(error).__name__}."
