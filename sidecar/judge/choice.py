@@ -26,13 +26,13 @@ def default_model() -> str | None:
 
 
 def judges_from(
-    models: Sequence[str], base_url: str | None = None, api_key_env: str | None = None
+    models: Sequence[str], base_url: str | None = None, api_key_env: str | None = None, default: bool = True
 ) -> dict[str, JudgeSettings]:
-    """A judge for each model, under the model's name. With no models: the default model, if a key is set."""
+    """A judge for each model, under its name. With none, `default` picks one by the key that is set."""
     if not models:
         if base_url or api_key_env:
             raise ConfigError("A base URL or a key's variable needs a judge's model to go with it (--judge).")
-        models = [model] if (model := default_model()) else []
+        models = [model] if default and (model := default_model()) else []
     try:
         return {
             model: JudgeSettings(model=model, api_base=base_url, api_key_env=api_key_env) for model in models

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
+from functools import partial
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
@@ -32,7 +33,7 @@ _SHAPE_BYTES = 1024
 
 
 class Gateway:
-    """`patient` is for the service, which waits out an outage. Use it from one event loop at a time."""
+    """`patient` waits out an outage, as the service does. Limits and the cache are per event loop."""
 
     def __init__(
         self,
@@ -43,6 +44,9 @@ class Gateway:
         self._settings = {name: _settings_of(name, judge) for name, judge in judges.items()}
         self._custom = {name: judge for name, judge in judges.items() if not isinstance(judge, JudgeSettings)}
         self._patient = patient
+        self._twin = partial(Gateway, judges, cache, patient)
+        self._by_loop: dict[asyncio.AbstractEventLoop, Gateway] = {}
+        self._choosing = threading.Lock()
         self._lanes: dict[str, Lane] = {}
         self._routes: dict[str | None, list[Lane]] = {}
         self._maskers: WeakKeyDictionary[Account, tuple[Masker, threading.Lock]] = WeakKeyDictionary()
@@ -123,6 +127,27 @@ class Gateway:
 
     async def ask(self, request: Request, reply: type[ReplyT], judge: str | None, tab: Tab) -> Answer[ReplyT]:
         """Raises `CheckError`. Whatever is spent goes on `tab`, also when it raises or is cancelled."""
+        return await self._here()._ask(request, reply, judge, tab)
+
+    async def aclose(self) -> None:
+        """Closes this event loop's connections. Custom judges are their owner's to close."""
+        if gateway := self._by_loop.get(asyncio.get_running_loop()):
+            for lane in gateway._lanes.values():
+                await lane.aclose()
+
+    def _here(self) -> Gateway:
+        """Queues and connections belong to one loop, and a `Verifier` used both sync and async has two."""
+        loop = asyncio.get_running_loop()
+        if loop not in self._by_loop:
+            with self._choosing:
+                idle = [self._by_loop.pop(other) for other in list(self._by_loop) if other.is_closed()]
+                taken = self in self._by_loop.values()
+                self._by_loop[loop] = self if not taken else idle[0] if idle else self._twin()
+        return self._by_loop[loop]
+
+    async def _ask(
+        self, request: Request, reply: type[ReplyT], judge: str | None, tab: Tab
+    ) -> Answer[ReplyT]:
         lanes = self._route(judge)
         prepared: dict[str, tuple[Call, Usage]] = {}
 
@@ -166,11 +191,6 @@ class Gateway:
         finally:
             if leading:
                 cache.release(key, good)
-
-    async def aclose(self) -> None:
-        """Custom judges are their owner's to close."""
-        for lane in self._lanes.values():
-            await lane.aclose()
 
     async def _prepared(
         self, lane: Lane, request: Request, reply: type[BaseModel], account: Account

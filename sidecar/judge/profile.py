@@ -10,7 +10,7 @@ from sidecar.judge.protocol import Completion
 from sidecar.judge.settings import JudgeSettings, Price
 
 UNKNOWN_CONTEXT = 32_768
-THINKING_ALLOWANCE = 4096
+FRAMING = 128
 _MILLION = 1_000_000
 
 
@@ -44,12 +44,12 @@ class Profile:
         model: str,
         listed: Mapping[str, Any],
         *,
-        thinks: bool = False,
+        extra_tokens: int = 0,
         logprobs: bool = False,
-        framing_tokens: int = 128,
+        framing_tokens: int = FRAMING,
     ) -> "Profile":
         context = settings.context_tokens or int(listed.get("max_input_tokens") or UNKNOWN_CONTEXT)
-        thinking = min(THINKING_ALLOWANCE, context // 4) if thinks else 0
+        thinking = min(extra_tokens, context // 4)
         if own := settings.price:
             tiers = [Tier(0, max(own.input, own.cached_input or 0) / _MILLION, own.output / _MILLION)]
         else:

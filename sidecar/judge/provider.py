@@ -3,7 +3,6 @@
 import logging
 import os
 import warnings
-from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
@@ -13,7 +12,7 @@ from sidecar.errors import ConfigError
 from sidecar.judge.compatible import Connection
 from sidecar.judge.dialect import Dialect
 from sidecar.judge.faults import classify
-from sidecar.judge.profile import UNKNOWN_CONTEXT, Profile
+from sidecar.judge.profile import FRAMING, UNKNOWN_CONTEXT, Profile
 from sidecar.judge.protocol import Call, Completion, JudgeFault
 from sidecar.judge.request import Token
 from sidecar.judge.settings import JudgeSettings
@@ -31,7 +30,7 @@ _ENVIRONMENT = {
 # These find credentials in files, roles or metadata, or need none, so a missing variable proves nothing.
 _KEYLESS = ("bedrock", "sagemaker", "vertex_ai", "azure", "ollama", "hosted_vllm", "lm_studio", "llamafile")
 # Anthropic describes the schema to the model in a preamble of its own, which is billed.
-_ANTHROPIC_FRAMING = 800
+_CLAUDE_FRAMING = 800
 _ABORTED = ("abort", "error", "insufficient_system_resource")
 
 
@@ -73,19 +72,25 @@ class ProviderJudge:
             "caching": False,
         }
         if provider == "ollama_chat":
-            # Ollama cuts a prompt down to its window in silence, so the window is stated.
+            # Ollama cuts a prompt down to its window in silence, unless told not to.
             window = settings.context_tokens or min(listed.get("max_input_tokens", 2**20), UNKNOWN_CONTEXT)
             listed = {**listed, "max_input_tokens": window}
-            self._fixed["num_ctx"] = window
+            self._fixed |= {"num_ctx": window, "extra_body": {"truncate": False}}
+        if settings.api_base and provider in ("ollama_chat", "anthropic"):
+            self._fixed["api_base"] = settings.api_base.removesuffix("/v1")
         self._fixed |= settings.params
         self._connect = partial(Connection, settings.api_base, self._key, self._fixed["timeout"])
         self._compatible = provider == "openai"
         self._connection = self._connect() if self._compatible else None
         self.profile = Profile.of(
-            settings, provider, model, listed, thinks=self._dialect.thinks, logprobs=self._dialect.logprobs
+            settings,
+            provider,
+            model,
+            listed,
+            extra_tokens=self._dialect.extra_tokens,
+            logprobs=self._dialect.alternatives > 0,
+            framing_tokens=_CLAUDE_FRAMING if "claude" in model else FRAMING,
         )
-        if "claude" in model:
-            self.profile = replace(self.profile, framing_tokens=_ANTHROPIC_FRAMING)
 
     async def complete(self, call: Call) -> Completion:
         dialect, refusal = self._dialect, None

@@ -2,14 +2,20 @@
 
 import json
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
 
+Node = dict[str, Any]
+
+_BOUND = re.compile("min|max|exclusive|multipleOf|uniqueItems")
+
+
 class Shape(NamedTuple):
-    schema: dict[str, Any]
+    schema: Node
     sketch: str
     size: int
     """The schema's length in bytes. Some providers count it as input."""
@@ -34,20 +40,12 @@ def is_closed(schema: Any) -> bool:
     return "type" in schema
 
 
-def _inlined(node: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
-    if reference := node.get("$ref"):
-        name = reference.rpartition("/")[2]
-        # A class's docstring is for programmers; a field's description is for the judge.
-        target = {key: value for key, value in definitions.get(name, {}).items() if key != "description"}
-        others = {key: value for key, value in definitions.items() if key != name}
-        return _inlined(target | {key: value for key, value in node.items() if key != "$ref"}, others)
-    return _mapped({k: v for k, v in node.items() if k not in ("$defs", "title", "default")}, definitions)
+def unbounded(schema: Node) -> Node:
+    """Without limits on numbers and lengths, which Anthropic refuses. The reply is still held to them."""
+    return _mapped({key: value for key, value in schema.items() if not _BOUND.match(key)}, unbounded)
 
 
-def _mapped(node: dict[str, Any], definitions: dict[str, Any] | None) -> dict[str, Any]:
-    def visit(child: dict[str, Any]) -> dict[str, Any]:
-        return _closed(child) if definitions is None else _inlined(child, definitions)
-
+def _mapped(node: Node, visit: Callable[[Node], Node]) -> Node:
     if "properties" in node:
         node["properties"] = {name: visit(child) for name, child in node["properties"].items()}
     for key in ("items", "additionalProperties"):
@@ -59,9 +57,18 @@ def _mapped(node: dict[str, Any], definitions: dict[str, Any] | None) -> dict[st
     return node
 
 
-def _closed(node: dict[str, Any]) -> dict[str, Any]:
+def _inlined(node: Node, definitions: Node) -> Node:
+    if reference := node.get("$ref"):
+        name = reference.rpartition("/")[2]
+        # A class's docstring is for programmers; a field's description is for the judge.
+        target = _less(definitions.get(name, {}), "description")
+        return _inlined(target | _less(node, "$ref"), _less(definitions, name))
+    return _mapped(_less(node, "$defs", "title", "default"), lambda child: _inlined(child, definitions))
+
+
+def _closed(node: Node) -> Node:
     """Descriptions are left to the sketch, so that they are not paid for twice."""
-    node = _mapped({key: value for key, value in node.items() if key != "description"}, None)
+    node = _mapped(_less(node, "description"), _closed)
     if "const" in node:
         node["enum"] = [node.pop("const")]
     if "properties" in node:
@@ -69,7 +76,11 @@ def _closed(node: dict[str, Any]) -> dict[str, Any]:
     return node
 
 
-def _sketch(node: dict[str, Any]) -> str:
+def _less(node: Node, *keys: str) -> Node:
+    return {key: value for key, value in node.items() if key not in keys}
+
+
+def _sketch(node: Node) -> str:
     if "properties" in node:
         members = (f'"{name}": {_described(child)}' for name, child in node["properties"].items())
         return f"{{{', '.join(members)}}}"
@@ -90,6 +101,6 @@ def _sketch(node: dict[str, Any]) -> str:
     return str(node.get("type", "any value"))
 
 
-def _described(node: dict[str, Any]) -> str:
+def _described(node: Node) -> str:
     description = node.get("description", "").rstrip(".")
     return f"{_sketch(node)} ({description})" if description else _sketch(node)
