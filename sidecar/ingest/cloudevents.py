@@ -76,6 +76,15 @@ def from_structured(envelope: Any) -> CloudEvent:
     return CloudEvent(envelope, data)
 
 
+def traceparent(value: bytes, headers: Headers) -> bytes | None:
+    """The distributed tracing extension, for a record that has no `traceparent` header."""
+    mode = mode_of(headers)
+    if mode is None:
+        return None
+    attributes = attributes_of(headers) if mode == "binary" else from_structured(parse(value)).attributes
+    return str(attributes.get("traceparent")).encode()
+
+
 def _is_text(attributes: dict[str, Any]) -> bool:
     kind = str(attributes.get("datacontenttype")).lower()
     return kind.startswith("text/") and "json" not in kind

@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from sidecar.errors import InputError
 from sidecar.events.output import AgentOutput
-from sidecar.ingest import cloudevents
+from sidecar.ingest import cloudevents, framing
 from sidecar.ingest.settings import IngestSettings, InputTopic
 from sidecar.ingest.values import parse, to_event
 
@@ -20,7 +20,7 @@ def too_large(size: int, limit: int) -> InputError:
 
 
 def decoder(
-    topic: InputTopic, settings: IngestSettings, unpack: Callable[[bytes], Any] | None = None
+    topic: InputTopic, settings: IngestSettings, unpack: Callable[[bytes, Headers], Any] | None = None
 ) -> Decode:
     """`decode(value, headers)` raises InputError, with a reason that quotes nothing from the record.
 
@@ -28,6 +28,8 @@ def decoder(
     """
     limit = settings.max_record_bytes
     mapped = _mapping(topic)
+    if topic.format == "json_schema":
+        unpack = _json_schema
     plain = topic.format == "json" and not topic.fields
     validate, mode_of = AgentOutput.model_validate_json, cloudevents.mode_of
 
@@ -41,7 +43,7 @@ def decoder(
             except ValidationError:
                 pass  # The long way round mends what can be mended, and words the reason.
         if unpack:
-            cloud = cloudevents.CloudEvent(cloudevents.attributes_of(headers), unpack(value))
+            cloud = cloudevents.CloudEvent(cloudevents.attributes_of(headers), unpack(value, headers))
         elif mode == "binary":
             cloud = cloudevents.from_binary(value, headers)
         else:
@@ -58,6 +60,11 @@ def _json(value: bytes) -> Any:
     if value.startswith(b"\0"):
         raise InputError("not JSON: it starts like a schema registry's record, so set the topic's format")
     return parse(value)
+
+
+def _json_schema(value: bytes, headers: Headers) -> Any:
+    """JSON can be read without its schema, and output that breaks the schema is still worth verifying."""
+    return parse(framing.split(value, headers)[1])
 
 
 def _mapping(topic: InputTopic) -> Callable[[Any], Any]:

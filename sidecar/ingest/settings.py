@@ -22,7 +22,7 @@ class InputTopic(Options):
     name: Annotated[str, Field(pattern=r"^[A-Za-z0-9._-]{1,249}$")]
     """The topic's name."""
     format: RecordFormat = "json"
-    """How its records are encoded. `avro` and `json_schema` need `ingest.registry`."""
+    """How its records are encoded. `avro` needs `ingest.registry`."""
     fields: dict[EventField, str] = Field(default_factory=dict)
     """A JMESPath expression for each field of the event that the record has under another name."""
 
@@ -32,7 +32,7 @@ class InputTopic(Options):
 
     @property
     def needs_registry(self) -> bool:
-        return self.format in ("avro", "json_schema")
+        return self.format == "avro"
 
     @model_validator(mode="before")
     @classmethod
@@ -73,29 +73,34 @@ class RegistrySettings(Options):
 class TraceSettings(Options):
     """How spans are put together into events."""
 
-    settle_seconds: Annotated[float, Field(ge=0)] = 2
-    """How long to wait for late spans once a trace's root span has come."""
-    wait_seconds: Annotated[float, Field(gt=0)] = 30
-    """The longest that an answer waits for the rest of its trace."""
-    remember_seconds: Annotated[float, Field(gt=0)] = 300
-    """The longest that a retrieval or tool span waits for the answer that it feeds."""
-    max_spans: Count = 20_000
-    """The most spans held at once. Past it, the oldest trace stops waiting."""
+    wait_seconds: Annotated[float, Field(ge=0, le=600)] = 7
+    """How long an answer waits for the rest of its trace. OpenTelemetry's SDKs export every 5 seconds."""
+    lookback_seconds: Annotated[float, Field(ge=0, le=86_400)] = 300
+    """How far back a new owner of a partition, or a replay, reads to find an answer's sources."""
     max_bytes: Count = 64 * MIB
-    """The most span content held at once. Past it, the oldest trace stops waiting."""
+    """Memory for the sources of recent traces. An answer whose sources had to go is `unverified`."""
 
 
 class GateSettings(Options):
     """HTTP ways in, for an agent on the same host or in the same Pod. Always on 127.0.0.1."""
 
-    enabled: bool = True
-    """Whether the `verify` role listens."""
+    enabled: bool = False
+    """Whether the `verify` role listens. Setting any other key here turns it on."""
     port: Annotated[int, Field(ge=0, le=65535)] = 8082
     """The port of `/v1/events`, `/v1/traces` and `/v1/verify`."""
     max_requests: Count = 256
     """Requests served at once. Any more get 503 with `Retry-After`."""
     timeout_seconds: Annotated[float, Field(gt=0)] = 10
     """How long to wait for a request's body, and then for Kafka's acknowledgement."""
+    verify_seconds: Annotated[float, Field(gt=0)] = 120
+    """How long `/v1/verify` may take, also while a judge is down, before it answers 504."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _on_if_configured(cls, gate: Any) -> Any:
+        if isinstance(gate, bool):
+            return {"enabled": gate}
+        return {"enabled": True, **gate} if isinstance(gate, dict) and gate else gate
 
 
 class IngestSettings(Options):
@@ -112,7 +117,7 @@ class IngestSettings(Options):
     history_chars: Count = 500_000
     """The most text in those messages. The newest message and the system prompt always stay."""
     registry: RegistrySettings | None = None
-    """The schema registry, for `avro` and `json_schema` topics."""
+    """The schema registry, for `avro` topics."""
     traces: TraceSettings = Field(default_factory=TraceSettings)
     """How OTLP spans are put together."""
     gate: GateSettings = Field(default_factory=GateSettings)

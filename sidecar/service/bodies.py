@@ -1,0 +1,42 @@
+"""Request bodies, within bounds of size and time."""
+
+import asyncio
+import gzip
+import io
+import zlib
+
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+
+
+def media_type(request: Request) -> str:
+    return request.headers.get("content-type", "").partition(";")[0].strip().lower()
+
+
+async def read_body(request: Request, limit: int, seconds: float) -> bytes:
+    """`limit` holds both before and after gzip is undone."""
+    too_large = HTTPException(413, f"The body is over the {limit:,} bytes of ingest.max_record_bytes.")
+    encoding = request.headers.get("content-encoding", "identity").strip().lower()
+    if encoding not in ("identity", "gzip"):
+        raise HTTPException(415, "The only Content-Encoding taken is gzip.")
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise too_large
+    body = io.BytesIO()
+    try:
+        async with asyncio.timeout(seconds):
+            async for chunk in request.stream():
+                body.write(chunk)
+                if body.tell() > limit:
+                    raise too_large
+    except (TimeoutError, ClientDisconnect):
+        raise HTTPException(408, "The body did not arrive whole in time.") from None
+    if encoding == "identity":
+        return body.getvalue()
+    body.seek(0)
+    try:
+        unpacked = await asyncio.to_thread(gzip.GzipFile(fileobj=body).read, limit + 1)
+    except (OSError, EOFError, zlib.error):
+        raise HTTPException(400, "The body is not valid gzip.") from None
+    if len(unpacked) > limit:
+        raise too_large
+    return unpacked
