@@ -1,0 +1,50 @@
+"""What a stream looks like just now."""
+
+from typing import Literal
+
+from sidecar.events.wire import Published, Time, Wire
+
+State = Literal["learning", "steady", "drifting", "recurring"]
+
+STATUS_KEY = "status"
+
+
+class SignalStatus(Wire):
+    signal: str
+    title: str
+    state: State
+    """`recurring` is a change like one at this hour on an earlier day, for which no alert was sent."""
+    category: str | None = None
+    chain: str | None = None
+    reference: float | None = None
+    window: float | None = None
+    """Null when it is unknown for every event in the window, or is no single number."""
+    known: int = 0
+    """The events in the window for which the signal is known."""
+    history: list[float] = []
+    """The means of the latest quarter windows, oldest first."""
+
+
+class StreamStatus(Published):
+    stream: str
+    events: int
+    state: State
+    alerts: int
+    time: Time | None
+    """Of its latest event."""
+    semantic: bool
+    signals: list[SignalStatus]
+
+
+def status_of(key: bytes | None, value: bytes | None) -> tuple[str, StreamStatus | None] | None:
+    """From a record of the monitor's state topic: a stream's name, and its status or None if it is gone.
+
+    None for the topic's other records.
+    """
+    kind, _, rest = (key or b"").decode(errors="replace").partition("/")
+    if kind != STATUS_KEY:
+        return None
+    try:
+        return rest.partition("/")[2], StreamStatus.model_validate_json(value) if value else None
+    except ValueError:
+        return None

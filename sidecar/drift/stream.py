@@ -1,0 +1,183 @@
+"""Everything that the monitor knows about one stream."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from hashlib import sha256
+from typing import Any
+
+from sidecar.drift.catalogue import KINDS, title
+from sidecar.drift.meaning import Anchors, anchors_for, decode
+from sidecar.drift.settings import DriftSettings
+from sidecar.drift.status import SignalStatus, State, StreamStatus
+from sidecar.drift.track import Seen, Terms, Track
+from sidecar.drift.watch import SEPARATOR, Rules, Watch
+from sidecar.events.drift import DriftAlert, Signals
+
+LEXICAL = "lexical"
+"""As a basis: the vectors count words, and say nothing of meaning."""
+
+_MEANING_SHARE = 0.4
+_LABELS = frozenset(name for name, kind in KINDS.items() if kind.form == "label")
+_WORST_FIRST: tuple[State, ...] = ("drifting", "recurring", "steady", "learning")
+
+
+class Plan:
+    """The settings, as the two tracks of a stream need them."""
+
+    def __init__(self, settings: DriftSettings, embedded_reference: int | None = None) -> None:
+        embedded = embedded_reference or settings.reference
+        self.anchors = anchors_for(embedded)
+        self.events = Terms(settings, Rules(settings.reference, settings.min_shift), 1 - _MEANING_SHARE)
+        self.meaning = Terms(settings, Rules(embedded - self.anchors, settings.min_shift), _MEANING_SHARE)
+
+
+@dataclass
+class Meaning:
+    """Sampled events have a track of their own, so that the other signals never wait for an embedding."""
+
+    model: str
+    track: Track = field(default_factory=Track)
+    anchors: dict[str, Anchors] = field(default_factory=dict)
+    strangers: int = 0
+    """Records in a row that came from another model."""
+
+
+@dataclass
+class Stream:
+    name: str
+    position: int = 0
+    time: float | None = None
+    """The latest time of any event. It never runs backward."""
+    alerts: int = 0
+    track: Track = field(default_factory=Track)
+    meaning: Meaning | None = None
+
+    def take(self, signals: Signals, plan: Plan) -> list[DriftAlert]:
+        if signals.kind == "accept":
+            self._accept(signals.accepted, plan)
+            return []
+        if signals.time is not None and (self.time is None or signals.time > self.time):
+            self.time = signals.time
+        if signals.kind == "meaning":
+            return self._take_meaning(signals, plan)
+        self.position += 1
+        values: dict[str, Any] = {**signals.values, **signals.labels}
+        # A label where a number belongs would spoil its whole block.
+        if not (signals.labels.keys() <= _LABELS and _LABELS.isdisjoint(signals.values)):
+            values = {
+                name: value for name, value in values.items() if (name in _LABELS) == isinstance(value, str)
+            }
+        suffix = signals.basis and SEPARATOR + signals.basis
+        for name, value in signals.checks.items():
+            if name not in _LABELS:
+                values[name + suffix] = value
+        return self._add(self.track, signals, values, plan.events)
+
+    def finish(self, plan: Plan) -> list[DriftAlert]:
+        """Closes the open blocks, as at the end of a file."""
+        tracks = zip(self._tracks(), (plan.events, plan.meaning), strict=False)
+        return [alert for track, terms in tracks if track.pending for alert in self._close(track, terms)]
+
+    def status(self) -> StreamStatus:
+        signals = [
+            row for track in self._tracks() for watch in _current(track) for row in _rows(track, watch)
+        ]
+        return StreamStatus(
+            stream=self.name,
+            events=self.position,
+            state=min((row.state for row in signals), key=_WORST_FIRST.index, default="learning"),
+            alerts=self.alerts,
+            time=None if self.time is None else datetime.fromtimestamp(self.time, UTC),
+            semantic=self.meaning is not None,
+            signals=signals,
+        )
+
+    def _tracks(self) -> list[Track]:
+        return [self.track, self.meaning.track] if self.meaning else [self.track]
+
+    def _add(self, track: Track, signals: Signals, values: dict[str, Any], terms: Terms) -> list[DriftAlert]:
+        source = signals.source
+        seen = Seen(
+            self.position,
+            track.conversations.weigh(signals.conversation),
+            signals.event_id,
+            signals.id,
+            source and (source.topic, source.partition, source.offset),
+        )
+        return self._close(track, terms) if track.add(seen, values, self.time) else []
+
+    def _close(self, track: Track, terms: Terms) -> list[DriftAlert]:
+        alerts = track.close_block(self.time, terms)
+        for alert in alerts:
+            self.alerts += 1
+            alert.stream = self.name
+            alert.id = sha256(alert.to_bytes()).hexdigest()[:16]
+        return alerts
+
+    def _take_meaning(self, signals: Signals, plan: Plan) -> list[DriftAlert]:
+        meaning = self.meaning
+        if meaning and meaning.model != signals.basis:
+            # Replicas change model one by one. The old one is given up once it is no longer heard from.
+            meaning.strangers += 1
+            if meaning.strangers < plan.anchors:
+                return []
+        if meaning is None or meaning.model != signals.basis:
+            meaning = self.meaning = Meaning(signals.basis, Track(position=self.position))
+        meaning.strangers = 0
+        values: dict[str, Any] = {}
+        for side, text in signals.vectors.items():
+            anchors = meaning.anchors.get(side) or meaning.anchors.setdefault(side, Anchors())
+            if (placed := anchors.place(decode(text), signals.conversation, plan.anchors)) is None:
+                continue
+            if signals.basis == LEXICAL:
+                values[f"{side}_lexical"] = placed[0]
+            else:
+                values[f"{side}_meaning"], values[f"{side}_topics"] = placed[0], str(placed[1])
+        return self._add(meaning.track, signals, values, plan.meaning) if values else []
+
+    def _accept(self, names: list[str], plan: Plan) -> None:
+        self.track.forget(names, plan.events.rules)
+        if self.meaning is None:
+            return
+        for side in ("input", "output"):
+            pair = [f"{side}_meaning", f"{side}_topics"]
+            if not names or set(pair) & set(names):
+                self.meaning.anchors.pop(side, None)
+                self.meaning.track.forget(pair, plan.meaning.rules)
+
+
+def _current(track: Track) -> list[Watch]:
+    """Of a chain's signals, those of the version that was heard from last."""
+    latest = {
+        watch.basis.rpartition("@")[0]: watch.basis
+        for watch in sorted(track.watches, key=lambda w: w.last_seen)
+    }
+    return [watch for watch in track.watches if watch.basis in latest.values()]
+
+
+def _rows(track: Track, watch: Watch) -> Iterator[SignalStatus]:
+    normal = watch.normal(track.detectors)
+    row = SignalStatus(
+        signal=watch.name,
+        title=title(watch.name),
+        state=watch.state,
+        chain=watch.basis.rpartition("@")[0] or None,
+    )
+    if watch.kind.form != "label":
+        row.window, row.known = track.window.mean(watch.key)
+        row.reference, row.history = normal and normal.mean, track.window.history.get(watch.key, [])
+    if watch.kind.form != "label" or not watch.kind.named:
+        yield row
+        return
+    counts = track.window.labels(watch.key)
+    for index, label in enumerate(watch.labels):
+        yield row.model_copy(
+            update={
+                "title": title(watch.name, label),
+                "category": label,
+                "reference": normal and watch.value(normal, index),
+                "window": counts[label] / counts.total() if counts else None,
+                "known": counts.total(),
+            }
+        )

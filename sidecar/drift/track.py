@@ -1,0 +1,243 @@
+"""Runs the detectors over a sequence of events, a block at a time."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sidecar.drift.allowance import Allowance
+from sidecar.drift.arrays import Array
+from sidecar.drift.catalogue import Kind, kind_of, summary
+from sidecar.drift.conversations import Conversations
+from sidecar.drift.detectors import Detectors, Floats, Lead, Level
+from sidecar.drift.settings import DriftSettings
+from sidecar.drift.watch import SEPARATOR, Rules, Watch
+from sidecar.drift.window import Window
+from sidecar.events.drift import DriftAlert, Example
+from sidecar.events.verdict import Position
+
+BLOCK = 16
+BLOCK_SECONDS = 300
+MOST_SIGNALS = 64
+_RECENT = 32
+_EXAMPLES = 5
+
+
+class Seen(NamedTuple):
+    position: int
+    weight: float
+    event_id: str
+    verdict_id: str
+    source: tuple[str, int, int] | None
+
+
+class Terms(NamedTuple):
+    settings: DriftSettings
+    rules: Rules
+    share: float
+    """The track's part of the stream's false alarms."""
+
+
+@dataclass
+class Track:
+    """Blocks end by count and by the events' own times, so the results do not depend on how events are fetched."""
+
+    watches: list[Watch] = field(default_factory=list)
+    detectors: Detectors = field(default_factory=Detectors)
+    conversations: Conversations = field(default_factory=Conversations)
+    allowance: Allowance = field(default_factory=Allowance)
+    window: Window = field(default_factory=Window)
+    pending: list[dict[str, Any]] = field(default_factory=list)
+    """The values of the events in the open block, by `Watch.key`."""
+    seen: list[Seen] = field(default_factory=list)
+    """The recent events, then the pending ones."""
+    recent: Array = field(default_factory=lambda: np.zeros((0, 0), np.float32))
+    """The recent events' values, a row for each watch."""
+    position: int = 0
+    time: float | None = None
+    """The stream's position and clock when the last block ended."""
+
+    def __post_init__(self) -> None:
+        self._lay_out()
+
+    def add(self, seen: Seen, values: dict[str, Any], now: float | None) -> bool:
+        """True when the block is ready to be closed."""
+        self.seen.append(seen)
+        self.pending.append(values)
+        if self.time is None:
+            self.time = now
+        return len(self.pending) >= BLOCK or (now is not None and now - (self.time or 0) >= BLOCK_SECONDS)
+
+    def close_block(self, now: float | None, terms: Terms) -> list[DriftAlert]:
+        """The alerts lack their stream and id."""
+        if new := set().union(*self.pending) - self._keys:
+            self._admit(sorted(new), terms)
+        events, position = len(self.pending), self.seen[-1].position
+        seconds = None if now is None or self.time is None else now - self.time
+        alerts = []
+        if self.watches:
+            values = self._matrix()
+            block, counts = self._sums(values, terms.settings.window)
+            block[3], block[4] = position - self.position, seconds or 0
+            self.recent = np.concatenate([self.recent, values], axis=1)[:, -_RECENT:].copy()
+            armed = any(watch.armed for watch in self.watches)
+            allowance = self.allowance.take(events, seconds, terms.settings.false_alarm) if armed else 0
+            look = self.detectors.update(block, allowance * terms.share)
+            for index, (watch, count) in enumerate(zip(self.watches, counts, strict=True)):
+                if not count:
+                    continue
+                watch.left, watch.last_seen = watch.left - count, position
+                if look and (lead := self.detectors.winner(watch.rows)):
+                    alerts.append(self._alarm(index, lead, now, terms.rules))
+                elif watch.left <= 0:
+                    alerts.append(watch.milestone(self.detectors, now, terms.rules))
+        self.pending, self.seen, self.position, self.time = [], self.seen[-_RECENT:], position, now
+        time = _datetime(now)
+        return [alert.model_copy(update={"position": position, "time": time}) for alert in alerts if alert]
+
+    def forget(self, names: list[str], rules: Rules) -> None:
+        """The named signals, or all, learn their normal again."""
+        for watch in self.watches:
+            if not names or watch.name in names:
+                watch.relearn(self.detectors, rules.reference)
+                watch.episode, watch.labels = None, []
+
+    def _matrix(self) -> Floats:
+        """NaN is unknown."""
+        rows = []
+        for watch in self.watches:
+            key = watch.key
+            row = [values.get(key) for values in self.pending]
+            if watch.kind.form == "label":
+                codes = {label: watch.code(label) for label in dict.fromkeys(row)}
+                row = [codes[label] for label in row]
+            rows.append(row)
+        return np.array(rows, np.float32)
+
+    def _sums(self, values: Floats, window: int) -> tuple[Floats, list[float]]:
+        """The block as the detectors take it, and the events for which each signal is known."""
+        owner, low, high = self._layout
+        known, by_rate = values == values, values[owner]
+        stacked = np.concatenate([(by_rate >= low) & (by_rate < high), known, np.where(known, values, 0)])
+        weights = [seen.weight for seen in self.seen[-values.shape[1] :]]
+        weighted, plain = np.array([weights, [1] * len(weights)], np.float32) @ stacked.T
+        block = np.empty((5, len(owner)), np.float32)
+        block[0], block[1:3] = weighted[: len(owner)], weighted[len(owner) :].reshape(2, -1)[:, owner]
+        counts, totals = plain[len(owner) :].reshape(2, -1).tolist()
+        pane = self.window.pane(len(weights), window)
+        for watch, count, total in zip(self.watches, counts, totals, strict=True):
+            if count and watch.kind.form != "label":
+                pane.add(watch.key, total, count)
+            elif count and watch.kind.named:
+                pane.count(watch.key, watch.labels, plain[watch.rows].tolist())
+        return block, counts
+
+    def _alarm(self, index: int, lead: Lead, now: float | None, rules: Rules) -> DriftAlert | None:
+        watch = self.watches[index]
+        level, values = self.detectors.level(watch.rows), self.recent[index]
+        seen = self.seen[-len(values) :]
+        low, high = watch.kind.ranges[lead.row]
+        known, inside = values == values, (values >= low) & (values < high)
+        lead = _narrowed(lead, level, seen, known, inside, values)
+        if not watch.is_shift(level, lead, rules):
+            return None
+        onset = max(seen[-1].position - int(lead.events) + 1, 1)
+        showing = [at for at in np.flatnonzero(known & (inside == lead.rising)) if seen[at].position >= onset]
+        if watch.kind.form == "amount":
+            showing.sort(key=lambda at: values[at], reverse=lead.rising)
+        examples = [seen[at] for at in showing[:_EXAMPLES]]
+        is_label = watch.kind.form == "label"
+        category = watch.labels[lead.row] if is_label else None
+        before, after = watch.value(level, lead.row), (lead.hits if is_label else lead.total) / lead.weight
+        alert = DriftAlert(
+            stream="",
+            signal=watch.name,
+            position=seen[-1].position,
+            before=round(before, 4),
+            after=round(after, 4),
+            examples=[example.event_id for example in examples],
+            summary=summary(watch.name, category, before, after),
+            category=category,
+            onset=onset,
+            onset_time=None if now is None else _datetime(now - lead.seconds),
+            chain=watch.basis or None,
+            sources=[_example(example) for example in examples],
+        )
+        return watch.shifted(self.detectors, lead, alert, now, rules)
+
+    def _admit(self, keys: list[str], terms: Terms) -> None:
+        added = []
+        for key in keys:
+            name, _, basis = key.partition(SEPARATOR)
+            if kind_of(name):
+                added.append(Watch(name, basis, terms.rules.reference, last_seen=self.position))
+        if not (added := added[:MOST_SIGNALS]):
+            return
+        kept = self._still_wanted(added)
+        keep = np.array([watch.key in kept for watch in self.watches], bool)
+        self.detectors.keep(keep[self._layout[0]], sum(len(watch.kind.ranges) for watch in added))
+        unknown = np.full((len(added), self.recent.shape[1]), np.nan, np.float32)
+        self.recent = np.concatenate([self.recent[keep], unknown])
+        self.watches = [watch for watch in self.watches if watch.key in kept] + added
+        self.window.history = {key: means for key, means in self.window.history.items() if key in kept}
+        self._lay_out()
+        for watch in self.watches:
+            watch.aim(self.detectors, terms.rules)
+
+    def _still_wanted(self, added: list[Watch]) -> set[str]:
+        """While a chain is rolled out its two versions take turns, so the one before a new one stays."""
+        replaced = {(watch.name, watch.basis.rpartition("@")[0]): 0 for watch in added}
+        kept = []
+        for watch in sorted(self.watches, key=lambda watch: -watch.last_seen):
+            line = watch.name, watch.basis.rpartition("@")[0]
+            if line in replaced:
+                replaced[line] += 1
+            if replaced.get(line, 0) <= 1:
+                kept.append(watch.key)
+        return set(kept[: MOST_SIGNALS - len(added)])
+
+    def _lay_out(self) -> None:
+        start, shares = 0, sum(watch.kind.share for watch in self.watches)
+        for watch in self.watches:
+            watch.rows = slice(start, start := start + len(watch.kind.ranges))
+            watch.share = watch.kind.share / shares
+        self._keys = {watch.key for watch in self.watches}
+        self._layout = _layout(tuple(watch.kind for watch in self.watches))
+
+
+@lru_cache(maxsize=256)
+def _layout(kinds: tuple[Kind, ...]) -> tuple[Any, Floats, Floats]:
+    """For each rate: its signal, and the bounds of its range."""
+    owner = np.array([index for index, kind in enumerate(kinds) for _ in kind.ranges], np.intp)
+    bounds = np.array([pair for kind in kinds for pair in kind.ranges], np.float32).reshape(-1, 2)
+    return owner, bounds[:, :1], bounds[:, 1:]
+
+
+def _narrowed(lead: Lead, level: Level, seen: list[Seen], known: Any, inside: Any, values: Floats) -> Lead:
+    """A stretch starts with a block. If it is short, events from before the change would dilute it."""
+    since = seen[-1].position - lead.events
+    first = next((at for at, event in enumerate(seen) if event.position > since), 0)
+    if not lead.weight or seen[0].position > since + 1:
+        return lead
+    weights = known * np.array([event.weight for event in seen])
+    tails = np.cumsum(
+        [(weights * inside)[::-1], weights[::-1], (weights * np.nan_to_num(values))[::-1]], axis=1
+    )
+    hits, weight, total = tails[:, ::-1][:, first:]
+    # The likeliest start is where the most weight lies beyond the midpoint of the two rates.
+    midpoint = (lead.hits / lead.weight + level.hits[lead.row] / level.weight) / 2
+    best = int(np.argmax((hits - midpoint * weight) * (1 if lead.rising else -1)))
+    events = seen[-1].position - seen[first + best].position + 1
+    sums = float(hits[best]), float(weight[best]), float(total[best])
+    return Lead(lead.row, lead.rising, *sums, events, lead.seconds * events / max(lead.events, events))
+
+
+def _example(seen: Seen) -> Example:
+    source = seen.source and Position(topic=seen.source[0], partition=seen.source[1], offset=seen.source[2])
+    return Example(event_id=seen.event_id, verdict_id=seen.verdict_id, source=source)
+
+
+def _datetime(seconds: float | None) -> datetime | None:
+    return None if seconds is None else datetime.fromtimestamp(max(seconds, 0), UTC)

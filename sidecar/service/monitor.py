@@ -1,0 +1,175 @@
+"""The `monitor` role. Alerts, state and offsets commit in one transaction, so a restart repeats nothing."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Iterator
+from itertools import islice
+
+from sidecar.drift.shard import HORIZON, SNAPSHOT, Passed, Room, Shard
+from sidecar.drift.status import STATUS_KEY
+from sidecar.drift.stream import Plan
+from sidecar.events.drift import Signals
+from sidecar.events.wire import Published
+from sidecar.kafka import topics
+from sidecar.kafka.consumer import Consumer
+from sidecar.kafka.lane import Lane, Ticket, Worker
+from sidecar.kafka.reader import Reader
+from sidecar.kafka.records import Outgoing, Partition, Record
+from sidecar.service import monitor_metrics as metrics
+from sidecar.service.runtime import Runtime
+from sidecar.telemetry.logs import log
+
+_INTERVAL = 0.5
+_SAVE_AFTER_SECONDS = 10
+_SAVES, _LAST_SAVES, _STATUSES = 10, 500, 25
+_SWEEP_SECONDS = 3600
+
+
+class Resume(Published):
+    """Where a partition's next owner reads from, to bring the snapshots up to the committed offset."""
+
+    first_needed: int | None = None
+
+
+class _Held:
+    """A partition that this member owns."""
+
+    def __init__(self, partition: Partition, shard: Shard) -> None:
+        self.partition, self.shard = partition, shard
+        self.home = 0
+        """Its partition of the state topic."""
+        self.resume = Resume()
+        self.unshown: dict[str, None] = {}
+        self.alerted: list[tuple[str, str]] = []
+        self.leaving = False
+        self.swept = time.monotonic()
+
+    def key(self, kind: str, stream: str = "") -> bytes:
+        return f"{kind}/{self.partition.partition}/{stream}".encode()
+
+
+def role(runtime: Runtime) -> Consumer:
+    signals = runtime.bus.name(topics.SIGNALS)
+    return Consumer(runtime.bus, "monitor", [signals], Monitoring(runtime), "per_partition", _INTERVAL)
+
+
+class Monitoring(Worker):
+    def __init__(self, runtime: Runtime) -> None:
+        settings, self._bus = runtime.config.drift, runtime.bus
+        self._plan = Plan(settings)
+        self._room = Room(settings.max_streams, settings.max_semantic_streams)
+        self._alerts, self._state = self._bus.name(topics.DRIFT), self._bus.name(topics.MONITOR_STATE)
+        self._held: dict[Lane, _Held] = {}
+
+    async def open(self, lane: Lane) -> None:
+        (partition,) = lane.partitions
+        held = self._held[lane] = _Held(partition, Shard(self._plan, self._room))
+        await self._restore(held)
+        if committed := lane.windows[partition].next_offset:
+            await self._catch_up(held, committed)
+        held.unshown = dict.fromkeys(held.shard.streams)
+
+    def handle(self, record: Record, ticket: Ticket) -> None:
+        held = self._held[ticket.lane]
+        try:
+            signals = _signals(record)
+            alerts = held.shard.take(signals, record.offset, record.timestamp / 1000)
+        except Passed as passed:
+            metrics.PASSED_OVER.labels(str(passed)).inc()
+            return
+        except Exception as error:
+            log.error("a record of signals could not be used", offset=record.offset, exc_info=error)
+            metrics.PASSED_OVER.labels("error").inc()
+            return
+        held.unshown[signals.stream] = None
+        for alert in alerts:
+            ticket.publish(Outgoing(self._alerts, alert.stream.encode(), alert.to_bytes()))
+            held.alerted.append((alert.stream, alert.signal))
+
+    def checkpoint(self, lane: Lane) -> Iterator[Outgoing]:
+        """A little at a time, so that ten thousand busy streams stall neither the loop nor the broker."""
+        held = self._held[lane]
+        shard, due = held.shard, time.time() - _SAVE_AFTER_SECONDS
+        for name, (_, since) in list(islice(shard.unsaved.items(), _LAST_SAVES if held.leaving else _SAVES)):
+            if held.leaving or not due < since <= time.time():
+                yield from self._stored(held, held.key("stream", name), shard.save(name))
+        if held.resume != (resume := Resume(first_needed=shard.first_needed())):
+            held.resume = resume
+            yield from self._stored(held, held.key("resume"), resume.to_bytes())
+        for name in list(islice(held.unshown, _STATUSES)):
+            del held.unshown[name]
+            status = shard.streams[name].stream.status()
+            metrics.STREAMS.show(status)
+            yield from self._stored(held, held.key(STATUS_KEY, name), status.to_bytes())
+        if time.monotonic() - held.swept > _SWEEP_SECONDS:
+            held.swept = time.monotonic()
+            for name in shard.idle(time.time()):
+                self._drop(held, name)
+                yield from self._stored(held, held.key("stream", name), None)
+                yield from self._stored(held, held.key(STATUS_KEY, name), None)
+        for stream, signal in held.alerted:
+            metrics.STREAMS.alerted(stream, signal)
+            log.warning("drift", stream=stream, signal=signal)
+        held.alerted.clear()
+
+    def wind_down(self, lane: Lane) -> None:
+        self._held[lane].leaving = True
+
+    def close(self, lane: Lane) -> None:
+        if held := self._held.pop(lane, None):
+            for name in list(held.shard.streams):
+                self._drop(held, name)
+
+    def _drop(self, held: _Held, name: str) -> None:
+        held.shard.drop(name)
+        held.unshown.pop(name, None)
+        metrics.STREAMS.hide(name)
+
+    def _stored(self, held: _Held, key: bytes, value: bytes | None) -> Iterator[Outgoing]:
+        record = Outgoing(self._state, key, value, partition=held.home)
+        if record.size() <= self._bus.limit(self._state):
+            yield record
+        else:
+            log.error(
+                "a stream's state is over the topic's max.message.bytes, and is not saved", topic=self._state
+            )
+
+    async def _restore(self, held: _Held) -> None:
+        stored: dict[bytes, bytes | None] = {}
+        streams, resume = held.key("stream"), held.key("resume")
+        async with Reader(self._bus, [self._state], "latest") as reader:
+            held.home = held.partition.partition % len(reader.partitions)
+        async with Reader(self._bus, [self._state], {Partition(self._state, held.home): 0}) as reader:
+            async for records in reader.until():
+                for record in records:
+                    if record.key and record.key.startswith((streams, resume)):
+                        stored[record.key] = record.value
+        while stored:
+            key, value = stored.popitem()
+            try:
+                if value and key == resume:
+                    held.resume = Resume.model_validate_json(value)
+                elif value:
+                    held.shard.restore(SNAPSHOT.validate_json(value))
+            except ValueError:
+                log.error("a stream's stored state is unreadable, so it learns its normal again")
+            await asyncio.sleep(0)
+
+    async def _catch_up(self, held: _Held, committed: int) -> None:
+        needed = committed if held.resume.first_needed is None else held.resume.first_needed
+        start = {held.partition: max(needed - HORIZON, 0)}
+        async with Reader(self._bus, [held.partition.topic], start) as reader:
+            async for records in reader.until({held.partition: committed}):
+                for record in records:
+                    # Whatever is wrong with a record was reported when it was first read.
+                    with contextlib.suppress(Exception):
+                        held.shard.retake(_signals(record), record.offset, record.timestamp / 1000, needed)
+                await asyncio.sleep(0)
+
+
+def _signals(record: Record) -> Signals:
+    try:
+        return Signals.model_validate_json(record.value or b"")
+    except ValueError:
+        raise Passed("unreadable") from None
