@@ -41,11 +41,11 @@ class Chain:
             for stage in stages:
                 stage.prepare(resources)
             self.version = version(settings.stages, resources.judges)
-            self._plan = [call for stage in stages for call in stage.plan()]
+            self.plan = [call for stage in stages for call in stage.plan()]
             self.budget = self._budget(repairs)
         except ConfigError as error:
             raise ConfigError(f"chains.{name}: {error}") from None
-        self.spends = bool(self._plan or self.rewrite)
+        self.spends = bool(self.plan or self.rewrite)
         self._steps: dict[int, Step] = {}
         self.steps = tuple(self.step(stage) for stage in settings.stages)
         self.quick = all(step.quick for step in self.steps) and not self.rewrite
@@ -56,7 +56,7 @@ class Chain:
     @cached_property
     def judges(self) -> set[str]:
         """The judges that it may ask."""
-        plan = [*self._plan, *(self.rewrite.plan() if self.rewrite else ())]
+        plan = [*self.plan, *(self.rewrite.plan() if self.rewrite else ())]
         return {self.resources.judges.resolve(call.judge) for call in plan}
 
     def step(self, stage: Stage) -> Step:
@@ -82,12 +82,12 @@ class Chain:
     def _budget(self, repairs: bool) -> EventBudget:
         given, judges = self.settings.budget, self.resources.judges
         # A repair runs the chain again after masking, and once more after a rewrite.
-        most = [*self._plan * (3 if repairs else 1), *(self.rewrite.plan() if self.rewrite else ())]
+        most = [*self.plan * (3 if repairs else 1), *(self.rewrite.plan() if self.rewrite else ())]
         if not most:
             return given
         if given.usd is not None:
             judges.require_prices(self.judges)
-        for unit, least in zip(Amount._fields, judges.minimum(self._plan), strict=True):
+        for unit, least in zip(Amount._fields, judges.minimum(self.plan), strict=True):
             if (limit := getattr(given, unit)) is not None and limit < least:
                 raise ConfigError(f"budget.{unit} is {limit:g}, but its stages need at least {least:g}.")
         return judges.worst_case(most).model_copy(update=given.model_dump(exclude_none=True))

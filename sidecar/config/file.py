@@ -1,5 +1,6 @@
 """Reads the config from a YAML file and the environment."""
 
+import json
 import os
 from collections.abc import Hashable, Mapping
 from pathlib import Path
@@ -86,12 +87,17 @@ def _environment() -> dict[str, Any]:
     """Variables that name no section are not ours: Kubernetes sets SIDECAR_PORT for a Service called sidecar."""
     if not any(name.upper().startswith(PREFIX) for name in os.environ):
         return {}
-    from pydantic_settings import EnvSettingsSource, SettingsError
+    from pydantic_settings import EnvSettingsSource
 
-    try:
-        return EnvSettingsSource(Config, env_prefix=PREFIX, env_nested_delimiter="__")()  # type: ignore[arg-type]
-    except SettingsError as error:
-        raise ConfigError(f"{PREFIX}*: {error}; a list or a whole section must be JSON.") from None
+    class Source(EnvSettingsSource):
+        def decode_complex_value(self, field_name: str, field: Any, value: Any) -> Any:
+            """A list or a section is JSON, but some take a bare word too, as `topics.input` does."""
+            try:
+                return json.loads(value)
+            except ValueError:
+                return value
+
+    return Source(Config, env_prefix=PREFIX, env_nested_delimiter="__")()  # type: ignore[arg-type]
 
 
 def _merged(base: Any, over: Any) -> Any:

@@ -12,6 +12,7 @@ from sidecar.drift.settings import DriftSettings
 from sidecar.ingest.settings import IngestSettings, InputTopic
 from sidecar.judge.settings import CacheSettings, JudgeSettings
 from sidecar.kafka.settings import KafkaSettings, TopicSettings
+from sidecar.kafka.topics import OWN
 from sidecar.models.settings import ModelSettings
 from sidecar.options import Options, Share
 from sidecar.review.settings import ConsoleSettings, ReviewSettings
@@ -113,6 +114,13 @@ class Config(Options):
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
+        inputs = [topic.name for topic in self.topics.input]
+        own = {topic.name(self.topics) for topic in OWN} | set(self.review.topics)
+        for topic in self.topics.input:
+            if inputs.count(topic.name) > 1 or topic.name in own:
+                raise ValueError(f"topics.input: {topic.name} is listed twice, or is a topic that we publish to")
+            if topic.needs_registry and not self.ingest.registry:
+                raise ValueError(f"topics.input: the format of {topic.name} needs ingest.registry")
         takes_all = None
         for name, chain in self.chains.items():
             if takes_all:

@@ -81,7 +81,7 @@ class Consumer:
         """Why the role cannot work just now."""
         if self._member is None:
             return self._error or "not started"
-        return self._member.problem()
+        return self._member.problem() or self.worker.problem()
 
     def stuck_seconds(self) -> float:
         """How long the consume loop has not turned. Waiting for the broker or the group does not count."""

@@ -37,6 +37,10 @@ class Worker:
     def wind_down(self, lane: Lane) -> None:
         """The lane is about to be handed over: finish what was begun, and begin nothing more."""
 
+    def problem(self) -> str | None:
+        """What keeps the role from working, for /readyz."""
+        return None
+
     def close(self, lane: Lane) -> None:
         """The lane is gone. Drop its state: not all of it may have been committed."""
 

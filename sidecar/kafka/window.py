@@ -32,6 +32,11 @@ class Window:
     def next_offset(self) -> int:
         return self._next
 
+    @property
+    def finished_until(self) -> int:
+        """No record from this offset on has been finished, by us or by an earlier owner."""
+        return max(self._inherited[-1][1], self._next) if self._inherited else self._next
+
     def admit(self, offset: int) -> bool:
         """Call it in offset order. False for a record that an earlier owner finished."""
         if offset < self._next:

@@ -27,8 +27,6 @@ def problems(runtime: Runtime) -> dict[str, str]:
     if not runtime.connected.is_set():
         return {"kafka": "not connected yet"}
     found = {role: consumer.problem() for role, consumer in runtime.consumers.items()}
-    if "verify" in runtime.roles:
-        found["judges"] = runtime.resources.judges.problem()
     return {part: problem for part, problem in found.items() if problem} | stuck(runtime)
 
 

@@ -33,13 +33,19 @@ class Verifying(Worker):
         config = runtime.config
         self._runtime = runtime
         self._engine = runtime.engine
-        self._inputs = Inputs(config, self)
+        self._inputs = Inputs(runtime, self)
         self._outputs = Outputs(config, runtime.bus)
         self._sampler = Sampler(config.review.review_sample) if config.review.review_sample else None
         self._tap: Tap | None = (
             resolve_name("sidecar.service.signals:tap")(runtime) if config.drift.enabled else None
         )
         self._waiting: dict[asyncio.Task[None], tuple[Lane, Job]] = {}
+
+    async def open(self, lane: Lane) -> None:
+        await self._inputs.open(lane)
+
+    def problem(self) -> str | None:
+        return self._inputs.problem() or self._runtime.resources.judges.problem()
 
     def handle(self, record: Record, ticket: Ticket) -> None:
         try:
