@@ -74,6 +74,18 @@ class Reader:
         batches = await self._client.getmany(timeout_ms=seconds * 1000, max_records=most)
         return [record for records in batches.values() for record in records]
 
+    async def one(self, partition: Partition, offset: int) -> Record | None:
+        """The record at that place, unless retention has removed it."""
+        wanted = TopicPartition(*partition)
+        if partition not in self.partitions:
+            return None
+        first, end = await self._client.beginning_offsets([wanted]), await self._client.end_offsets([wanted])
+        if not first[wanted] <= offset < end[wanted]:
+            return None
+        self._client.seek(wanted, offset)
+        record: Record = await self._client.getone(wanted)
+        return record if record.offset == offset else None
+
     async def until(self, end: Place = "latest") -> AsyncIterator[list[Record]]:
         """Batches of the records before `end`. Reading can go on from there."""
         ends = await self.offsets(end)

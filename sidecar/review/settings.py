@@ -32,7 +32,7 @@ class QueueSettings(Options):
     due: Seconds | None = None
     """How long an item may wait, in seconds or as `15m`, `4h`, `7d`."""
     on_due: Literal["wait", "reject", "accept", "drop"] = "wait"
-    """`wait` marks the item overdue; `reject` and `accept` publish a verdict; `drop` closes it without one."""
+    """`wait` marks the item overdue; `reject` and `accept` publish a verdict; `drop` just closes it."""
 
     @model_validator(mode="after")
     def _action_has_a_time(self) -> Self:
@@ -61,7 +61,7 @@ class SampleSettings(Options):
 
 class ReviewSettings(Options):
     queues: dict[str, QueueSettings] = Field(default_factory=dict)
-    """By name. A queue that is not listed has the defaults; `sample` has priority -1 and drops after 7 days."""
+    """By name. One not listed has the defaults; `sample` has priority -1 and drops after 7 days."""
     review_sample: Annotated[
         SampleSettings | None,
         BeforeValidator(lambda value: value, json_schema_input_type=SampleSettings | Share | None),
@@ -72,7 +72,7 @@ class ReviewSettings(Options):
     claim: Annotated[Seconds, Field(le=3600)] = 120
     """How long an item stays with the reviewer who opened it. An open page renews the claim."""
     max_pending: int = Field(default=100_000, gt=0)
-    """The most pending items. Further ones wait on their topic until there is room."""
+    """Further items wait on their topic until there is room. Quiet tenants get a tenth more."""
     max_pending_mb: int = Field(default=2048, gt=0)
     """The most megabytes of pending items."""
     retention: Seconds = 7 * DAY
@@ -83,7 +83,7 @@ class ReviewSettings(Options):
     """The most settled items. The oldest are forgotten first."""
     unmatched: Seconds = DAY
     """How long a review waits for its escalation, before it becomes a dead letter."""
-    lookup: int = Field(default=2_000_000, ge=0)
+    lookup: int = Field(default=2_000_000, gt=0)
     """How many of the latest verdicts can be looked up by event id. Each takes 20 bytes."""
 
     def queue(self, name: str) -> QueueSettings:

@@ -1,0 +1,127 @@
+"""Who is asking. A reviewer's name never comes from the request's body."""
+
+import getpass
+import hmac
+import os
+from collections.abc import Iterator
+from hashlib import sha256
+from ipaddress import IPv6Address, ip_address
+from typing import NamedTuple
+
+from starlette.requests import Request
+
+from sidecar.errors import ConfigError
+from sidecar.events.wire import MAX_NAME
+from sidecar.review.order import Selection
+from sidecar.review.settings import ConsoleSettings
+
+COOKIE = "sidecar_session"
+SESSION_SECONDS = 12 * 3600
+MIN_TOKEN = 16
+
+
+class Reviewer(NamedTuple):
+    name: str
+    tenants: list[str] | None = None
+
+    def selection(self, queue: str | None = None, tenant: str | None = None) -> Selection:
+        allowed = Selection(self.tenants, queue or None)
+        return Selection([tenant] if allowed.covers(tenant) else [], allowed.queue) if tenant else allowed
+
+
+def _login() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        # A container may run under a user id that has no name.
+        return "local"
+
+
+class Identities:
+    def __init__(self, settings: ConsoleSettings, local_name: str | None = None) -> None:
+        """`local_name` is everyone's name where nobody signs in."""
+        self._settings = settings
+        self._local = Reviewer(local_name or _login())
+        self._tokens = dict(_tokens(settings))
+        if len(set(self._tokens.values())) < len(self._tokens):
+            raise ConfigError("console.reviewers: two reviewers have the same token.")
+        self._open = not self._tokens and settings.proxy is None
+        if self._open and not _is_loopback(settings.host):
+            raise ConfigError(
+                f"console.host is {settings.host}, where others can reach it. "
+                "Name console.reviewers with tokens, or a console.proxy that signs users in."
+            )
+        if self._open and not all(map(_is_loopback, settings.allowed_hosts)):
+            raise ConfigError(
+                "console.allowed_hosts lets others reach the console through a proxy. "
+                "Name console.reviewers with tokens, or a console.proxy that signs users in."
+            )
+
+    @property
+    def uses_tokens(self) -> bool:
+        return bool(self._tokens)
+
+    def of(self, request: Request, now: float) -> Reviewer | None:
+        if self._open:
+            return self._local
+        scheme, _, token = request.headers.get("authorization", "").partition(" ")
+        name = (
+            (self.owner(token) if scheme.lower() == "bearer" else None)
+            or self._from_proxy(request)
+            or self._from_session(request.cookies.get(COOKIE, ""), now)
+        )
+        listed = self._settings.reviewers
+        if name is None or (listed and name not in listed):
+            return None
+        return Reviewer(name, listed[name].tenants if listed else None)
+
+    def owner(self, token: str) -> str | None:
+        given = token.strip().encode()
+        return next((name for name, known in self._tokens.items() if hmac.compare_digest(known, given)), None)
+
+    def session(self, name: str, until: int) -> str:
+        """A cookie that any replica can check, that expires, and that dies with the token."""
+        return (
+            f"{until}.{hmac.new(self._tokens[name], f'session until {until}'.encode(), sha256).hexdigest()}"
+        )
+
+    def _from_session(self, cookie: str, now: float) -> str | None:
+        until = cookie.partition(".")[0]
+        if not (until.isascii() and until.isdigit() and len(until) < 12 and int(until) > now):
+            return None
+        for name in self._tokens:
+            if hmac.compare_digest(self.session(name, int(until)).encode(), cookie.encode()):
+                return name
+        return None
+
+    def _from_proxy(self, request: Request) -> str | None:
+        proxy = self._settings.proxy
+        if proxy is None or request.client is None:
+            return None
+        peer = ip_address(request.client.host)
+        if isinstance(peer, IPv6Address):
+            peer = peer.ipv4_mapped or peer
+        # A proxy that appends its header, and does not replace the client's, has vouched for nothing.
+        names = request.headers.getlist(proxy.header)
+        if len(names) != 1 or not any(peer in network for network in proxy.addresses):
+            return None
+        name = names[0].encode("latin-1").decode(errors="replace").strip()
+        return name if 0 < len(name) <= MAX_NAME else None
+
+
+def _tokens(settings: ConsoleSettings) -> Iterator[tuple[str, bytes]]:
+    for name, reviewer in settings.reviewers.items():
+        if reviewer.token_env is not None:
+            token = os.environ.get(reviewer.token_env, "").strip()
+            if len(token) < MIN_TOKEN:
+                raise ConfigError(
+                    f"console.reviewers.{name}: set {reviewer.token_env} to a token of at least {MIN_TOKEN} characters."
+                )
+            yield name, token.encode()
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

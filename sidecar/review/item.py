@@ -1,0 +1,103 @@
+"""An escalation as the queue holds it. An item has no agent, judge or reviewer text."""
+
+import re
+from hashlib import blake2b
+from typing import Literal, Self
+
+from pydantic import ConfigDict, Field
+from pydantic_core import to_json
+
+from sidecar.events import Escalation, StageResult, Verdict
+from sidecar.events.wire import Published, Wire
+from sidecar.review.failure_rate import stratum
+
+Status = Literal["pending", "approved", "rejected", "overdue", "dropped", "replaced"]
+Choice = Literal["approve", "reject"]
+
+
+class Decision(Wire):
+    """A review that was received. A `late` one came after another, and changed nothing."""
+
+    time: float
+    reviewer: str
+    decision: Choice
+    effect: Literal["first", "override", "late"]
+    bulk: bool = False
+    corrected: bool = False
+    digest: str
+
+
+class Item(Published):
+    """Times are seconds since the epoch."""
+
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    verdict: Verdict
+    """Without its reasons, findings, details and repaired output."""
+    queue: str
+    arrived: float
+    due: float | None = None
+    sample_probability: float | None = None
+    stratum: str | None = None
+    """Its part of the traffic, for the estimate of the true failure rate."""
+    group: str
+    """Shared by the items of one queue, tenant and agent that failed in the same way."""
+    twins: str
+    """Shared by the items of a group whose task, output and evidence are the same."""
+    size: int
+    key: bytes | None = None
+    traceparent: str | None = None
+    status: Status = "pending"
+    settled: float | None = None
+    decisions: list[Decision] = Field(default_factory=list)
+    superseded_by: str | None = None
+    """The id of the verdict that stands now."""
+    label: Choice | None = None
+    """The standing decision, if a person made it on this very item."""
+    has_content: bool = True
+
+    @classmethod
+    def of(cls, escalation: Escalation, size: int, traceparent: str | None, now: float) -> Self:
+        verdict, event = escalation.verdict, escalation.event
+        sampled = escalation.sample_probability is not None
+        group = short_hash(escalation.queue, verdict.tenant, verdict.agent, sampled or _failure(verdict))
+        stages = [
+            StageResult(stage=result.stage, parent=result.parent, outcome=result.outcome, score=result.score)
+            for result in verdict.stages
+        ]
+        return cls(
+            verdict=verdict.model_copy(update={"reason": "", "stages": stages, "repaired_output": None}),
+            queue=escalation.queue,
+            arrived=now,
+            due=escalation.due.timestamp() if escalation.due else None,
+            sample_probability=escalation.sample_probability,
+            stratum=stratum(verdict),
+            group=group,
+            twins=short_hash(group, event.digest().hex() if event else verdict.id),
+            size=size,
+            key=escalation.key,
+            traceparent=traceparent,
+        )
+
+    @property
+    def id(self) -> str:
+        return self.verdict.id
+
+    @property
+    def standing(self) -> Decision | None:
+        return next((made for made in reversed(self.decisions) if made.effect != "late"), None)
+
+
+def short_hash(*parts: object) -> str:
+    return blake2b(to_json(parts), digest_size=12).hexdigest()
+
+
+def _failure(verdict: Verdict) -> object:
+    """Reasons are left out, since a judge words each one anew."""
+    faults = {
+        (result.stage, finding.kind, re.sub(r"/\d+", "/*", finding.path))
+        for result in verdict.stages
+        if result.outcome in ("fail", "uncertain")
+        for finding in result.findings
+    }
+    return verdict.chain, verdict.outcome, verdict.decided_by, verdict.cause, sorted(faults)

@@ -1,0 +1,102 @@
+"""Where the latest verdicts lie on their topic, by event id and by verdict id.
+
+A verdict takes 20 bytes in a block: a hash of each id, and its partition and offset. Blocks are state
+records, so a console can answer a look-up without reading every verdict itself.
+"""
+
+import struct
+from base64 import b64encode
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import orjson
+from xxhash import xxh3_64_digest, xxh32_digest
+
+from sidecar.review.view import Journal, View
+
+BLOCK = 512
+HORIZON = 100_000
+"""A verdict is known as a repeat if its first copy is among this many before it."""
+
+_PLACE = struct.Struct(">Q")
+_OFFSET_BITS = 48
+
+
+class Place(NamedTuple):
+    partition: int
+    offset: int
+
+
+class Index:
+    """Writes the blocks."""
+
+    def __init__(self, capacity: int, journal: Journal) -> None:
+        self._journal = journal
+        self._blocks_kept = -(-capacity // BLOCK) + 1
+        db = journal.view.db
+        last = db.execute("SELECT * FROM blocks ORDER BY number DESC LIMIT 1").fetchone() or (
+            0,
+            b"",
+            b"",
+            b"",
+        )
+        self._number: int = last[0]
+        self._events, self._verdicts, self._places = map(bytearray, last[1:])
+        self._unsaved = False
+        rows = db.execute(
+            "SELECT verdicts FROM blocks WHERE number >= ?", (self._number - HORIZON // BLOCK - 1,)
+        )
+        self._older = {ids[start : start + 8] for (ids,) in rows for start in range(0, len(ids), 8)}
+        self._newer: set[bytes] = set()
+
+    def add(self, event_id: str, verdict_id: str, partition: int, offset: int) -> bool:
+        """False for a repeat."""
+        verdict = xxh3_64_digest(verdict_id.encode())
+        if verdict in self._newer or verdict in self._older:
+            return False
+        event = xxh32_digest(event_id.encode())
+        if len(self._newer) >= HORIZON:
+            self._older, self._newer = self._newer, set()
+        self._newer.add(verdict)
+        if len(self._events) >= 4 * BLOCK:
+            self._next_block()
+        self._events += event
+        self._verdicts += verdict
+        self._places += _PLACE.pack(partition << _OFFSET_BITS | offset)
+        self._unsaved = True
+        return True
+
+    def save(self) -> None:
+        if self._unsaved:
+            columns = {"events": self._events, "verdicts": self._verdicts, "places": self._places}
+            block = {name: b64encode(column).decode() for name, column in columns.items()}
+            self._journal.put("block", str(self._number), orjson.dumps({"schema_version": 1, **block}))
+            self._unsaved = False
+
+    def _next_block(self) -> None:
+        self.save()
+        self._number += 1
+        self._events, self._verdicts, self._places = bytearray(), bytearray(), bytearray()
+        query = "SELECT number FROM blocks WHERE number <= ?"
+        for (number,) in self._journal.view.db.execute(query, (self._number - self._blocks_kept,)).fetchall():
+            self._journal.put("block", str(number), None)
+
+
+def places(view: View, wanted: str) -> Iterator[Place]:
+    """Newest first. Hashes collide, so read each record and compare its ids."""
+    needles = xxh32_digest(wanted.encode()), xxh3_64_digest(wanted.encode())
+    for *columns, packed in view.db.execute(
+        "SELECT events, verdicts, places FROM blocks ORDER BY number DESC"
+    ):
+        for needle, column in zip(needles, columns, strict=True):
+            end = len(column)
+            while (start := column.rfind(needle, 0, end)) >= 0:
+                end = start + len(needle) - 1
+                if start % len(needle) == 0:
+                    (place,) = _PLACE.unpack_from(packed, start // len(needle) * _PLACE.size)
+                    yield Place(*divmod(place, 1 << _OFFSET_BITS))
+
+
+def indexed(view: View) -> int:
+    """How many verdicts can be looked up."""
+    return int(view.one("SELECT total(length(events)) FROM blocks")) // 4

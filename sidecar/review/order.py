@@ -1,0 +1,105 @@
+"""The order of work: queues by priority, their tenants in turn, and each tenant's groups in turn."""
+
+from collections import deque
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from sidecar.review.item import Item
+from sidecar.review.settings import ReviewSettings
+from sidecar.review.view import Lane, LaneLoad, View
+
+Scope = Literal["item", "identical", "group"]
+
+
+class Group(NamedTuple):
+    id: str
+    pending: int
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The part of the queues that someone may see, and wants to."""
+
+    tenants: Collection[str] | None = None
+    queue: str | None = None
+
+    def covers(self, tenant: str | None) -> bool:
+        return self.tenants is None or (tenant or "") in self.tenants
+
+    def lanes(self, view: View) -> dict[Lane, LaneLoad]:
+        return {
+            lane: load
+            for lane, load in view.lanes.items()
+            if self.queue in (None, lane.queue) and (self.tenants is None or lane.tenant in self.tenants)
+        }
+
+
+def groups(view: View, settings: ReviewSettings, selection: Selection) -> Iterator[Group]:
+    """Reads lazily, so the first page costs the same however long the queue is."""
+    lanes = selection.lanes(view)
+    priority = {queue: settings.queue(queue).priority for queue in {lane.queue for lane in lanes}}
+    ordered = sorted(lanes, key=lambda lane: (-priority[lane.queue], lanes[lane].turn))
+    query = "SELECT grp, pending FROM groups WHERE queue = ? AND tenant = ? ORDER BY turn"
+    for _, level in groupby(ordered, key=lambda lane: priority[lane.queue]):
+        waiting: deque[Iterator[tuple[str, int]]] = deque()
+        for lane in level:
+            rows = view.db.execute(query, lane)
+            yield Group(*next(rows))
+            if lanes[lane].groups > 1:
+                waiting.append(rows)
+        while waiting:
+            if (row := next(waiting[0], None)) is None:
+                waiting.popleft()
+            else:
+                waiting.rotate(-1)
+                yield Group(*row)
+
+
+def members(view: View, group: str) -> Iterator[str]:
+    """The ids of a group's pending items, oldest first."""
+    rows = view.db.execute(
+        "SELECT id FROM items WHERE grp = ? AND settled IS NULL ORDER BY arrived", (group,)
+    )
+    return (item_id for (item_id,) in rows)
+
+
+def next_item(view: View, settings: ReviewSettings, selection: Selection, taken: set[str]) -> str | None:
+    """Prefers a group with no item in `taken`, since the one who has that item may settle all of it."""
+    busy = {view.one("SELECT grp FROM items WHERE id = ? AND settled IS NULL", item_id) for item_id in taken}
+    shared: str | None = None
+    for group in groups(view, settings, selection):
+        free = next((item_id for item_id in members(view, group.id) if item_id not in taken), None)
+        if group.id not in busy:
+            priority_matters = shared is not None and _outranks(view, settings, shared, free)
+            return shared if priority_matters else free
+        shared = shared or free
+    return shared
+
+
+def alike(view: View, item: Item, scope: Scope, before: float) -> list[str]:
+    """The other pending items that a decision of this scope settles, of those that came by `before`."""
+    if scope == "item" or item.sample_probability is not None:
+        return []
+    query, values = _alike(item, scope, before)
+    return [item_id for (item_id,) in view.db.execute(f"SELECT id {query} ORDER BY arrived", values)]
+
+
+def count_alike(view: View, item: Item, scope: Scope, before: float) -> int:
+    if item.sample_probability is not None:
+        return 0
+    query, values = _alike(item, scope, before)
+    return int(view.one(f"SELECT count(*) {query}", *values))
+
+
+def _alike(item: Item, scope: Scope, before: float) -> tuple[str, tuple[object, ...]]:
+    query = "FROM items WHERE grp = ? AND settled IS NULL AND arrived <= ? AND id != ?"
+    values = (item.group, before, item.id)
+    return (f"{query} AND twins = ?", (*values, item.twins)) if scope == "identical" else (query, values)
+
+
+def _outranks(view: View, settings: ReviewSettings, first: str, second: str | None) -> bool:
+    queues = (view.one("SELECT queue FROM items WHERE id = ?", item_id) for item_id in (first, second))
+    higher, lower = (settings.queue(queue).priority for queue in queues)
+    return higher > lower

@@ -1,0 +1,59 @@
+"""Escalations for which there was no room. They stay on their topic; this remembers where."""
+
+from sidecar.events import Position
+from sidecar.events.wire import Published
+from sidecar.review.view import Journal, View
+
+
+class Stretch(Published):
+    """The offsets of one partition that hold `count` escalations not yet queued, among others that are."""
+
+    topic: str
+    partition: int
+    first: int
+    last: int
+    count: int = 0
+    cut: bool = False
+    """Retention has removed some of it."""
+
+
+def stretches(view: View) -> list[Stretch]:
+    return [Stretch.model_validate_json(body) for _, body in view.records("overflow")]
+
+
+def waiting(view: View) -> int:
+    return sum(stretch.count for stretch in stretches(view))
+
+
+def leave(journal: Journal, at: Position) -> None:
+    stretch = _stretch(journal.view, at) or Stretch(
+        topic=at.topic, partition=at.partition, first=at.offset, last=at.offset
+    )
+    stretch.last, stretch.count = at.offset, stretch.count + 1
+    journal.put("overflow", _name(at), stretch.to_bytes())
+
+
+def mark_cut(journal: Journal, stretch: Stretch) -> None:
+    if (current := _stretch(journal.view, stretch)) is not None:
+        current.cut = True
+        journal.put("overflow", _name(stretch), current.to_bytes())
+
+
+def advance(journal: Journal, past: Position, queued: int) -> int:
+    """Forgets the offsets up to `past`. If that ends the stretch, returns how many were lost to retention."""
+    stretch = _stretch(journal.view, past)
+    if stretch is None:
+        return 0
+    stretch.first, stretch.count = past.offset + 1, max(0, stretch.count - queued)
+    ended = stretch.first > stretch.last
+    journal.put("overflow", _name(past), None if ended else stretch.to_bytes())
+    return stretch.count if ended and stretch.cut else 0
+
+
+def _name(at: Position | Stretch) -> str:
+    return f"{at.topic}/{at.partition}"
+
+
+def _stretch(view: View, at: Position | Stretch) -> Stretch | None:
+    body = view.record("overflow", _name(at))
+    return None if body is None else Stretch.model_validate_json(body)

@@ -1,0 +1,79 @@
+"""The verdict that takes the place of an escalated one."""
+
+from datetime import UTC, datetime
+from typing import Any, Literal, NamedTuple
+
+from sidecar.events import NO_USAGE, Review, StageResult, Verdict
+from sidecar.events.verdict import verdict_id
+from sidecar.masking import scrub
+from sidecar.review.item import Item, short_hash
+
+REVIEW = "review"
+_NOTE_IN_REASON = 500
+
+
+class Superseding(NamedTuple):
+    verdict: Verdict
+    key: bytes | None
+    traceparent: str | None
+
+
+def digest(review: Review) -> str:
+    """The same for every delivery of one review."""
+    return short_hash(review.decision, review.reviewer, review.note, review.corrected_output, review.override)
+
+
+def by_review(item: Item, review: Review, now: float) -> Superseding:
+    approved = review.decision == "approve"
+    corrected = review.corrected_output is not None
+    verb = "Approved" if approved else "Corrected" if corrected else "Rejected"
+    # Masked before it is cut, or half a secret would pass for plain text.
+    note = " ".join(scrub(review.note or "").split())[:_NOTE_IN_REASON]
+    reason = f"{verb} in review: {note}" if note else f"{verb} in review."
+    result = StageResult(
+        stage=REVIEW,
+        outcome="pass" if approved else "fail",
+        reason=reason,
+        details={
+            "reviewer": review.reviewer,
+            "override": item.superseded_by is not None,
+            "bulk": review.bulk,
+        },
+    )
+    return _superseding(
+        item,
+        digest(review),
+        now,
+        outcome=result.outcome,
+        action="repair" if corrected else "accept" if approved else "reject",
+        reason=reason,
+        cause=None,
+        stages=[result],
+        repaired_output=review.corrected_output,
+    )
+
+
+def by_due_time(item: Item, action: Literal["accept", "reject"], now: float) -> Superseding:
+    """The outcome stays what the chain found, since nobody looked."""
+    reason = f"Nobody reviewed it in time, and its queue is set to {action}."
+    return _superseding(item, action, now, action=action, reason=reason, cause="overdue", stages=[])
+
+
+def _superseding(item: Item, content: str, now: float, **fields: Any) -> Superseding:
+    old = item.verdict
+    supersedes = item.superseded_by or old.id
+    new_id = verdict_id(
+        old.tenant, old.agent, old.event_id, old.attempt, content.encode(), old.chain_version, supersedes
+    )
+    verdict = old.model_copy(
+        update={
+            "id": new_id,
+            "time": datetime.fromtimestamp(now, UTC),
+            "decided_by": REVIEW,
+            "supersedes": supersedes,
+            "usage": NO_USAGE,
+            "queue": None,
+            **fields,
+        }
+    )
+    return Superseding(verdict, item.key, item.traceparent)

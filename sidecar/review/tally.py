@@ -1,0 +1,130 @@
+"""Counts of verdicts and spend by the minute, hour and day, for the overview."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any, Literal, TypeVar
+
+from pydantic import Field
+
+from sidecar.events import NO_USAGE, Usage, Verdict
+from sidecar.events.wire import Published
+from sidecar.review.failure_rate import Counts, verdict_counts
+from sidecar.review.settings import DAY
+from sidecar.review.view import Journal, View
+from sidecar.telemetry.metrics import OTHER
+
+NumberT = TypeVar("NumberT", int, float)
+Grain = Literal["minute", "hour", "day"]
+
+SECONDS: dict[Grain, int] = {"minute": 60, "hour": 3600, "day": DAY}
+KEPT: dict[Grain, int] = {"minute": 2 * 3600, "hour": 2 * DAY, "day": 31 * DAY}
+MAX_NAMES = 100
+"""Of agents, stages, judges or causes in one bucket. The rest count as `(other)`."""
+
+
+class Bucket(Published):
+    start: int = 0
+    expires: float = 0
+    outcomes: dict[str, int] = Field(default_factory=dict)
+    causes: dict[str, int] = Field(default_factory=dict)
+    agents: dict[str, Counts] = Field(default_factory=dict)
+    """What each agent's failure rate and savings are estimated from."""
+    stages: dict[str, Usage] = Field(default_factory=dict)
+    judges: dict[str, Usage] = Field(default_factory=dict)
+    lag: int | None = None
+    """The most events that were waiting to be verified."""
+
+    def absorb(self, other: "Bucket") -> None:
+        add(self.outcomes, other.outcomes)
+        add(self.causes, other.causes)
+        for agent, counts in other.agents.items():
+            add(self.of_agent(agent), counts)
+        _spend(self.stages, other.stages)
+        _spend(self.judges, other.judges)
+        if other.lag is not None:
+            self.lag = max(self.lag or 0, other.lag)
+
+    def of_agent(self, agent: str) -> Counts:
+        return self.agents.setdefault(_bounded(agent, self.agents), {})
+
+
+class Tally:
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._fresh: dict[int, Bucket] = {}
+        self._examples: dict[object, Verdict] = {}
+        self._copies: Counter[object] = Counter()
+
+    def count(self, fields: dict[str, Any], value: bytes) -> None:
+        """Validating every verdict would double the role's cost, so free ones are counted by their kind."""
+        if fields["usage"]["calls"] or fields.get("supersedes") or b'"saved_usd"' in value:
+            self._add(Verdict.model_validate_json(value), 1)
+            return
+        minute = fields["time"][:16]
+        kind = minute, fields["agent"], fields["outcome"], fields.get("cause"), fields.get("probability")
+        if kind not in self._examples:
+            self._examples[kind] = Verdict.model_validate_json(value)
+        self._copies[kind] += 1
+
+    def lagging(self, events: int, now: float) -> None:
+        self._bucket(now).absorb(Bucket(lag=events))
+
+    def save(self) -> None:
+        for kind, example in self._examples.items():
+            self._add(example, self._copies[kind])
+        for fresh in self._fresh.values():
+            for grain, seconds in SECONDS.items():
+                start = fresh.start // seconds * seconds
+                stored = self._journal.view.record(grain, _name(start))
+                bucket = Bucket.model_validate_json(stored) if stored else Bucket(start=start)
+                bucket.expires = start + KEPT[grain]
+                bucket.absorb(fresh)
+                if (value := bucket.to_bytes()) != stored:
+                    self._journal.put(grain, _name(start), value)
+        self._fresh, self._examples, self._copies = {}, {}, Counter()
+
+    def prune(self, now: float) -> None:
+        for grain in KEPT:
+            for name, _ in self._journal.view.expired(grain, now, 1000):
+                self._journal.put(grain, name, None)
+
+    def _add(self, verdict: Verdict, times: int) -> None:
+        bucket = self._bucket(verdict.time.timestamp())
+        if verdict.supersedes is None:
+            add(bucket.outcomes, {verdict.outcome: times})
+            add(bucket.causes, {verdict.cause: times} if verdict.cause else {})
+        add(bucket.of_agent(verdict.agent), verdict_counts(verdict), times)
+        for result in verdict.stages:
+            if result.usage.calls:
+                _spend(bucket.stages, {result.stage: result.usage})
+                _spend(bucket.judges, result.judges or {})
+
+    def _bucket(self, time: float) -> Bucket:
+        start = int(time // 60 * 60)
+        if start not in self._fresh:
+            self._fresh[start] = Bucket(start=start)
+        return self._fresh[start]
+
+
+def buckets(view: View, grain: Grain, since: int) -> list[Bucket]:
+    return [Bucket.model_validate_json(body) for _, body in view.records(grain, _name(since))]
+
+
+def add(total: dict[str, NumberT], more: Mapping[str, NumberT], times: int = 1) -> None:
+    for name, amount in more.items():
+        name = _bounded(name, total)
+        total[name] = total.get(name, 0) + amount * times
+
+
+def _spend(total: dict[str, Usage], more: Mapping[str, Usage]) -> None:
+    for name, usage in more.items():
+        name = _bounded(name, total)
+        total[name] = total.get(name, NO_USAGE) + usage
+
+
+def _bounded(name: str, known: Mapping[str, object]) -> str:
+    return name if name in known or len(known) < MAX_NAMES else OTHER
+
+
+def _name(start: int) -> str:
+    return f"{start:012}"

@@ -1,0 +1,220 @@
+"""The review state topic as a local database.
+
+A key is `kind/name`. `apply` is the only way in, so replaying the topic rebuilds the view.
+"""
+
+import sqlite3
+from base64 import b64decode
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import orjson
+
+from sidecar.errors import InputError
+from sidecar.review.item import Item
+
+# The view is never opened twice, so it needs no journal. Freed pages are zeroed and given back.
+_SCHEMA = """
+PRAGMA auto_vacuum = FULL;
+PRAGMA journal_mode = OFF;
+PRAGMA synchronous = OFF;
+PRAGMA secure_delete = ON;
+PRAGMA cache_size = -32000;
+CREATE TABLE items (
+    id TEXT PRIMARY KEY, event_id, agent, tenant, queue, grp, twins, arrived, due, settled,
+    superseded_by, has_content, stratum, checked, drawn, label, body
+);
+CREATE INDEX items_in_group ON items (grp, arrived, twins, id, settled) WHERE settled IS NULL;
+CREATE INDEX items_due ON items (queue, due, tenant, settled) WHERE settled IS NULL AND due IS NOT NULL;
+CREATE INDEX items_settled ON items (settled, id, tenant, queue) WHERE settled IS NOT NULL;
+CREATE INDEX items_with_content ON items (settled) WHERE settled IS NOT NULL AND has_content;
+CREATE INDEX items_superseded ON items (superseded_by) WHERE superseded_by IS NOT NULL;
+CREATE INDEX items_of_event ON items (event_id);
+CREATE INDEX items_sampled ON items (arrived, agent, stratum, checked, drawn, label)
+    WHERE drawn IS NOT NULL AND label IS NOT NULL;
+CREATE TABLE groups (grp TEXT PRIMARY KEY, queue, tenant, pending, turn) WITHOUT ROWID;
+CREATE INDEX groups_in_lane ON groups (queue, tenant, turn, pending);
+CREATE TABLE records (kind, name, expires, body, PRIMARY KEY (kind, name));
+CREATE INDEX records_expiring ON records (kind, expires) WHERE expires IS NOT NULL;
+CREATE TABLE blocks (number INTEGER PRIMARY KEY, events, verdicts, places);
+"""
+_COPIED_AS_PUBLISHED = ("content", "answer", "wait")
+
+
+class Lane(NamedTuple):
+    """One tenant's part of one queue. No tenant is the empty string."""
+
+    queue: str
+    tenant: str
+
+
+@dataclass(slots=True)
+class LaneLoad:
+    turn: float
+    """When it was opened or last served. The lane that has waited longest goes first."""
+    pending: int = 0
+    groups: int = 0
+
+
+class Opinion(NamedTuple):
+    """What a stage said of an item, and what a person said."""
+
+    stage: str
+    outcome: str
+    label: str
+    sampled: bool
+
+
+class View:
+    def __init__(self) -> None:
+        # An empty name is a file that SQLite unlinks as it opens it: even a kill leaves no content behind.
+        self.db = sqlite3.connect("")
+        self.db.executescript(_SCHEMA)
+        self.lanes: dict[Lane, LaneLoad] = {}
+        self.opinions: Counter[Opinion] = Counter()
+        self.counts: Counter[str] = Counter()
+        """Items that are `pending`, `settled` or pending `samples`; other records by kind."""
+        self.sizes: Counter[str] = Counter()
+        """The bytes of `pending` items, and of other records by kind."""
+
+    def apply(self, key: str, value: bytes | None) -> None:
+        kind, _, name = key.partition("/")
+        fields = None if value is None or kind in _COPIED_AS_PUBLISHED else orjson.loads(value)
+        if fields is not None and fields.get("schema_version") != 1:
+            raise InputError(
+                f"The review state has a {kind!r} record from a newer version; upgrade this one."
+            )
+        if kind == "item":
+            self._apply_item(name, fields, value)
+        elif kind == "block":
+            self._apply_block(int(name), fields)
+        else:
+            self._apply_record(kind, name, fields and fields.get("expires"), value)
+
+    def checkpoint(self) -> None:
+        """Gives freed pages back. Call it after a batch."""
+        self.db.commit()
+
+    def close(self) -> None:
+        self.db.close()
+
+    def size(self) -> int:
+        """The bytes that the database takes."""
+        pages: int = self.one("PRAGMA page_count") * self.one("PRAGMA page_size")
+        return pages
+
+    def one(self, query: str, *values: object) -> Any:
+        row = self.db.execute(query, values).fetchone()
+        return None if row is None else row[0]
+
+    def items(self, clause: str, *values: object) -> list[Item]:
+        rows = self.db.execute(f"SELECT body FROM items WHERE {clause}", values)
+        return [Item.model_validate_json(body) for (body,) in rows]
+
+    def item(self, verdict_id: str) -> Item | None:
+        """By the id of the escalated verdict, or of the one that stands in its place."""
+        found = self.items("id = ?", verdict_id) or self.items("superseded_by = ?", verdict_id)
+        return found[0] if found else None
+
+    def record(self, kind: str, name: str) -> bytes | None:
+        body: bytes | None = self.one("SELECT body FROM records WHERE kind = ? AND name = ?", kind, name)
+        return body
+
+    def records(self, kind: str, since: str = "") -> Iterator[tuple[str, bytes]]:
+        query = "SELECT name, body FROM records WHERE kind = ? AND name >= ? ORDER BY name"
+        return self.db.execute(query, (kind, since))
+
+    def expired(self, kind: str, now: float, limit: int) -> list[tuple[str, bytes]]:
+        query = "SELECT name, body FROM records WHERE kind = ? AND expires <= ? ORDER BY expires LIMIT ?"
+        return self.db.execute(query, (kind, now, limit)).fetchall()
+
+    def _apply_record(self, kind: str, name: str, expires: float | None, value: bytes | None) -> None:
+        old_size = self.one("SELECT length(body) FROM records WHERE kind = ? AND name = ?", kind, name)
+        self.counts[kind] += (value is not None) - (old_size is not None)
+        self.sizes[kind] += len(value or b"") - (old_size or 0)
+        if value is None:
+            self.db.execute("DELETE FROM records WHERE kind = ? AND name = ?", (kind, name))
+        else:
+            self.db.execute("REPLACE INTO records VALUES (?, ?, ?, ?)", (kind, name, expires, value))
+
+    def _apply_block(self, number: int, block: dict[str, Any] | None) -> None:
+        if block is None:
+            self.db.execute("DELETE FROM blocks WHERE number = ?", (number,))
+        else:
+            columns = (b64decode(block[name]) for name in ("events", "verdicts", "places"))
+            self.db.execute("REPLACE INTO blocks VALUES (?, ?, ?, ?)", (number, *columns))
+
+    def _apply_item(self, item_id: str, new: dict[str, Any] | None, value: bytes | None) -> None:
+        old = self.one("SELECT body FROM items WHERE id = ?", item_id)
+        if new is None:
+            self.db.execute("DELETE FROM items WHERE id = ?", (item_id,))
+        else:
+            verdict = new["verdict"]
+            row = (
+                item_id, verdict["event_id"], verdict["agent"], verdict["tenant"] or "", new["queue"],
+                new["group"], new["twins"], new["arrived"], new["due"], new["settled"], new["superseded_by"],
+                new["has_content"], new["stratum"], verdict["probability"], new["sample_probability"],
+                new["label"], value,
+            )  # fmt: skip
+            self.db.execute(f"REPLACE INTO items VALUES ({', '.join('?' * len(row))})", row)
+            self._count(new, 1)
+        if old is not None:
+            self._count(orjson.loads(old), -1, served=new["settled"] if new and new["decisions"] else None)
+
+    def _count(self, item: dict[str, Any], step: int, served: float | None = None) -> None:
+        if item["settled"] is not None:
+            self.counts["settled"] += step
+            for opinion in _opinions(item):
+                self.opinions[opinion] += step
+            return
+        self.counts["pending"] += step
+        self.sizes["pending"] += step * item["size"]
+        if item["sample_probability"] is not None and item["verdict"]["action"] != "escalate":
+            self.counts["samples"] += step
+        lane = Lane(item["queue"], item["verdict"]["tenant"] or "")
+        load = self.lanes.setdefault(lane, LaneLoad(item["arrived"]))
+        load.pending += step
+        load.turn = max(load.turn, served or 0)
+        known = self.db.execute("SELECT pending, turn FROM groups WHERE grp = ?", (item["group"],)).fetchone()
+        pending, turn = known or (0, item["arrived"])
+        load.groups += (pending + step > 0) - (pending > 0)
+        if pending + step:
+            row = (item["group"], *lane, pending + step, max(turn, served or 0))
+            self.db.execute("REPLACE INTO groups VALUES (?, ?, ?, ?, ?)", row)
+        else:
+            self.db.execute("DELETE FROM groups WHERE grp = ?", (item["group"],))
+        if not load.pending:
+            del self.lanes[lane]
+
+
+def _opinions(item: dict[str, Any]) -> Iterable[Opinion]:
+    if item["label"] is None:
+        return ()
+    sampled = item["sample_probability"] is not None
+    return {
+        Opinion(result["stage"], result["outcome"], item["label"], sampled)
+        for result in item["verdict"]["stages"]
+        if result["outcome"] in ("pass", "fail", "uncertain")
+    }
+
+
+class Journal:
+    """Writes to a view, and remembers the records that the state topic needs to say the same."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.puts = 0
+        self._changes: dict[str, bytes | None] = {}
+
+    def put(self, kind: str, name: str, value: bytes | None) -> None:
+        key = f"{kind}/{name}"
+        self.view.apply(key, value)
+        self._changes[key] = value
+        self.puts += 1
+
+    def take(self) -> dict[str, bytes | None]:
+        self.view.checkpoint()
+        changes, self._changes = self._changes, {}
+        return changes

@@ -1,0 +1,60 @@
+"""The clocks that the `review` role's deadlines go by. A backlog holds them back."""
+
+import contextlib
+import time
+from typing import Self
+
+from sidecar.kafka.lane import Lane
+from sidecar.kafka.reader import Reader
+from sidecar.kafka.records import Partition
+from sidecar.review.progress import Progress
+from sidecar.service.runtime import Runtime
+
+_LAG_SECONDS = 5
+
+
+class Clocks:
+    def __init__(self, runtime: Runtime, lane: Lane) -> None:
+        self._bus, self._lane = runtime.bus, lane
+        self._inputs = {topic.name for topic in runtime.config.topics.input}
+        self._stack = contextlib.AsyncExitStack()
+        self._reader: Reader | None = None
+        self._asked_verify = 0.0
+        self._checked: Progress[Partition] = Progress()
+        self.heard: Progress[Partition] = Progress()
+        """Every review and escalation published by then has been handled."""
+        self.verified: Progress[Partition] = Progress()
+        """Every event published by then has a verdict, and that has been handled."""
+        self.lag: int | None = None
+        """The events that wait for the `verify` role, when that was read just now."""
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._stack.aclose()
+
+    async def read(self, retries_waiting: bool) -> None:
+        now, self.lag = time.time(), None
+        if now - self._asked_verify >= (1 if retries_waiting else _LAG_SECONDS):
+            self._asked_verify = now
+            committed = await self._bus.committed("verify")
+            committed = {part: offset for part, offset in committed.items() if part.topic in self._inputs}
+            ends = await self._ends(list(committed))
+            self.lag = sum(max(end - committed[part], 0) for part, end in ends.items())
+            self._checked.update(committed, ends, now)
+        ends = await self._ends(self._lane.partitions)
+        handled = {partition: window.next_offset for partition, window in self._lane.windows.items()}
+        self.heard.update(handled, ends, now)
+        self.verified.update(handled, ends, self._checked.time)
+
+    async def _ends(self, partitions: list[Partition]) -> dict[Partition, int]:
+        if not partitions:
+            return {}
+        if self._reader is None or not set(partitions) <= set(self._reader.partitions):
+            known, self._reader = self._reader.partitions if self._reader else [], None
+            await self._stack.aclose()
+            names = {partition.topic for partition in (*known, *partitions)}
+            self._reader = await self._stack.enter_async_context(Reader(self._bus, names, "latest"))
+        ends = await self._reader.offsets("latest")
+        return {partition: ends[partition] for partition in partitions if partition in ends}

@@ -1,0 +1,141 @@
+"""Escalations made to order, and the review logic with a list in place of Kafka."""
+
+import contextlib
+from datetime import UTC, datetime
+
+import httpx
+
+from sidecar.events import AgentOutput, Escalation, Finding, Position, Review, StageResult, Verdict
+from sidecar.review.claims import Claims
+from sidecar.review.desk import Desk
+from sidecar.review.listing import Listing
+from sidecar.review.settings import ReviewSettings
+from sidecar.review.view import Journal, View
+from tests.support.service import merged, wait_for
+
+NOW = 1_800_000_000.0
+
+
+def verdict(name, *, kind="email", outcome="fail", time=NOW, **fields):
+    findings = [Finding(kind=kind, path="/output", start=0, end=5)] if outcome == "fail" else []
+    stage = StageResult(
+        stage="pii",
+        outcome=outcome if outcome != "unverified" else "error",
+        reason=f"Quoted words of {name}.",
+        findings=findings,
+    )
+    usual = {
+        "id": name,
+        "event_id": f"event-{name}",
+        "agent": "support",
+        "time": datetime.fromtimestamp(time, UTC),
+        "outcome": outcome,
+        "action": "escalate" if outcome == "fail" else "accept",
+        "reason": stage.reason,
+        "decided_by": "pii",
+        "stages": [stage],
+    }
+    return Verdict(**{**usual, **fields})
+
+
+def escalation(name, *, output=None, queue="default", due=None, sample_probability=None, **fields):
+    return Escalation(
+        verdict=verdict(name, **fields),
+        event=AgentOutput(input="A question?", output=output or f"Words of the agent in {name}"),
+        queue=queue,
+        due=due and datetime.fromtimestamp(due, UTC),
+        sample_probability=sample_probability,
+    )
+
+
+class Office:
+    def __init__(self, **settings):
+        self.settings = ReviewSettings(**settings)
+        self.state, self.published, self.offset, self.now = {}, [], 0, NOW
+        self.restart()
+
+    def restart(self):
+        """Forgets everything but the compacted state."""
+        self.view = View()
+        for key, value in self.state.items():
+            self.view.apply(key, value)
+        self.journal = Journal(self.view)
+        self.desk = Desk(self.settings, self.journal)
+
+    def commit(self):
+        for key, value in self.journal.take().items():
+            self.state.pop(key, None)
+            if value is not None:
+                self.state[key] = value
+        self.published += self.desk.outbox
+        self.desk.outbox = []
+
+    def escalate(self, name, **fields):
+        made = escalation(name, **fields)
+        self.desk.escalated(made, made.to_bytes(), self._next("escalations"), None, self.now)
+        self.commit()
+
+    def review(self, name, decision="approve", reviewer="ana", **fields):
+        review = Review(verdict_id=name, decision=decision, reviewer=reviewer, **fields)
+        self.desk.reviewed(review, self._next("reviews"), self.now)
+        self.commit()
+
+    def sweep(self, later=0, heard=None):
+        self.now += later
+        self.desk.sweep(self.now, self.now if heard is None else heard)
+        self.commit()
+
+    @property
+    def verdicts(self):
+        return [result.verdict for result in self.published if hasattr(result, "verdict")]
+
+    @property
+    def listing(self):
+        return Listing(self.view, Claims(), self.settings, self.now)
+
+    def _next(self, topic):
+        self.offset += 1
+        self.now += 0.001
+        return Position(topic=topic, partition=0, offset=self.offset)
+
+
+class Console(httpx.Client):
+    """The API of a running console."""
+
+    def __init__(self, url, **headers):
+        super().__init__(base_url=url, headers=headers, timeout=60, verify=False)
+        wait_for(lambda: self.get("/api/queues").status_code != 503, "the console's view")
+
+    def queues(self):
+        return self.get("/api/queues").json()
+
+    def pending(self, count):
+        wait_for(lambda: self.queues()["pending"] == count, f"{count} pending items")
+        return self.get("/api/items", params={"limit": 500}).json()
+
+    def decide(self, verdict_id, decision="approve", **more):
+        return self.post(f"/api/items/{verdict_id}/decision", json={"decision": decision, **more})
+
+
+@contextlib.contextmanager
+def console(site, *roles, **sections):
+    """The `review` role and its console on a thread. Yields the console's address."""
+    from sidecar.console.app import serve
+
+    sections = merged({"drift": {"enabled": "monitor" in roles}, "kafka": {"commit_seconds": 0.02}}, sections)
+    with site.running("review", *roles, servers=[serve], **sections) as runtime:
+        yield f"http://127.0.0.1:{wait_for(lambda: runtime.ports.get('console'), 'the console')}"
+
+
+def escalate(site, *names, topic="escalations", **fields):
+    site.send(*(escalation(name, **fields).to_bytes() for name in names), topic=topic)
+
+
+def decisions(site, count):
+    """The verdicts that reviews gave, once there are `count`."""
+
+    def given():
+        found = [verdict for verdict in site.read("verdicts") if verdict["decided_by"] == "review"]
+        return len(found) >= count and found
+
+    return wait_for(given, f"{count} superseding verdicts")
