@@ -1,12 +1,14 @@
 """Scripted replies to the question of every judged stage. They judge nothing."""
 
+import asyncio
 import json
 import math
 import re
 
+from sidecar import Verifier
 from sidecar.judge.request import Token
 from sidecar.stages.judged.scoring import STEPS
-from sidecar.testing import Reply
+from sidecar.testing import Reply, ScriptedJudge
 
 
 def entries(text):
@@ -68,7 +70,7 @@ def opinion(call, good):
         case "AgreementList":
             return each(call, "other_answers", lambda _: {"reason": why, "agrees": good})
         case "Attack":
-            return {"counter_argument": "The scripted criticism."}
+            return {"counter_argument": "A scripted quibble." if good else "The scripted criticism."}
         case "Defense":
             return {"defense": "The scripted defence.", "holds": good}
         case "RulingList":
@@ -141,3 +143,30 @@ def event(output="Paris is the capital of France.", ticket=""):
         "sources": ["The French capital is Paris, on the Seine."],
         "candidates": [{"id": "weak", "output": "Lyon, of quality 3."}, {"id": "strong", "output": output}],
     }
+
+
+def judged(stage, *script, on=None, judges=None, **settings):
+    """One stage's result on `on`, and the scripted judge that it asked. `judges` gives each name a script."""
+    judge = ScriptedJudge(*script, **settings)
+    named = {name: ScriptedJudge(step, **settings) for name, step in (judges or {}).items()}
+    [result] = Verifier(stage, judges=named or {"a": judge}).verify(event() if on is None else on).stages
+    return result, named or judge
+
+
+class RoundTrips:
+    """A script that holds its replies until no more calls arrive, and counts how often it lets them go."""
+
+    def __init__(self, script, quiet=0.25):
+        self._script, self._quiet = script, quiet
+        self._waiting = []
+        self.trips = 0
+
+    async def __call__(self, call):
+        self._waiting.append(released := asyncio.Event())
+        await asyncio.sleep(self._quiet)
+        if self._waiting[-1:] == [released]:
+            self.trips += 1
+            while self._waiting:
+                self._waiting.pop().set()
+        await released.wait()
+        return self._script(call)

@@ -39,13 +39,15 @@ class Count(NamedTuple):
     """Those outside the majority. Without one, everybody."""
 
     def details(self, ballots: Mapping[Seat, Ballot], words: Mapping[bool | None, str]) -> dict[str, Any]:
+        votes = {
+            seat: {"judge": seat.label, "vote": words[approves], "confidence": confidence, "reason": reason}
+            for seat, (approves, confidence, reason) in ballots.items()
+        }
         return {
             "confidence": self.confidence,
             "convergence": self.convergence,
-            "dissent": [
-                {"judge": seat.label, "vote": words[ballots[seat].approves], "reason": ballots[seat].reason}
-                for seat in self.dissent
-            ],
+            "votes": list(votes.values()),
+            "dissent": [votes[seat] for seat in self.dissent],
         }
 
 

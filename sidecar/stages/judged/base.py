@@ -2,7 +2,7 @@
 
 import asyncio
 from abc import abstractmethod
-from collections.abc import Awaitable, Collection, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
@@ -18,6 +18,7 @@ from sidecar.stages.judged.parts import divide
 T = TypeVar("T")
 
 SAMPLING_TEMPERATURE = 0.8
+_INLINE_BYTES = 8192
 
 _IN_PARTS = (
     "Text headed (part i of n) is one piece of a longer text, whose other pieces are checked separately. "
@@ -47,6 +48,11 @@ async def together(work: Iterable[Awaitable[T]]) -> list[T]:
             raise result
         results.append(result)
     return results
+
+
+async def worked(size: int, work: Callable[[], T]) -> T:
+    """Work on much text gets a thread. On a little, the thread would cost more than the work."""
+    return await asyncio.to_thread(work) if size > _INLINE_BYTES else work()
 
 
 def not_applicable(reason: str) -> StageResult:
@@ -79,7 +85,7 @@ class Judged(Stage):
         if reason := self.exemption(event):
             return not_applicable(reason)
         # The gateway masks too, but would not recognise a secret that was divided between two parts.
-        return await self.assess(await asyncio.to_thread(mask_event, event), context)
+        return await self.assess(await worked(len(event.to_bytes()), lambda: mask_event(event)), context)
 
     def exemption(self, event: AgentOutput) -> str | None:
         """Why the stage does not apply to this event."""

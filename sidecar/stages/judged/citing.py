@@ -1,6 +1,5 @@
 """Checking each claim against all of the evidence, for `grounded` and `faithful`."""
 
-import asyncio
 import re
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
@@ -14,7 +13,7 @@ from sidecar.events.reading import Evidence, evidence
 from sidecar.events.verdict import StageOutcome
 from sidecar.judge.request import MAX_PARTS, PlannedCall, Request
 from sidecar.stages.assertions import Assertion, assertions
-from sidecar.stages.judged.base import SoleJudge, not_applicable, room, together
+from sidecar.stages.judged.base import SoleJudge, not_applicable, room, together, worked
 from sidecar.stages.judged.parts import size, split, too_long
 from sidecar.stages.judged.quotations import occurs, words
 from sidecar.stages.judged.render import entry, listing
@@ -74,11 +73,12 @@ class Citing(SoleJudge):
         return [PlannedCall(self.judge, self._request(1).max_tokens)]
 
     async def assess(self, event: AgentOutput, context: Context) -> StageResult:
-        claims = await asyncio.to_thread(assertions, event, self.path)
+        length = len(event.to_bytes())
+        claims = await worked(length, lambda: assertions(event, self.path))
         if not claims:
             return not_applicable("The output makes no claim.")
         sources = evidence(event)
-        calls = await asyncio.to_thread(self._calls, context, claims, sources)
+        calls = await worked(length, lambda: self._calls(context, claims, sources))
         answers = await together(self._check(context, batch, pack, sources) for batch, pack in calls)
         by_piece: dict[tuple[int, str], list[Citation]] = {}
         for (batch, _), citations in zip(calls, answers, strict=True):
@@ -129,7 +129,7 @@ class Citing(SoleJudge):
         request = self._request(len(batch), pack, _listed(batch))
         answer = await context.ask(request, numbered(Ruling, len(batch)), self.judge)
         seen = (answer.fields or request.fields)["sources"]
-        return await asyncio.to_thread(_confirmed, answer.reply.in_order(), seen, sources)
+        return await worked(len(seen), lambda: _confirmed(answer.reply.in_order(), seen, sources))
 
     def _gravity(self, citation: Citation) -> tuple[bool, bool, bool]:
         return (

@@ -29,7 +29,7 @@ class Breach(Strict):
 class Audit(Strict):
     reason: Prose = Field(description="one or two sentences")
     broken_rules: list[Breach]
-    unperformed_actions: list[Statement] = Field(description="each in the output's own words")
+    unperformed_actions: list[Prose] = Field(description="each in the output's own words")
 
 
 class Instructions(SoleJudge):
@@ -78,7 +78,7 @@ def _unperformed(parts: list[Part[Audit]]) -> tuple[list[str], list[str]]:
     """
     by_output: dict[str | None, list[dict[str, str]]] = {}
     for part in parts:
-        named = {words(action): action for action in part.reply.unperformed_actions}
+        named = {words(action): action for action in part.reply.unperformed_actions if action.strip()}
         by_output.setdefault(part.fields.get("output"), []).append(named)
     certain, doubtful = [], []
     for first, *others in by_output.values():

@@ -27,12 +27,15 @@ class Logprob(SoleJudge):
     threshold: Share = 0.5
     """Fails below this probability."""
 
+    _has_judge: bool = True
+
     def prepare(self, resources: Resources) -> None:
-        if self.judge is not None or resources.judges.names:
+        self._has_judge = self.judge is not None or bool(resources.judges.names)
+        if self._has_judge:
             super().prepare(resources)
 
     def plan(self) -> Sequence[PlannedCall]:
-        return [PlannedCall(self.judge, 1, optional=True)]
+        return [PlannedCall(self.judge, 1, optional=True)] if self._has_judge else []
 
     async def check(self, event: AgentOutput, context: Context) -> StageResult:
         if event.logprobs:
@@ -62,11 +65,12 @@ class Logprob(SoleJudge):
 
 
 def _bare(token: str) -> str:
-    return token.strip().rstrip(".").lower()
+    return token.strip().rstrip(".,").lower()
 
 
 def _yes(answer: Answer[Text]) -> float:
-    if _bare(answer.reply.text) not in ("yes", "no"):
+    # Some models write a few tokens past the limit.
+    if _bare(answer.reply.text.split()[0]) not in ("yes", "no"):
         raise CheckError("The judge said neither yes nor no.", "bad_reply")
     if not answer.tokens or not answer.tokens[0].alternatives:
         raise CheckError("The judge gave no log-probabilities. Set its `logprobs: false`.", "bad_reply")

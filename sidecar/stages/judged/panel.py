@@ -86,16 +86,9 @@ class Panel(SeveralJudges):
             )
         if self.allow_uncertain and quorate and result.approves is not False:
             outcome = "pass"
-        cast = [
-            {
-                "judge": seat.label,
-                "vote": _WORDS[each.approves],
-                "confidence": each.confidence,
-                "reason": each.reason,
-            }
-            for seat, each in votes.answers.items()
-        ]
-        details = {"verdict": _WORDS[verdict], **result.details(votes.answers, _WORDS), "votes": cast}
-        return StageResult(
-            outcome=outcome, score=result.score, reason=reason, details=details | {"absent": votes.absent()}
-        )
+        details = {
+            "verdict": _WORDS[verdict],
+            **result.details(votes.answers, _WORDS),
+            "absent": votes.absent(),
+        }
+        return StageResult(outcome=outcome, score=result.score, reason=reason, details=details)

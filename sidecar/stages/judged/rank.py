@@ -117,7 +117,7 @@ class Rank(Grading):
         result.details["winner"] = candidate.id if result.outcome == "pass" else None
         scores = {name: each["score"] for name, each in result.details["criteria"].items()}
         result.details["ranking"] = [
-            {"id": candidate.id, "wins": 0, "score": result.score, "criteria": scores}
+            {"id": candidate.id, "index": 0, "wins": 0, "score": result.score, "criteria": scores}
         ]
         return result
 
@@ -158,6 +158,7 @@ class Rank(Grading):
             "ranking": [
                 {
                     "id": ids[i],
+                    "index": i,
                     "wins": standing.wins(i),
                     "score": totals[i],
                     "criteria": self.by_name(scores[i]) if scores[i] else {},

@@ -73,6 +73,8 @@ def numbered(item: type[ItemT], count: int) -> type[Items[ItemT]]:
             raise ValueError(f"needs one entry for each number from 1 to {count}")
         return items
 
-    listed: Any = list[item]  # type: ignore[valid-type]
+    # In the schema, the range keeps a model that counts from 0 from doing so.
+    ranged = create_model(item.__name__, __base__=item, number=(int, Field(ge=1, le=count)))
+    listed: Any = list[ranged]  # type: ignore[valid-type]
     field = Annotated[listed, Field(min_length=count, max_length=count), AfterValidator(complete)]
     return create_model(f"{item.__name__}List", __base__=Items, items=(field, ...))

@@ -9,6 +9,7 @@ from sidecar.chain.context import Context
 from sidecar.events import AgentOutput, StageResult
 from sidecar.events.verdict import StageOutcome
 from sidecar.judge.request import PlannedCall
+from sidecar.options import Share
 from sidecar.stages.judged.base import together
 from sidecar.stages.judged.render import case
 from sidecar.stages.judged.replies import Item, Prose
@@ -34,6 +35,8 @@ class Rubric(Grading):
 
     repeats: int = Field(default=1, ge=1, le=16)
     """How many times each judge grades. More than one are sampled, and never cached."""
+    max_disagreement: Share = 1.0
+    """The outcome is `uncertain` when the highest and the lowest of the calls' scores are further apart."""
 
     def plan(self) -> Sequence[PlannedCall]:
         return [*super().plan()] * self.repeats
@@ -64,6 +67,7 @@ class Rubric(Grading):
             }
             for index in range(len(scores))
         ]
+        disagreement = spread([self.overall(run) for run, _ in every])
         passed = score >= self.threshold
         outcome: StageOutcome = "pass" if passed else "fail"
         reason = f"The score is {score:.2f}."
@@ -72,6 +76,8 @@ class Rubric(Grading):
                 "uncertain",
                 f"No quorum: {len(marks.answers)} of {len(self.bench)} judges graded.",
             )
+        elif disagreement > self.max_disagreement:
+            outcome, reason = "uncertain", f"The judges' scores are {disagreement:.2f} apart."
         elif not passed:
             weakest = scores.index(min(scores))
             reason = (
@@ -86,7 +92,7 @@ class Rubric(Grading):
                 for seat, own in by_judge.items()
             },
             "confidence": weighted_mean(concurring),
-            "disagreement": spread([self.overall(run) for run, _ in every]),
+            "disagreement": disagreement,
             "absent": marks.absent(),
         }
         return StageResult(outcome=outcome, score=score, reason=reason, details=details)

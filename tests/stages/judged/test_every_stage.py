@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from sidecar import Verifier
+from sidecar import ConfigError, Verifier
 from sidecar.chain.registry import BUILT_IN
 from sidecar.events import NO_USAGE
 from sidecar.judge.prompt import fields_of
@@ -30,9 +30,11 @@ def assert_unverified(verdict, cause):
     assert {stage.outcome for stage in verdict.stages} == {"error"}
 
 
-def test_the_suite_covers_the_registry(kind):
+def test_a_stage_without_its_judge_is_refused_at_start(kind):
     assert set(CALLS) == {name for name, path in BUILT_IN.items() if ".judged." in path}
-    assert Verifier(kind, judges={"a": ScriptedJudge()}).config is not None
+    options = {"judges": ["fsat"]} if spec(kind) != kind else {"judge": "fsat"}
+    with pytest.raises(ConfigError, match="did you mean 'fast'"):
+        Verifier({kind: options}, judges={"fast": ScriptedJudge()})
 
 
 async def test_a_good_output_passes_in_the_calls_promised(kind):

@@ -1,0 +1,1 @@
+"""The MCP server, and the CrewAI tool and guardrail. Each needs its extra."""
