@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from sidecar.chain.context import Resources
 from sidecar.chain.stage import Stage
 from sidecar.cli.common import ConfigOption, exit_code, run_async
 from sidecar.cli.judges import BaseUrlOption, JudgeOption, KeyEnvOption, Overrides, SetOption, chosen
@@ -15,6 +16,7 @@ from sidecar.config import Config, load
 from sidecar.config.build import default_stages
 from sidecar.errors import InputError
 from sidecar.events import Verdict
+from sidecar.judge.gateway import Gateway
 from sidecar.judge.settings import JudgeSettings
 from sidecar.telemetry import tracing
 from sidecar.verifier import Verifier
@@ -71,7 +73,7 @@ def check(
     wanted = not specs or "repair" in (on_fail or "") or _asks_a_judge(Overrides(set_).stages(specs))
     judges = chosen(judge, base_url, api_key_env, settings.judges, default=wanted)
     if not specs:
-        names = ["standard"] if judges else default_stages(has_judge=False)
+        names = ["standard"] if judges else default_stages(Resources(Gateway({})))
         if not judges:
             typer.echo(
                 "No judge, so only rules run. Give --judge MODEL to check the answer itself.", err=True

@@ -41,6 +41,8 @@ SetOption = Annotated[
     ),
 ]
 
+_SEVERAL = ("list_type", "tuple_type", "set_type", "frozen_set_type")
+
 
 def chosen(
     models: Sequence[str] | None,
@@ -119,7 +121,7 @@ class Overrides:
             except ValidationError as error:
                 faults = error.errors()
                 lists = [
-                    str(fault["loc"][0]) for fault in faults if fault["type"] == "list_type" and fault["loc"]
+                    str(fault["loc"][0]) for fault in faults if fault["type"] in _SEVERAL and fault["loc"]
                 ]
                 name = next((name for name in lists if isinstance(options.get(name), str)), None)
                 if name is None:

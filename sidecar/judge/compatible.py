@@ -15,6 +15,8 @@ class Connection:
         from openai import AsyncOpenAI
 
         self._handler = AsyncHTTPHandler(timeout=timeout, event_hooks={"response": [_flatten]})
+        # A redirect would take the text to a host that the config does not name.
+        self._handler.client.follow_redirects = False
         self.client = AsyncOpenAI(
             api_key=api_key,
             base_url=api_base or os.environ.get("OPENAI_BASE_URL") or os.environ.get("OPENAI_API_BASE"),

@@ -54,6 +54,8 @@ def classify(error: Exception) -> JudgeFault:
 def refusal(status: int, said: str, retry_after: float | None = None) -> JudgeFault:
     """What an HTTP status and its message mean."""
     detail, http = said[:_DETAIL], f"(HTTP {status})"
+    if 300 <= status < 400:
+        return JudgeFault("misconfigured", f"redirects to another URL {http}")
     if not (400 <= status < 500 or status in (503, 529)):
         return JudgeFault("failed", "gave no usable response", detail=detail, retry_after=retry_after)
     if status == 402 or _NO_CREDIT.search(said):

@@ -15,7 +15,7 @@ from pydantic import BaseModel
 
 from sidecar.budget.account import Account, Amount, EventBudget, Tab
 from sidecar.errors import CheckError, ConfigError
-from sidecar.events import Usage
+from sidecar.events import NO_USAGE, Usage
 from sidecar.judge import prompt, replies
 from sidecar.judge.protocol import Call, Judge
 from sidecar.judge.request import MAX_PARTS, Answer, PlannedCall, ReplyT, Request, Text
@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 _INLINE_CHARACTERS = 16_384
 # For the reply's shape, in the prompt and as a schema, when `room` is not told the reply type.
 _SHAPE_BYTES = 1024
+# In tokens.
+_USUAL_PROMPT, _USUAL_REPLY = 400, 150
 
 
 class Gateway:
@@ -106,6 +108,15 @@ class Gateway:
         return Amount(
             len(least), max((a.tokens for a in least), default=0), max((a.usd for a in least), default=0.0)
         )
+
+    def likely(self, plan: Iterable[PlannedCall], text_bytes: int) -> Usage:
+        """A rough forecast for an event of that size, at four bytes a token and with short replies."""
+        usage = NO_USAGE
+        for call in plan:
+            if not call.optional:
+                profile = self._route(call.judge)[0].profile
+                usage += profile.at_most(_USUAL_PROMPT + text_bytes // 4, min(call.max_tokens, _USUAL_REPLY))
+        return usage
 
     def require_prices(self, judges: Iterable[str | None]) -> None:
         for judge in judges if self._settings else ():

@@ -53,9 +53,14 @@ class ProviderJudge:
 
     def __init__(self, name: str, settings: JudgeSettings) -> None:
         self._litellm = _litellm()
+        # Under this, litellm builds no log record of a call, which is a sixth of a call's CPU time.
+        self._unlogged = self._litellm._internal_context.is_internal_call
         provider, model = self._route(name, settings)
         listed = self._listed(provider, model)
         route = f"{provider}/{model}"
+        if provider == "ollama_chat":
+            # Of a model that is not in its list, litellm asks Ollama, in a call that blocks the event loop.
+            self._litellm.model_cost.setdefault(route, {"litellm_provider": provider, "mode": "chat"})
         self._key = self._api_key(name, settings, provider, route)
         supported = self._litellm.get_supported_openai_params(model, provider) or ()
         self._dialect = Dialect.of(settings, provider, model, listed, supported)
@@ -67,7 +72,7 @@ class ProviderJudge:
             "num_retries": 0,
             # Failing to connect is told apart from a slow reply, because only the second is charged.
             "timeout": httpx.Timeout(settings.timeout + 1, connect=min(10, settings.timeout / 2)),
-            # An application's own litellm callbacks and cache are not to see what judges are sent.
+            # An application's own litellm callbacks and cache are not to see what a judge is sent.
             "no-log": True,
             "caching": False,
         }
@@ -99,6 +104,7 @@ class ProviderJudge:
         own = self._fixed | {"client": self._connection.client} if self._connection else self._fixed
         while True:
             sent = dialect.parameters(call)
+            unlogged = self._unlogged.set(True)
             try:
                 response = await self._litellm.acompletion(messages=call.messages, **(sent | own))
             except Exception as error:
@@ -111,6 +117,8 @@ class ProviderJudge:
                 if refusal:
                     self._dialect = dialect
                 return _completion(response)
+            finally:
+                self._unlogged.reset(unlogged)
 
     async def aclose(self) -> None:
         connection, self._connection = self._connection, None

@@ -94,7 +94,9 @@ def _objects(text: str) -> list[Any]:
         try:
             value, position = _object_at(text, landmark.start())
         except (ValueError, SyntaxError, RecursionError, MemoryError):
-            value = _Broken
+            # Only the end of a thought excuses it, and each such search may cross the whole text.
+            end = _THOUGHT_END.search(text, position)
+            value, position, tried = _Broken, end.start() if end else len(text), tried + _MAX_OBJECTS // 8
         found.append(_Broken if thinking else value)
     return found
 

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-
 Node = dict[str, Any]
 
 _BOUND = re.compile("min|max|exclusive|multipleOf|uniqueItems")

@@ -36,6 +36,7 @@ class Reply:
     logprobs: list[Token] | None = None
     body: Any = None
     """For the server: the whole response, as bytes or a JSON value, in place of a chat completion."""
+    headers: dict[str, str] | None = None
 
 
 Step = Reply | str | dict[str, Any] | BaseModel | None | Callable[[Call], Any]

@@ -66,7 +66,7 @@ class ScriptedServer(Script):
         headers = {name.lower(): value.strip() for name, _, value in (line.partition(":") for line in lines)}
         content = await reader.readexactly(int(headers.get("content-length", 0)))
         if method == "GET":
-            return _response(200, self.usage.model_dump() | {"peak": self.peak})
+            return _response(Reply(), self.usage.model_dump() | {"peak": self.peak})
         body = json.loads(content)
         if self.keep_calls:
             self.requests.append(body)
@@ -75,11 +75,11 @@ class ScriptedServer(Script):
         if reply.drop:
             return None
         if reply.body is not None:
-            return _response(reply.status, reply.body, reply.retry_after)
+            return _response(reply, reply.body)
         if reply.status != 200:
             error = {"message": completion.text or "A scripted error.", "type": "error"}
-            return _response(reply.status, {"error": error}, reply.retry_after)
-        return _response(200, _chat_completion(body.get("model"), reply, completion))
+            return _response(reply, {"error": error})
+        return _response(reply, _chat_completion(body.get("model"), reply, completion))
 
 
 def _call(body: dict[str, Any]) -> Call:
@@ -129,8 +129,10 @@ def _chat_completion(model: str | None, reply: Reply, completion: Completion) ->
     return body
 
 
-def _response(status: int, body: Any, retry_after: float | None = None) -> bytes:
+def _response(reply: Reply, body: Any) -> bytes:
     content = body if isinstance(body, bytes) else json.dumps(body).encode()
-    wait = "" if retry_after is None else f"Retry-After: {retry_after:g}\r\n"
-    head = f"HTTP/1.1 {status} Scripted\r\nContent-Type: application/json\r\n{wait}"
-    return f"{head}Content-Length: {len(content)}\r\n\r\n".encode() + content
+    headers = {"Content-Type": "application/json", "Content-Length": len(content), **(reply.headers or {})}
+    if reply.retry_after is not None:
+        headers["Retry-After"] = f"{reply.retry_after:g}"
+    lines = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
+    return f"HTTP/1.1 {reply.status} Scripted\r\n{lines}\r\n".encode() + content
