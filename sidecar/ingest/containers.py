@@ -104,7 +104,7 @@ class Files:
                 yield from self._members(name, gzip.GzipFile(fileobj=stream), self._unpack, found, depth + 1)
         except InputError as error:
             yield Member(name, error, found)
-        except UNREADABLE as error:
+        except (*UNREADABLE, ValueError) as error:
             yield Member(name, unreadable(error), found)
 
     def _zip(self, name: str, stream: IO[bytes], depth: int) -> Iterator[Member]:

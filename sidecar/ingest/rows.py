@@ -14,8 +14,7 @@ _SPACE = re.compile(r"[\s\ufeff]*")
 _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 _BLANK = " \t\r\n\0\ufeff\xa0\x1a"
 _STARTS_ARRAY = re.compile(r'\[\s*(?:[{\["\]]|$)')
-# The start of a lone surrogate escape: a high half with no low one after it, or the reverse.
-_LONE_HALF = re.compile(r"\\u[dD](?:[89abAB]..(?!\\u[dD][c-fC-F])|[c-fC-F](?<!\\u[dD][89abAB]..\\u..))")
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _LONGEST_TOKEN = 16
 
 
@@ -61,7 +60,7 @@ def _lines(text: IO[str], start: str, limit: int) -> Iterator[str | None]:
 
 
 def _line_rows(lines: Iterator[str | None], before: int, limit: int) -> Iterator[Row]:
-    """An object that does not end on its line runs on until the next line that starts an object."""
+    """An indented object runs on until the next line that starts an object."""
     held = io.StringIO()
     began = 0
     for number, line in enumerate(lines, before + 1):
@@ -78,7 +77,7 @@ def _line_rows(lines: Iterator[str | None], before: int, limit: int) -> Iterator
             try:
                 value = parse(body.removesuffix(","))
             except InputError as error:
-                if body.startswith("{") and "EOF" in str(error):
+                if body.startswith("{") and body.endswith(("{", "[", ",")):
                     began = number
                     held.write(line.lstrip(_BLANK))
                     continue
@@ -94,7 +93,7 @@ def _held_row(number: int, held: io.StringIO, limit: int) -> Row:
     try:
         return Row(f"line {number}", parse(held.getvalue().rstrip(_BLANK).removesuffix(",")))
     except InputError as error:
-        return Row(f"line {number}", InputError(f"cut off, so {error}") if "EOF" in str(error) else error)
+        return Row(f"the object at line {number}", error)
 
 
 class _Arrays:
@@ -158,7 +157,7 @@ class _Arrays:
             # This decoder lets surrogates through, and no writer downstream can encode them.
             if not source.isascii():
                 source.encode()
-            return parse(source) if _LONE_HALF.search(source) else value
+            return parse(source) if _SURROGATE.search(source) else value
         except UnicodeError:
             return InputError("not UTF-8 text")
         except InputError as error:

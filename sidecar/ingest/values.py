@@ -9,7 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
 from sidecar.errors import InputError
-from sidecar.events.output import AgentOutput
+from sidecar.events.output import MAX_NESTING, AgentOutput
 from sidecar.events.wire import Time, explain
 
 # Escaped backslashes and whole pairs are matched too, so that only a lone half fills the group.
@@ -34,7 +34,9 @@ def parse(text: str | bytes) -> Any:
     except UnicodeError:
         raise InputError("not UTF-8 text") from None
     except ValueError as error:
-        raise InputError(f"not valid JSON: {str(error).replace('at line 1 column', 'at column')}") from None
+        fault = str(error).replace("at line 1 column", "at column").replace("EOF", "cut off")
+    too_deep = fault.startswith("recursion limit")
+    raise InputError(f"nested deeper than {MAX_NESTING} levels" if too_deep else f"not valid JSON: {fault}")
 
 
 def read_time(value: Any) -> datetime | None:

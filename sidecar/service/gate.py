@@ -48,7 +48,11 @@ _RECORD_SECONDS = 2
 
 async def serve(runtime: Runtime) -> None:
     port = runtime.config.ingest.gate.port
-    await http.serve(runtime, "ingest.gate", _Gate(runtime).app(), "127.0.0.1", port, lifespan="off")
+    await http.serve(runtime, "ingest.gate", application(runtime), "127.0.0.1", port, lifespan="off")
+
+
+def application(runtime: Runtime) -> ASGIApp:
+    return Guard(Starlette(routes=_Gate(runtime).routes(), exception_handlers={HTTPException: _refusal}))
 
 
 class _Gate:
@@ -65,10 +69,9 @@ class _Gate:
         )
         self._span_topic = next((t for t in config.topics.input if t.has_spans), None)
 
-    def app(self) -> ASGIApp:
+    def routes(self) -> list[Route]:
         endpoints = {"/v1/events": self._events, "/v1/traces": self._traces, "/v1/verify": self._verify}
-        routes = [Route(path, self._bounded(serve), methods=["POST"]) for path, serve in endpoints.items()]
-        return Guard(Starlette(routes=routes, exception_handlers={HTTPException: _refusal}))
+        return [Route(path, self._bounded(serve), methods=["POST"]) for path, serve in endpoints.items()]
 
     def _bounded(self, endpoint: Endpoint) -> Callable[[Request], Awaitable[Response]]:
         async def bounded(request: Request) -> Response:

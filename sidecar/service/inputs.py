@@ -1,7 +1,7 @@
 """Turns input records into jobs for the engine."""
 
 import asyncio
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from sidecar.chain.engine import Job
 from sidecar.errors import InputError
@@ -26,8 +26,7 @@ class Receiver(Protocol):
 
 
 class Inputs:
-    def __init__(self, runtime: Runtime | Any, receiver: Receiver) -> None:
-        runtime = runtime if isinstance(runtime, Runtime) else vars(receiver)["_runtime"]
+    def __init__(self, runtime: Runtime, receiver: Receiver) -> None:
         self._receiver = receiver
         self._decoding = decoding = Decoding(runtime.config, runtime.bus)
         self._spans: SpanInputs | None = None
