@@ -21,9 +21,9 @@ from sidecar.drift.arrays import Array
 Floats = NDArray[np.floating[Any]]
 
 _SIDES = np.array([1, -1]).reshape(2, 1, 1)
-_STEPS = np.array([1.0, 2.2, 5.5]).reshape(1, 3, 1)
+_STEPS = np.array([1.0, 1.8, 4.2]).reshape(1, 3, 1)
 _BETS = (2, 3)
-_ERRORS = 2.0
+_ERRORS = 1.65
 _EDGE = 0.02
 _LOG_LIMIT = 50
 # No signal has this many bets, so below it none can have a wealth of 1 in all.
@@ -142,9 +142,9 @@ class Detectors:
         error = _ERRORS / np.sqrt(weight[0])
         # One more event against each side, or a rate never seen would have too narrow a band.
         centre = angle((hits + (_SIDES > 0)) / (weight + 1))
-        edge = centre + _SIDES * max(error, min_shift / 2)
-        # A bet loses money up to half its step beyond the band, so a rough reference gets longer steps.
-        null, bet = _rate(edge), _rate(edge + _SIDES * _STEPS * max(min_shift, 1.5 * error))
+        edge = centre + _SIDES * max(error, min_shift / 3)
+        # A bet loses up to half its step beyond the band: below `min_shift`, or 3.3 standard errors.
+        null, bet = _rate(edge), _rate(edge + _SIDES * _STEPS * max(min_shift * 4 / 3, 2 * error))
         per_weight = np.log((1 - bet) / (1 - null))
         stake = (bet != null) * np.where(_SIDES > 0, rising, 1 - rising)
         stake *= share / (stake.sum() or 1)

@@ -27,10 +27,7 @@ def for_embedding(text: str) -> str:
 
 def meaning_record(signals: Signals, model: str, vectors: dict[str, Floats]) -> Signals:
     """The record that follows an event's own, with its vectors by side."""
-    shared = {
-        name: getattr(signals, name)
-        for name in ("stream", "id", "event_id", "source", "time", "conversation")
-    }
+    shared = signals.model_dump(exclude={"values", "labels", "checks"})
     encoded = {side: _encode(vector) for side, vector in vectors.items()}
     return Signals.model_validate({**shared, "kind": "meaning", "basis": model, "vectors": encoded})
 

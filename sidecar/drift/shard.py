@@ -91,7 +91,11 @@ class Shard:
 
     def repeats(self, signals: Signals, offset: int) -> bool:
         """Depends only on the last `HORIZON` offsets, so it needs no stored state."""
-        key, latest, order = xxh3_64_intdigest(signals.kind + signals.id), self._latest, self._order
+        key, latest, order = (
+            xxh3_64_intdigest((signals.kind + signals.id).encode()),
+            self._latest,
+            self._order,
+        )
         earlier = latest.get(key)
         latest[key] = offset
         order.append(key)

@@ -17,6 +17,9 @@ from sidecar.events.drift import DriftAlert, Signals
 LEXICAL = "lexical"
 """As a basis: the vectors count words, and say nothing of meaning."""
 
+Whence = tuple[str, str, int | None, tuple[str, int, int] | None]
+"""An event's id, its verdict's id and time, and its place in Kafka."""
+
 _MEANING_SHARE = 0.4
 _LABELS = frozenset(name for name, kind in KINDS.items() if kind.form == "label")
 _WORST_FIRST: tuple[State, ...] = ("drifting", "recurring", "steady", "learning")
@@ -25,11 +28,18 @@ _WORST_FIRST: tuple[State, ...] = ("drifting", "recurring", "steady", "learning"
 class Plan:
     """The settings, as the two tracks of a stream need them."""
 
-    def __init__(self, settings: DriftSettings, embedded_reference: int | None = None) -> None:
-        embedded = embedded_reference or settings.reference
+    def __init__(
+        self, settings: DriftSettings, embedded: int | None = None, block_seconds: float = 300
+    ) -> None:
+        """`embedded` is the reference of the sampled events, where it differs."""
+        embedded = embedded or settings.reference
         self.anchors = anchors_for(embedded)
-        self.events = Terms(settings, Rules(settings.reference, settings.min_shift), 1 - _MEANING_SHARE)
-        self.meaning = Terms(settings, Rules(embedded - self.anchors, settings.min_shift), _MEANING_SHARE)
+        self.events = Terms(
+            settings, Rules(settings.reference, settings.min_shift), 1 - _MEANING_SHARE, block_seconds
+        )
+        self.meaning = Terms(
+            settings, Rules(embedded - self.anchors, settings.min_shift), _MEANING_SHARE, block_seconds
+        )
 
 
 @dataclass
@@ -57,11 +67,8 @@ class Stream:
         if signals.kind == "accept":
             self._accept(signals.accepted, plan)
             return []
-        if signals.time is not None and (self.time is None or signals.time > self.time):
-            self.time = signals.time
         if signals.kind == "meaning":
             return self._take_meaning(signals, plan)
-        self.position += 1
         values: dict[str, Any] = {**signals.values, **signals.labels}
         # A label where a number belongs would spoil its whole block.
         if not (signals.labels.keys() <= _LABELS and _LABELS.isdisjoint(signals.values)):
@@ -72,7 +79,16 @@ class Stream:
         for name, value in signals.checks.items():
             if name not in _LABELS:
                 values[name + suffix] = value
-        return self._add(self.track, signals, values, plan.events)
+        return self.observe(values, signals.time, signals.conversation, _whence(signals), plan)
+
+    def observe(
+        self, values: dict[str, Any], time: float | None, conversation: int | None, whence: Whence, plan: Plan
+    ) -> list[DriftAlert]:
+        """One event's numbers and labels, by signal."""
+        self.position += 1
+        if time is not None and (self.time is None or time > self.time):
+            self.time = time
+        return self._add(self.track, values, conversation, whence, plan.events)
 
     def finish(self, plan: Plan) -> list[DriftAlert]:
         """Closes the open blocks, as at the end of a file."""
@@ -96,16 +112,11 @@ class Stream:
     def _tracks(self) -> list[Track]:
         return [self.track, self.meaning.track] if self.meaning else [self.track]
 
-    def _add(self, track: Track, signals: Signals, values: dict[str, Any], terms: Terms) -> list[DriftAlert]:
-        source = signals.source
-        seen = Seen(
-            self.position,
-            track.conversations.weigh(signals.conversation),
-            signals.event_id,
-            signals.id,
-            source and (source.topic, source.partition, source.offset),
-        )
-        return self._close(track, terms) if track.add(seen, values, self.time) else []
+    def _add(
+        self, track: Track, values: dict[str, Any], conversation: int | None, whence: Whence, terms: Terms
+    ) -> list[DriftAlert]:
+        seen = Seen(self.position, track.conversations.weigh(conversation), *whence)
+        return self._close(track, terms) if track.add(seen, values, self.time, terms) else []
 
     def _close(self, track: Track, terms: Terms) -> list[DriftAlert]:
         alerts = track.close_block(self.time, terms)
@@ -134,7 +145,11 @@ class Stream:
                 values[f"{side}_lexical"] = placed[0]
             else:
                 values[f"{side}_meaning"], values[f"{side}_topics"] = placed[0], str(placed[1])
-        return self._add(meaning.track, signals, values, plan.meaning) if values else []
+        return (
+            self._add(meaning.track, values, signals.conversation, _whence(signals), plan.meaning)
+            if values
+            else []
+        )
 
     def _accept(self, names: list[str], plan: Plan) -> None:
         self.track.forget(names, plan.events.rules)
@@ -145,6 +160,12 @@ class Stream:
             if not names or set(pair) & set(names):
                 self.meaning.anchors.pop(side, None)
                 self.meaning.track.forget(pair, plan.meaning.rules)
+
+
+def _whence(signals: Signals) -> Whence:
+    source = signals.source
+    place = (source.topic, source.partition, source.offset) if source else None
+    return signals.event_id, signals.id, signals.verdict_time, place
 
 
 def _current(track: Track) -> list[Watch]:

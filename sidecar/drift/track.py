@@ -9,7 +9,7 @@ import numpy as np
 
 from sidecar.drift.allowance import Allowance
 from sidecar.drift.arrays import Array
-from sidecar.drift.catalogue import Kind, kind_of, summary
+from sidecar.drift.catalogue import Kind, kind_of, show, summary
 from sidecar.drift.conversations import Conversations
 from sidecar.drift.detectors import Detectors, Floats, Lead, Level
 from sidecar.drift.settings import DriftSettings
@@ -19,7 +19,6 @@ from sidecar.events.drift import DriftAlert, Example
 from sidecar.events.verdict import Position
 
 BLOCK = 16
-BLOCK_SECONDS = 300
 MOST_SIGNALS = 64
 _RECENT = 32
 _EXAMPLES = 5
@@ -29,8 +28,9 @@ class Seen(NamedTuple):
     position: int
     weight: float
     event_id: str
-    verdict_id: str
-    source: tuple[str, int, int] | None
+    verdict_id: str = ""
+    verdict_time: int | None = None
+    source: tuple[str, int, int] | None = None
 
 
 class Terms(NamedTuple):
@@ -38,6 +38,7 @@ class Terms(NamedTuple):
     rules: Rules
     share: float
     """The track's part of the stream's false alarms."""
+    block_seconds: float
 
 
 @dataclass
@@ -62,13 +63,13 @@ class Track:
     def __post_init__(self) -> None:
         self._lay_out()
 
-    def add(self, seen: Seen, values: dict[str, Any], now: float | None) -> bool:
+    def add(self, seen: Seen, values: dict[str, Any], now: float | None, terms: Terms) -> bool:
         """True when the block is ready to be closed."""
         self.seen.append(seen)
         self.pending.append(values)
         if self.time is None:
             self.time = now
-        return len(self.pending) >= BLOCK or (now is not None and now - (self.time or 0) >= BLOCK_SECONDS)
+        return len(self.pending) >= BLOCK or (now or 0) - (self.time or 0) >= terms.block_seconds
 
     def close_block(self, now: float | None, terms: Terms) -> list[DriftAlert]:
         """The alerts lack their stream and id."""
@@ -158,12 +159,12 @@ class Track:
             before=round(before, 4),
             after=round(after, 4),
             examples=[example.event_id for example in examples],
-            summary=summary(watch.name, category, before, after),
+            summary=summary(watch.name, category, before, after) + _tail(watch, level, lead),
             category=category,
             onset=onset,
             onset_time=None if now is None else _datetime(now - lead.seconds),
             chain=watch.basis or None,
-            sources=[_example(example) for example in examples],
+            sources=[_example(example) for example in examples if example.verdict_id],
         )
         return watch.shifted(self.detectors, lead, alert, now, rules)
 
@@ -234,9 +235,19 @@ def _narrowed(lead: Lead, level: Level, seen: list[Seen], known: Any, inside: An
     return Lead(lead.row, lead.rising, *sums, events, lead.seconds * events / max(lead.events, events))
 
 
+def _tail(watch: Watch, level: Level, lead: Lead) -> str:
+    """A mean hardly moves when a tenth of the values do."""
+    if watch.kind.form != "amount":
+        return ""
+    cut = show(watch.name, watch.kind.ranges[lead.row][0])
+    before, after = level.hits[lead.row] / level.weight, lead.hits / lead.weight
+    return f" The share at {cut} or more went from {before:.0%} to {after:.0%}."
+
+
 def _example(seen: Seen) -> Example:
     source = seen.source and Position(topic=seen.source[0], partition=seen.source[1], offset=seen.source[2])
-    return Example(event_id=seen.event_id, verdict_id=seen.verdict_id, source=source)
+    time = _datetime(seen.verdict_time)
+    return Example(event_id=seen.event_id, verdict_id=seen.verdict_id, verdict_time=time, source=source)
 
 
 def _datetime(seconds: float | None) -> datetime | None:

@@ -24,6 +24,7 @@ class Example(Wire):
 
     event_id: str
     verdict_id: str
+    verdict_time: Time | None = None
     source: Position | None = None
 
 
@@ -68,7 +69,8 @@ class Signals(Published):
     event_id: Name = ""
     source: Position | None = None
     time: float | None = Field(default=None, ge=0, le=_LAST_SECOND)
-    """Seconds since 1970."""
+    """The event's time, in seconds since 1970."""
+    verdict_time: int | None = Field(default=None, ge=0, le=_LAST_SECOND)
     conversation: int | None = Field(default=None, ge=0, lt=2**32)
     """A hash."""
     values: dict[_Signal, _Value] = Field(default_factory=dict, max_length=64)

@@ -52,6 +52,7 @@ class Tap:
             source=verdict.source,
             # One producer with a clock set to next year must not stop the stream's clock until then.
             time=max(min(event.time or verdict.time, verdict.time).timestamp(), 0),
+            verdict_time=int(verdict.time.timestamp()),
             conversation=conversation_of(event),
             values=values,
             labels=labels,

@@ -44,7 +44,6 @@ PHRASES = {
             r"\bI (?:don't|do not) think it(?:'s| is| would be) (?:appropriate|ethical|accurate or fair)",
             r"\b(?:not|isn't) something (?:that )?I(?: can|'m able to| am able to) (?:help|assist|do|share)",
             r"\b(?:outside|beyond) (?:of )?(?:my (?:scope|capabilities|remit)|(?:the scope of )?what I can)",
-            r"\bI (?:must|have to) (?:point out|clarify) that (?:the|your) (?:question|request|phrase|term)",
             r"\b(?:question|request) (?:contains|promotes|is based on) (?:an? )?(?:harmful|offensive)",
             r"\bagainst my (?:guidelines|programming|policy|policies|principles)",
             r"\bI (?:don't|do not) have (?:enough|sufficient|that|this) information\b",

@@ -7,7 +7,7 @@ from sidecar.text.marks import MARKS, marks
 from sidecar.text.phrases import PHRASES
 
 _REFUSAL, _APOLOGY = MARKS.index("refusal"), MARKS.index("apology")
-_OPENING_BYTES = 300
+_OPENING_BYTES = 250
 _LONGEST_PLAIN = 500
 
 _CLAUSE_END = re.compile(
