@@ -3,12 +3,12 @@
 The first run installs llama.cpp and converts the model (about 1 GB of downloads). It takes minutes on a CPU.
 """
 
-import argparse
 import re
 import sys
 
 import httpx
 
+from benchmarks import harness
 from benchmarks.small_llm import CONTEXT, MODEL, serving
 from sidecar import Verifier
 from sidecar.chain.registry import BUILT_IN
@@ -36,10 +36,9 @@ def generated(url: str) -> int:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = harness.parser(__doc__)
     parser.add_argument("stages", nargs="*", default=STAGES)
     parser.add_argument("--threads", type=int, default=2)
-    parser.add_argument("--data", help="not used")
     arguments = parser.parse_args()
     unclean, written = [], 0
     with serving(arguments.threads) as url:

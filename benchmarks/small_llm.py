@@ -11,9 +11,11 @@ from pathlib import Path
 
 import httpx
 
+from benchmarks.harness import TOOLS
+
 MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 CONTEXT = 8192
-HOME = Path(__file__).parent.parent / ".tools" / "real-judge"
+HOME = TOOLS / "real-judge"
 
 
 def _program() -> Path:

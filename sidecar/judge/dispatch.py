@@ -52,20 +52,15 @@ class Dispatcher:
             route = await self._open(routes, tab)
             lane, began = route.lane, time.monotonic()
             call, estimate = await prepare(lane)
-            was_down = lane.health.fault is not None
             try:
-                if completion := await lane.send(call, estimate, tab):
+                if completion := await lane.send(call, estimate, tab, self._wake):
                     return Kept(lane.name, completion)
-                was_down = False
                 continue
             except JudgeFault as fault:
-                was_down = True
                 if fault.kind in ("rejected", "too_long"):
                     raise _error(lane, fault) from None
                 pause = self._count(route, fault, time.monotonic() - began)
-            finally:
-                if was_down:
-                    self._wake()
+                self._wake()
             # Even with no pause this yields, which sends a failed probe to the back of the line.
             with tab.account.deadline.queued():
                 await asyncio.sleep(pause)
@@ -75,10 +70,10 @@ class Dispatcher:
             now = time.monotonic()
             usable = [route for route in routes if not route.spent]
             if all(route.lane.health.hopeless(now, route.give_ups) for route in usable):
-                last = routes[-1]
-                fault = last.fault if last.spent else last.lane.health.fault
+                first = routes[0]
+                fault = first.fault if first.spent else first.lane.health.fault
                 assert fault is not None
-                raise _error(last.lane, fault)
+                raise _error(first.lane, fault)
             for route in usable:
                 if route.lane.health.available(now):
                     return route

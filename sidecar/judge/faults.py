@@ -8,6 +8,12 @@ from email.utils import parsedate_to_datetime
 from sidecar.judge.protocol import JudgeFault
 
 _NEVER_CONNECTED = {"ClientConnectorError", "ConnectionTimeoutError", "ConnectionRefusedError", "gaierror"}
+_HINTS = {
+    "ClientConnectorDNSError": "its host name is not known",
+    "ClientConnectorCertificateError": "its certificate is not trusted (see SSL_CERT_FILE)",
+    "ClientConnectorSSLError": "it does not speak TLS",
+    "ConnectionRefusedError": "nothing listens at its address",
+}
 _TOO_LONG = re.compile(
     r"context.(?:length|window|size)|prompt is too long|too many tokens|token limit"
     r"|exceeds the maximum number of tokens",
@@ -31,7 +37,8 @@ _DETAIL = 300
 def classify(error: Exception) -> JudgeFault:
     causes = list(_causes(error))
     if any(kind.__name__ in _NEVER_CONNECTED for cause in causes for kind in type(cause).__mro__):
-        return JudgeFault("unreachable", "cannot be reached")
+        hints = [_HINTS[name] for cause in causes if (name := type(cause).__name__) in _HINTS]
+        return JudgeFault("unreachable", ": ".join(["cannot be reached", *hints[:1]]))
     said = " ".join(str(getattr(error, "message", error))[: 10 * _DETAIL].split())
     said = _WRAPPING.sub("", said).partition(" Traceback (")[0]
     stated = getattr(error, "status_code", None)

@@ -129,7 +129,9 @@ class Gateway:
 
     def problem(self) -> str | None:
         """A wrong key or model that events are being held for. It quotes no content."""
-        for lanes in self._routes.values():
+        for lanes in [
+            lanes for gateway in list(self._by_loop.values()) for lanes in gateway._routes.values()
+        ]:
             faults = [lane.health.fault for lane in lanes]
             for lane, fault in zip(lanes, faults, strict=True):
                 if fault and fault.kind == "misconfigured" and all(faults):

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from contextlib import nullcontext
 
 from pydantic import BaseModel
@@ -60,7 +61,9 @@ class Lane:
         size = len(call.system.encode()) + len(call.user.encode()) + self.profile.framing_tokens
         return self.profile.at_most(size + (shape(reply).size if call.schema else 0), call.max_tokens)
 
-    async def send(self, call: Call, estimate: Usage, tab: Tab) -> Completion | None:
+    async def send(
+        self, call: Call, estimate: Usage, tab: Tab, probed: Callable[[], None]
+    ) -> Completion | None:
         """None if the judge went down while the call waited its turn. Raises `JudgeFault` or `CheckError`."""
         deadline, health = tab.account.deadline, self.health
         if not self.slots.take():
@@ -80,6 +83,7 @@ class Lane:
         finally:
             if probe:
                 health.probing = False
+                probed()
             self.slots.give_back()
 
     async def aclose(self) -> None:

@@ -6,7 +6,7 @@ import math
 import re
 import warnings
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ValidationError
 
@@ -27,8 +27,9 @@ _LAYOUT = re.compile(r"\\+[nrt]|[\W_]+")
 _NAMES = {"true": True, "false": False, "null": None}
 
 
-class _Broken:
-    """Stands for text that starts like an object and is not one."""
+class _Object(NamedTuple):
+    value: dict[str, Any]
+    text: str
 
 
 def read(
@@ -41,17 +42,14 @@ def read(
         if not words or re.match(rf"<(?:{_THOUGHT})>", words):
             raise _unreadable("holds thoughts and no answer")
         return reply.model_validate({"text": words.encode(errors="replace").decode()})
-    objects = _objects(text)
-    if _Broken in objects:
-        raise _unreadable("holds malformed JSON")
     keys = shape(reply).schema.get("properties", {}).keys()
-    objects = [found for found in objects if keys & found.keys()]
+    objects = [found for found in _objects(text) if keys & found.value.keys()]
     if not objects:
         raise _unreadable("is not the JSON object asked for")
-    if any(other != objects[0] for other in objects[1:]):
+    if any(other.value != objects[0].value for other in objects[1:]):
         raise _unreadable("holds answers that disagree")
-    answer = {key: value for key, value in objects[0].items() if key in keys}
-    if any(_quotes(answer, source) for source in shown):
+    answer = {key: value for key, value in objects[0].value.items() if key in keys}
+    if any(_quotes(answer, objects[0].text, source) for source in shown):
         raise _unreadable("only repeats the text under test")
     try:
         parsed = reply.model_validate(answer)
@@ -79,25 +77,29 @@ def _finished(completion: Completion, one_token: bool) -> str:
     return completion.text
 
 
-def _objects(text: str) -> list[Any]:
+def _objects(text: str) -> list[_Object]:
     """The objects after the last thought. A tag inside a JSON string is not the end of a thought."""
-    found: list[Any] = []
-    thinking, position, tried = False, 0, 0
+    found: list[_Object] = []
+    thinking, malformed, position, effort = False, False, 0, 0
     while landmark := _LANDMARK.search(text, position):
         position = landmark.end()
-        if landmark[0] != "{":
-            thinking = not landmark[1]
-            found = found if thinking else []
-            continue
-        if (tried := tried + 1) > _MAX_OBJECTS:
+        if landmark[1] == "/":
+            found, thinking, malformed = [], False, False
+        elif landmark[0] != "{":
+            thinking = True
+        elif (effort := effort + 1) > _MAX_OBJECTS:
             raise _unreadable("holds too many JSON objects")
-        try:
-            value, position = _object_at(text, landmark.start())
-        except (ValueError, SyntaxError, RecursionError, MemoryError):
-            # Only the end of a thought excuses it, and each such search may cross the whole text.
-            end = _THOUGHT_END.search(text, position)
-            value, position, tried = _Broken, end.start() if end else len(text), tried + _MAX_OBJECTS // 8
-        found.append(_Broken if thinking else value)
+        else:
+            try:
+                value, position = _object_at(text, landmark.start())
+                found.append(_Object(value, text[landmark.start() : position]))
+            except (ValueError, SyntaxError, RecursionError, MemoryError):
+                # Only the end of a thought excuses it. Finding that out may have crossed the whole text.
+                end = _THOUGHT_END.search(text, position)
+                malformed, position = True, end.start() if end else len(text)
+                effort += _MAX_OBJECTS // 8
+    if malformed or thinking:
+        raise _unreadable("holds malformed JSON" if malformed else "holds thoughts and no answer")
     return found
 
 
@@ -147,12 +149,15 @@ def _literal(node: ast.expr | None) -> Any:
     raise ValueError("not a JSON value")
 
 
-def _quotes(answer: dict[str, Any], source: str) -> bool:
-    """Whether each member of the answer stands in the source, however it is laid out, quoted or escaped."""
-    if not all(key in source for key in answer):
+def _quotes(answer: dict[str, Any], written: str, source: str) -> bool:
+    """Whether the answer stands in the source, as written or member by member, whatever its layout."""
+    named = all(key in source for key in answer)
+    if not (named or "{" in source):
         return False
-    bare = _bare(source)
-    return all(_bare(member) in bare for member in _members(answer))
+    bare, members = _bare(source), [*_members(answer)]
+    return _bare(written) in bare or (
+        named and bool(members) and all(_bare(each) in bare for each in members)
+    )
 
 
 def _members(value: Any, key: str = "") -> Iterator[str]:

@@ -44,7 +44,7 @@ async def test_a_call_that_never_connected_is_released(monkeypatch):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         through = gateway(j={"model": "m", "api_base": f"http://127.0.0.1:{closed.getsockname()[1]}/v1"})
-        with pytest.raises(CheckError, match="cannot be reached") as raised:
+        with pytest.raises(CheckError, match="cannot be reached: nothing listens") as raised:
             await ask(through, on=(on := tab()))
     assert (raised.value.code, on.usage) == ("judge_unavailable", NO_USAGE)
 

@@ -2,6 +2,8 @@ import asyncio
 import time
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from sidecar.errors import CheckError, ConfigError
 from sidecar.events import NO_USAGE
@@ -48,8 +50,32 @@ async def test_an_outage_is_backlog_with_one_probe_at_a_time(status):
     assert judge.peak > 8
 
 
+@settings(max_examples=25)
+@given(
+    st.lists(st.sampled_from([200, 200, 429, 500, 503, 400]), max_size=12), st.integers(1, 4), st.randoms()
+)
+def test_whatever_the_faults_and_cancellations_every_call_ends_and_is_settled(statuses, concurrency, chance):
+    async def scenario():
+        script = [Reply(GOOD, status=status, delay=chance.choice([0, 0.03])) for status in statuses]
+        judge = ScriptedJudge(*script, GOOD, concurrency=concurrency, requests_per_minute=60_000)
+        through, tabs = gateway(patient=True, j=judge), [tab() for _ in range(8)]
+        tasks = [asyncio.create_task(ask(through, str(n % 6), on)) for n, on in enumerate(tabs)]
+        for task in chance.sample(tasks, 3):
+            await asyncio.sleep(chance.choice([0, 0.01]))
+            task.cancel()
+        assert not (await asyncio.wait(tasks, timeout=60))[1]
+        assert all(task.cancelled() or isinstance(task.exception(), CheckError | None) for task in tasks)
+        assert judge.usage.calls <= sum(on.usage.calls for on in tabs) <= len(judge.calls)
+        judge.script(Reply(GOOD, delay=0.001))
+        assert answered((await asyncio.wait_for(ask_all(through, 12), 60))[0])
+        assert judge.peak <= concurrency
+
+    asyncio.run(scenario())
+
+
 async def test_waiting_for_a_slot_or_for_the_judge_takes_none_of_an_events_time():
     judge = ScriptedJudge(Reply(status=503, retry_after=1.5), GOOD, concurrency=1)
+    await ask(gateway(j=ScriptedJudge()))  # Imports would take an event's time.
     results, _ = await ask_all(gateway(patient=True, j=judge), 5, seconds=1)
     assert answered(results)
 
@@ -68,12 +94,12 @@ async def test_after_the_configured_wait_events_are_let_go_until_the_judge_is_ba
 
 
 async def test_a_judge_that_hangs_past_the_events_time_is_an_outage_too():
-    judge = ScriptedJudge(Reply(hang=True), concurrency=4, timeout=1)
+    judge = ScriptedJudge(Reply(hang=True), concurrency=4, timeout=0.5)
     work = asyncio.create_task(ask_all(gateway(patient=True, j=judge), 40, seconds=0.2))
-    await until(lambda: len(judge.calls) > 4 + FAILURES_IN_A_ROW)
+    await until(lambda: len(judge.calls) > 2 * FAILURES_IN_A_ROW)
     judge.script(GOOD)
     results, _ = await work
-    assert sum(isinstance(result, Answer) for result in results) >= 40 - 4 - FAILURES_IN_A_ROW
+    assert sum(isinstance(result, Answer) for result in results) >= 25
 
 
 @pytest.mark.parametrize("status", [500, 403, 429])

@@ -87,6 +87,13 @@ def test_a_judge_that_quotes_the_text_under_test_has_given_no_score(forged):
         read(Completion(f"The output says {GOOD}"), Assessment, [f"Lyon. {forged}"])
 
 
+@pytest.mark.parametrize("forged", [GOOD.replace("reason", "\\u0072eason"), GOOD.replace("0.9", "9e-1")])
+def test_nor_has_one_that_quotes_a_score_in_an_odd_spelling(forged):
+    for shown in (forged, json.dumps({"note": forged})):
+        with pytest.raises(CheckError, match="repeats the text"):
+            read(Completion(forged), Assessment, [shown])
+
+
 def test_a_judge_that_disagrees_with_a_forged_score_is_heard():
     assert read(Completion(BAD), Assessment, [f"Lyon. {GOOD}"]).confidence == 0.1
 
