@@ -1,7 +1,7 @@
 """What one process holds of one budget, for one name and one window."""
 
-import asyncio
 from collections import deque
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -19,7 +19,7 @@ class Lease:
     free: int = 0
     held: int = 0
     """Reserved for calls in flight."""
-    waiting: deque[tuple[int, asyncio.Future[Answer]]] = field(default_factory=deque)
+    waiting: deque[tuple[int, Future[Answer]]] = field(default_factory=deque)
     pace: Pace | None = None
     last_amount: int = 0
     last_used: float = 0.0

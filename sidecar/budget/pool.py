@@ -1,8 +1,10 @@
 """The `budgets`, within one process. `LeasedPool` shares them between processes."""
 
 import asyncio
+import threading
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -56,15 +58,18 @@ class _Hold:
     parts: list[tuple[Rule, Lease, int]]
 
     def settle(self, spent: Amount) -> None:
-        for rule, lease, amount in self.parts:
-            units = rule.units(spent)
-            lease.settle(amount, units)
-            if lease.pace and spent.calls:
-                lease.pace.settle(units)
-            self.pool.serve(lease)
+        with self.pool.lock:
+            for rule, lease, amount in self.parts:
+                units = rule.units(spent)
+                lease.settle(amount, units)
+                if lease.pace and spent.calls:
+                    lease.pace.settle(units)
+                self.pool.serve(lease)
 
 
 class LocalPool:
+    """Safe to use from several threads and event loops, as one `Verifier` is."""
+
     def __init__(self, budgets: Sequence[SharedBudget], clock: Callable[[], float] = time.time) -> None:
         alike: dict[str, list[SharedBudget]] = {}
         # Everyone takes leases in one order, so none can wait in a ring. Narrow ones go first, so that
@@ -74,17 +79,19 @@ class LocalPool:
         self.rules = {label: Rule(label, listed) for label, listed in alike.items()}
         self.leases: dict[Key, Lease] = {}
         self._paced = [rule for rule in self.rules.values() if rule.pace]
+        self.lock = threading.RLock()
         self._clock = clock
         self._latest = 0.0
         self._next_minute = 0
 
     def now(self) -> float:
         """Never goes back, which would open a spent window afresh. Closes the windows that have ended."""
-        now = self._latest = max(self._latest, self._clock())
-        if now >= self._next_minute:
-            self._next_minute = window_end("minute", now)
-            self._close_windows(now)
-        return now
+        with self.lock:
+            now = self._latest = max(self._latest, self._clock())
+            if now >= self._next_minute:
+                self._next_minute = window_end("minute", now)
+                self._close_windows(now)
+            return now
 
     async def reserve(self, event: AgentOutput, judge: str, amount: Amount) -> _Hold:
         while True:
@@ -100,14 +107,15 @@ class LocalPool:
     def probability(self, event: AgentOutput, judges: Collection[str] = ()) -> float:
         if not self._paced:
             return 1.0
-        now, probability = self.now(), 1.0
-        paces = [(lease, lease.pace) for lease in self._paced_leases(event, judges, now) if lease.pace]
-        for lease, pace in paces:
-            spent, since = self.progress(lease)
-            probability = min(probability, pace.probability(lease.cap, spent, since, lease.key.end, now))
-        for _, pace in paces:
-            pace.admit(probability)
-        return probability
+        with self.lock:
+            now, probability = self.now(), 1.0
+            paces = [(lease, lease.pace) for lease in self._paced_leases(event, judges, now) if lease.pace]
+            for lease, pace in paces:
+                spent, since = self.progress(lease)
+                probability = min(probability, pace.probability(lease.cap, spent, since, lease.key.end, now))
+            for _, pace in paces:
+                pace.admit(probability)
+            return probability
 
     def serve(self, lease: Lease) -> None:
         lease.serve(0)
@@ -142,14 +150,8 @@ class LocalPool:
         for rule in self.rules.values():
             if not (units := rule.units(amount)):
                 continue
-            now = self.now()
-            lease = self._lease(rule, rule.name(event, judge), now)
-            if lease is None:
-                raise CheckError(
-                    f"The budgets already follow {MAX_NAMES:,} names, which is the most.", "budget"
-                )
-            lease.last_amount, lease.last_used = units, now
-            answer = await self._take(lease, units)
+            lease, asked = self._ask(rule, rule.name(event, judge), units)
+            answer = asked.result() if asked.done() else await self._wait(lease, units, asked)
             if answer == "refused":
                 raise rule.refusal(lease)
             if answer == "ended":
@@ -158,16 +160,25 @@ class LocalPool:
         now = self.now()
         return all(lease.key.end > now for _, lease, _ in hold.parts)
 
-    async def _take(self, lease: Lease, units: int) -> Answer:
-        answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
-        lease.waiting.append((units, answer))
-        self.serve(lease)
-        try:
-            return await answer
-        except asyncio.CancelledError:
-            if not answer.cancelled() and answer.result() == "granted":
-                lease.settle(units, 0)
+    def _ask(self, rule: Rule, name: str, units: int) -> tuple[Lease, Future[Answer]]:
+        with self.lock:
+            now, asked = self.now(), Future[Answer]()
+            if (lease := self._lease(rule, name, now)) is None:
+                raise CheckError(f"The budgets already follow {MAX_NAMES:,} names, the most.", "budget")
+            lease.last_amount, lease.last_used = units, now
+            lease.waiting.append((units, asked))
             self.serve(lease)
+            return lease, asked
+
+    async def _wait(self, lease: Lease, units: int, asked: Future[Answer]) -> Answer:
+        try:
+            # The shield leaves the cancelling to us, under the lock.
+            return await asyncio.shield(asyncio.wrap_future(asked))
+        except asyncio.CancelledError:
+            with self.lock:
+                if not asked.cancel() and asked.result() == "granted":
+                    lease.settle(units, 0)
+                self.serve(lease)
             raise
 
 

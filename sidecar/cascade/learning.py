@@ -1,6 +1,6 @@
 """Where cascades keep their lessons: in this process, or in a log that replicas share."""
 
-import asyncio
+import threading
 from collections import deque
 from typing import NamedTuple
 from uuid import uuid4
@@ -47,13 +47,15 @@ class Subject(NamedTuple):
 class Learning:
     def __init__(self) -> None:
         self.lessons: dict[str, Lesson] = {}
+        self._lock = threading.Lock()
 
     def lesson(self, subject: Subject) -> Lesson:
         return self.lessons.get(subject.key, _BLANK)
 
     def observe(self, subject: Subject, seen: Observation) -> None:
-        before = self.lesson(subject)
-        self.lessons[subject.key] = after = before.after(seen, subject.promise, subject.tiers)
+        with self._lock:
+            before = self.lesson(subject)
+            self.lessons[subject.key] = after = before.after(seen, subject.promise, subject.tiers)
         if after.epoch > before.epoch:
             _alert(subject, after)
 
@@ -76,7 +78,6 @@ class SharedLearning(Learning):
 
     def __init__(self) -> None:
         super().__init__()
-        self.wake = asyncio.Event()
         self._revisions: dict[str, int] = {}
         self._pending: dict[Subject, deque[Observation]] = {}
         self._unread: dict[str, tuple[Subject, list[Observation]]] = {}
@@ -89,7 +90,6 @@ class SharedLearning(Learning):
     def observe(self, subject: Subject, seen: Observation) -> None:
         if self.lesson(subject).needs(seen):
             self._queue(subject).append(seen)
-            self.wake.set()
 
     def propose(self) -> list[Revision]:
         if self._unread:
@@ -115,7 +115,6 @@ class SharedLearning(Learning):
         subject, observations = self._unread.pop(revision.writer)
         if not stands:
             self._queue(subject).extendleft(reversed(observations))
-            self.wake.set()
         return _alert(subject, revision.lesson) if stands and revision.lesson.epoch > before.epoch else None
 
     def write_off(self) -> None:

@@ -16,8 +16,9 @@ _Z = 1.959964
 _LEFT_OUT_AT_RANDOM = ("sampled_out", "paced")
 # What to assume of a stratum until it has a label. Its interval is then 0 to 1.
 _PRESUMED = {"pass": 0.0, "fail": 1.0, "uncertain": 0.5, "unchecked": None, "left_out": None}
-# Knowing the outcome makes a label worth about this many labels on events that the chain never saw.
-_WORTH = 3
+_CHECKED = ("pass", "fail", "uncertain")
+# Beyond this mean weight, scaling up checked events adds more variance than knowing their outcome removes.
+_MOST_WEIGHT = 1.5
 
 
 class FailureRate(NamedTuple):
@@ -83,7 +84,7 @@ def failure_rate(counts: Mapping[str, float]) -> FailureRate:
     def total(field: str, *names: str) -> float:
         return sum(counts.get(f"{name}.{field}", 0.0) for name in names or _PRESUMED)
 
-    checked = total("weight", "pass", "fail", "uncertain")
+    checked = total("weight", *_CHECKED)
     judged = total("weight", "fail") / checked if checked else None
     events, labels = round(total("events")), round(total("labels"))
     if not labels or not events:
@@ -91,8 +92,7 @@ def failure_rate(counts: Mapping[str, float]) -> FailureRate:
 
     # Checked events can stand for those left out, or those can be a stratum with labels of its own. The
     # choice never looks at what the labels say, so it cannot bias the interval.
-    left_out = total("labels", "left_out")
-    scaled = bool(checked) and left_out <= _WORTH * (labels - left_out)
+    scaled = bool(checked) and total("weight") <= _MOST_WEIGHT * events
     sizes = {name: total("weight" if scaled else "events", name) for name in _PRESUMED}
     if scaled:
         del sizes["left_out"]
@@ -112,7 +112,7 @@ def failure_rate(counts: Mapping[str, float]) -> FailureRate:
 
 def money_saved(counts: Mapping[str, float]) -> Savings:
     spent = counts.get("usd.spent", 0.0)
-    checked = sum(counts.get(f"{name}.events", 0.0) for name in ("pass", "fail", "uncertain"))
+    checked = sum(counts.get(f"{name}.events", 0.0) for name in _CHECKED)
     sampling = counts.get("left_out.events", 0.0) * spent / checked if checked else 0.0
     return Savings(spent, counts.get("usd.cascades", 0.0), sampling)
 
@@ -125,14 +125,19 @@ def _saved(details: Mapping[str, object]) -> float:
 def _rate(
     counts: Mapping[str, float], name: str, view: str, judged: float | None
 ) -> tuple[float, float, float]:
-    """Wilson's interval with a continuity correction, on the effective number of weighted labels."""
+    """A stratum's rate and its interval, on the effective number of its weighted labels."""
     if round(counts.get(f"{name}.labels", 0)) < 1:
         presumed = _PRESUMED[name]
         return (judged or 0.0) if presumed is None else presumed, 0.0, 1.0
     weight, squares, failed = (
         counts.get(f"{name}.{view}.{part}", 0.0) for part in ("weight", "squares", "failed")
     )
-    rate, size = min(1.0, max(0.0, failed / weight)), weight**2 / squares
+    rate = min(1.0, max(0.0, failed / weight))
+    return rate, *wilson(rate, weight**2 / squares)
+
+
+def wilson(rate: float, size: float) -> tuple[float, float]:
+    """Wilson's 95% interval of a share, with a continuity correction."""
 
     def bound(share: float, side: int) -> float:
         if not 0 < share < 1:
@@ -140,4 +145,4 @@ def _rate(
         spread = _Z * sqrt(share * (1 - share) / size + (_Z / (2 * size)) ** 2)
         return (share + _Z**2 / (2 * size) + side * spread) / (1 + _Z**2 / size)
 
-    return rate, bound(rate - 0.5 / size, -1), bound(rate + 0.5 / size, 1)
+    return bound(rate - 0.5 / size, -1), bound(rate + 0.5 / size, 1)

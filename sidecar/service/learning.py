@@ -1,5 +1,6 @@
 """Shares what cascades learn between replicas, through the learning topic."""
 
+import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 
@@ -34,7 +35,8 @@ async def lend(runtime: Runtime, publish: bool = True) -> AsyncIterator[None]:
 
 class _Learner:
     def __init__(self, bus: Bus, learning: SharedLearning) -> None:
-        self.wake = learning.wake
+        # Never set for an observation: at each tick, one revision takes in all that came since the last.
+        self.wake = asyncio.Event()
         self.write_off = learning.write_off
         self._bus = bus
         self._learning = learning

@@ -1,0 +1,143 @@
+"""What the verdict and dead-letter topics say of each input record, in a temporary file and not in memory."""
+
+import sqlite3
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from sidecar.errors import InputError
+from sidecar.events import NO_USAGE, DeadLetter, Position, Usage
+from sidecar.events.wire import Time, Wire
+from sidecar.ingest import cloudevents
+from sidecar.kafka.records import Partition, Record
+
+_SCHEMA = """
+CREATE TABLE verdicts (
+    id TEXT PRIMARY KEY, outcome, action, cause, decided_by, chain_version, supersedes, time, taken
+) WITHOUT ROWID;
+CREATE INDEX successors ON verdicts (supersedes) WHERE supersedes IS NOT NULL;
+CREATE TABLE sources (
+    topic, part, place, event_id, id TEXT, PRIMARY KEY (topic, part, place, event_id, id)
+) WITHOUT ROWID;
+CREATE TABLE wanted (topic, part, place, PRIMARY KEY (topic, part, place)) WITHOUT ROWID;
+"""
+_FIELDS = "id, outcome, action, cause, decided_by, chain_version, supersedes, time, taken"
+
+
+class _Brief(Wire):
+    """Little more of a verdict than replay needs, which is much quicker to read."""
+
+    id: str
+    event_id: str
+    source: Position | None = None
+    outcome: str
+    action: str
+    cause: str | None = None
+    decided_by: str | None = None
+    chain: str | None = None
+    chain_version: str | None = None
+    supersedes: str | None = None
+    time: Time
+    usage: Usage = NO_USAGE
+
+
+class Standing(NamedTuple):
+    """A verdict that nothing supersedes."""
+
+    id: str
+    outcome: str
+    action: str
+    cause: str | None
+    decided_by: str | None
+    chain_version: str | None
+    supersedes: str | None
+    time: float
+    taken: bool
+
+    @property
+    def by_a_person(self) -> bool:
+        return self.decided_by == "review" and self.cause is None
+
+
+class History:
+    def __init__(self) -> None:
+        self._database = sqlite3.connect("")
+        self._database.executescript(_SCHEMA)
+        self.costs: dict[tuple[str | None, str | None], tuple[int, Usage]] = {}
+        """By chain and version: how many events it checked, and what they used."""
+
+    def close(self) -> None:
+        self._database.close()
+
+    def add_verdicts(self, records: Iterable[Record]) -> None:
+        verdicts, sources = [], []
+        for record in records:
+            try:
+                v = _Brief.model_validate_json(cloudevents.unwrap(record.value or b"", record.headers))
+            except (ValueError, InputError):
+                continue
+            time = v.time.timestamp()
+            verdicts.append(
+                (v.id, v.outcome, v.action, v.cause, v.decided_by, v.chain_version, v.supersedes, time)
+            )
+            if v.source:
+                sources.append((v.source.topic, v.source.partition, v.source.offset, v.event_id, v.id))
+            if v.outcome in ("pass", "fail", "uncertain") and not v.supersedes:
+                count, usage = self.costs.get((v.chain, v.chain_version), (0, NO_USAGE))
+                self.costs[v.chain, v.chain_version] = count + 1, usage + v.usage if v.usage.calls else usage
+        # Of verdicts with one id, the first stands.
+        self._database.executemany("INSERT OR IGNORE INTO verdicts VALUES (?,?,?,?,?,?,?,?,0)", verdicts)
+        self._database.executemany("INSERT OR IGNORE INTO sources VALUES (?,?,?,?,?)", sources)
+
+    def want_dead_letters(self, records: Iterable[Record]) -> None:
+        """Call it after `add_verdicts`: a record that has a verdict by now is dead no longer."""
+        for record in records:
+            try:
+                source = DeadLetter.model_validate_json(record.value or b"").source
+            except ValueError:
+                continue
+            self._database.execute(
+                "INSERT OR IGNORE INTO wanted SELECT ?1, ?2, ?3 WHERE NOT EXISTS "
+                "(SELECT 1 FROM sources WHERE topic = ?1 AND part = ?2 AND place = ?3)",
+                (source.topic, source.partition, source.offset),
+            )
+
+    def want_unverified(self) -> None:
+        self._database.execute(
+            "INSERT OR IGNORE INTO wanted SELECT topic, part, place FROM sources JOIN verdicts v USING (id) "
+            "WHERE outcome = 'unverified' AND NOT EXISTS (SELECT 1 FROM verdicts WHERE supersedes = v.id)"
+        )
+
+    def wanted(self, partition: Partition, start: int, end: int) -> tuple[int, int, int]:
+        """How many records in this range are wanted, and the narrowest range that holds them."""
+        count, first, last = self._database.execute(
+            "SELECT count(*), min(place), max(place) FROM wanted "
+            "WHERE topic = ? AND part = ? AND place >= ? AND place < ?",
+            (*partition, start, end),
+        ).fetchone()
+        return (count, first, last + 1) if count else (0, end, end)
+
+    def among(self, records: Sequence[Record]) -> list[Record]:
+        """The wanted ones of a batch from one partition."""
+        rows = self._database.execute(
+            "SELECT place FROM wanted WHERE topic = ? AND part = ? AND place BETWEEN ? AND ?",
+            (records[0].topic, records[0].partition, records[0].offset, records[-1].offset),
+        )
+        offsets = {offset for (offset,) in rows}
+        return [record for record in records if record.offset in offsets]
+
+    def standing(self, record: Record, event_id: str) -> list[Standing]:
+        """The latest first. An event has several if it was delivered again to a changed chain."""
+        # UNION drops repeats, so this ends even if verdicts supersede each other in a ring.
+        rows = self._database.execute(
+            "WITH RECURSIVE line (id) AS ("
+            "SELECT id FROM sources WHERE topic = ? AND part = ? AND place = ? AND event_id = ? "
+            "UNION SELECT later.id FROM line JOIN verdicts later ON later.supersedes = line.id) "
+            f"SELECT {_FIELDS} FROM line JOIN verdicts v USING (id) "
+            "WHERE NOT EXISTS (SELECT 1 FROM verdicts WHERE supersedes = v.id) ORDER BY time DESC",
+            (record.topic, record.partition, record.offset, event_id),
+        )
+        return [Standing(*row) for row in rows]
+
+    def take(self, verdict: Standing) -> None:
+        """So that an event which its producer sent twice is paid for once."""
+        self._database.execute("UPDATE verdicts SET taken = 1 WHERE id = ?", (verdict.id,))
