@@ -9,7 +9,8 @@ from sidecar.masking.hits import Detector, Hit, compiled
 _LETTERS = "A-Za-z0-9\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u0300-\u052f\u1e00-\u1eff"
 _LOCAL_BACKWARDS = rf"[{_LETTERS}_%+-](?:[{_LETTERS}_%+-]|[.'](?=[{_LETTERS}_])){{0,127}}"
 _DOMAIN = (
-    rf"@(?:[{_LETTERS}][{_LETTERS}-]{{0,62}}+\.){{1,8}}(xn--[a-z0-9]+|(?:(?![0-9])[{_LETTERS}]){{2,24}}+)"
+    rf"@(?![0-9]+\.[0-9])(?:[{_LETTERS}][{_LETTERS}-]{{0,62}}+\.){{1,8}}"
+    rf"(xn--[a-z0-9]+|(?:(?![0-9])[{_LETTERS}]){{2,24}}+)"
 )
 # None is a top-level domain.
 _FILE_TYPES = (
@@ -20,8 +21,9 @@ _LOGIN = r"(?:://[^\s/]*|\b(?:ssh|scp|sftp|rsync) (?:-\w (?:\S+ )?)*)$"
 _IPV4 = r"(?<![\w.])(?:[0-9]{1,3}\.){3}[0-9]{1,3}(?!\w|\.[0-9])"
 _IPV6 = r"(?<![\w])(?<![0-9A-Fa-f]:)[0-9A-Fa-f]{4}(?::[0-9A-Fa-f]{0,4}){2,7}(?![\w:])"
 _NUMBERING = (
-    r"(?i)(?:(?:\b|_)(?:v|ver|versions?|release|build|firmware|driver|patch|section|clause|chapter|oid"
-    r"""|(?:up|down)(?:grad|dat)(?:e[ds]?|ing)(?: to| from)?)\b(?: is| of| to)?[\s.:="']{0,4}|[=~<>]=|@|§ ?|[a-z]{2}-)$"""
+    r"(?:(?i:(?:\b|_)(?:v|ver|versions?|release|build|firmware|driver|patch|section|clause|chapter|oid"
+    r"""|(?:up|down)(?:grad|dat)(?:e[ds]?|ing)(?: to| from)?)\b(?: is| of| to)?)[\s.:="']{0,6}"""
+    r"|[=~<>]=|§ ?|[a-z]{2}-|\b[A-Z][A-Za-z]+/)$"
 )
 _SOMEONES = (
     r"(?i)(?:client|user|customer|visitor|caller|remote|\bhis|\bher|\btheir|\bmy)(?:'s)?[ _-]?(?:ip|addr)"
@@ -59,12 +61,10 @@ def _ips(text: str) -> Iterator[Hit]:
         ):
             continue
         before = text[max(0, start - 40) : start]
-        if compiled(_SOMEONES).search(before):
-            yield Hit("ip", start, start + len(written), value)
         # A private address names no one. Four single digits are a version, a section or a public resolver.
-        elif (address.is_global or value.startswith(_FOR_EXAMPLES)) and len(value) > 7:
-            if address.version == 6 or not compiled(_NUMBERING).search(before):
-                yield Hit("ip", start, start + len(written), value)
+        public = (address.is_global or value.startswith(_FOR_EXAMPLES)) and len(value) > 7
+        if compiled(_SOMEONES).search(before) or (public and not compiled(_NUMBERING).search(before)):
+            yield Hit("ip", start, start + len(written), value)
 
 
 DETECTORS = (

@@ -9,7 +9,7 @@ _ARMOUR = r"-{4,5} ?(BEGIN|END) [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{4,5}"
 # Between the lines of a key that is quoted, commented out or joined in source code.
 _GAP = r"""[\s"'`,>#\\]"""
 _LINES = rf"(?:{_GAP}*+(?:(?:Proc-Type|DEK-Info|Version|Comment):[^\n]{{0,200}}+|[A-Za-z0-9+/=]{{16,}}+))++"
-_LAST_LINE = r"(?:\r?\n[A-Za-z0-9+/=]{1,15}+(?![^\s\"'.…]))?"
+_LAST_LINE = rf"""(?:{_GAP}{{1,8}}+[A-Za-z0-9+/=]{{1,15}}+(?=[\r\n"'…]|\.\.\.|$))?"""
 _LINES_BACKWARDS = (
     rf"(?:{_GAP}*+[A-Za-z0-9+/=]{{1,15}}+(?![A-Za-z0-9+/=]))?(?:{_GAP}*+[A-Za-z0-9+/=]{{16,}}+)++"
 )
@@ -19,7 +19,15 @@ _WORDS_FOR_PASSWORD = (
     r"(?i)(?:my|the|db|a|some|new|old|user|admin|root|test|super|strong|secure|proxy)?[_-]?"
     r"(?:pass(?:word|wd|phrase)?|pwd?|secret|token|(?:api[_-]?)?key|string|none|null|true|false|required)"
 )
-_VARIABLE = r"^(?:[<\[{(%*…]|\.\.\.|\$[{(]|\$[A-Za-z_]+$|[A-Z]+(?:_[A-Z]+)+$|os\.|process\.env|env[.(:\[])"
+_VARIABLE = (
+    r"(?:\$?[<\[{(]+[\w .:-]*[>\]})]*|%\(\w+\)s?|%\w+%|\$[A-Za-z_]+|\$[A-Z][A-Z0-9_]*|[A-Z]+(?:_[A-Z]+)+)$"
+    r"|…|\.\.\.|\$[{(]|os\.|process\.env|env[.(:\[]"
+)
+_URL_PASSWORD = (
+    r"""://([^\s:/"'<>]{0,128}+):(?![0-9]{1,5}[/?#,])((?:[^\s/"]|/(?!/)){1,256}?)@(?=[\w\[${<])"""
+    # People leave `@` and `/` in a password unescaped, so what follows must be a host or hold no more `@`.
+    r"""(?=[\w-]{1,64}+[.:][^\s/@"]{1,256}+(?!@)|[^\s@"?,]{1,256}+(?!@))"""
+)
 
 _KEY_LABELS = (
     r"(?:api|access|secret|account|private|subscription|license|signing|encryption|master)[ _-]?key"
@@ -28,7 +36,7 @@ _KEY_LABELS = (
 _LABELLED = (
     rf"(?i)(?:(?P<password>pass(?:word|wd|phrase)|pwd)|(?P<key>{_KEY_LABELS})|token|[?&](?:key|sig|signature))"
     r"""(?:["'`*]{0,3} {0,3}(?:=>|:=|[:=])|(?P<prose> is:?))(?:\*\*)? {0,3}"""
-    r"""(?:(?P<quote>["'`])(?P<quoted>[^\n"'`]{4,4096}+)|(?P<bare>[^\s"'`\\,;]{4,}+))"""
+    r"""(?:(?P<quote>"{3}|["'`])(?P<quoted>(?:\\.|(?!(?P=quote)).){1,4096}+)|(?P<bare>[^\s"'`\\,;]{4,}+))"""
 )
 
 
@@ -81,9 +89,7 @@ def _chat_bots(text: str) -> Iterator[Hit]:
 
 
 def _url_passwords(text: str) -> Iterator[Hit]:
-    # People leave `@`, `#` and `/` in a password unescaped. After a port, they begin the path instead.
-    url = r"""://([^\s:/"'<>]{0,128}+):(?![0-9]{1,5}[/?#,])((?:[^\s/"]|/(?!/)){1,256}?)@(?=[\w\[${<][^\s/@"]*+(?!@))"""
-    for match in compiled(url).finditer(text):
+    for match in compiled(_URL_PASSWORD).finditer(text):
         user, password = match.groups()
         if not user.startswith("[") and not _stands_in(password):
             yield Hit("url_password", *match.span(2), password)
@@ -106,8 +112,8 @@ def _labelled(text: str) -> Iterator[Hit]:
         value = match[part]
         if part == "bare":
             value = (value.partition("&")[0] if _in_query(text, match.start()) else value).rstrip(".)]}*")
-        # What follows a value that was cut short may hold a label of its own.
-        position = match.start(part) + max(len(value), len(match[part]) - 256)
+        # A value that proves to be no credential may hold a label of its own: token="a b", secret=...
+        position = max(match.start(part), match.end() - 256)
         if len(value) < 4 or _stands_in(value) or compiled(r"[A-Za-z_.]+(?:[(\[]|://)").match(value):
             continue
         one_word = " " not in value
@@ -122,6 +128,7 @@ def _labelled(text: str) -> Iterator[Hit]:
             sure = match["key"] is not None and len(value) >= 20
         if hidden:
             start = match.start(part)
+            position = max(position, start + len(value))
             yield Hit(
                 "password" if match["password"] else "credential", start, start + len(value), value, sure
             )

@@ -5,10 +5,12 @@ import unicodedata
 from bisect import bisect_right
 from functools import lru_cache
 
+from sidecar.masking.hits import compiled
+
 # Where none of these matches the UTF-8, folding cannot bring out a trigger. They leave out what English
 # prose is full of (accents, curly quotes, bullets), and `\n` and `\"`, which never stand inside a trigger.
 TRIGGERS = (
-    r"[\xcd-\xe1\xe3-\xf4]",
+    r"[\xcd\xd4-\xe1\xe3\xea\xed-\xf4]",
     r"\xc2[\xa0\xaa\xad\xba]|\xc5\xbf|\xca[\xb0-\xb8]|\xcb[\xa1-\xa3]",
     r"\xe2(?:\x80[\x80-\x93\xa4\xa8-\xaf]|[\x81-\xbf])",
     r"\\[u_.@+/*-]",
@@ -17,14 +19,18 @@ TRIGGERS = (
     r"[\[(](?:at|dot)[\])]",
 )
 
-_FOLDABLE = re.compile(
-    r"""[^\x00-\x7f]
-    | \\{1,8}(?:u[dD][89abAB][0-9a-fA-F]{2}\\{1,8}u[dD][c-fC-F][0-9a-fA-F]{2} | u[0-9a-fA-F]{4} | [nrt"'_.@+/*-])
-    | %(?:0[AaDd]|2[026BbCcFf]|3[AaDdFf]|40)
-    | &\#[0-9]{1,6}; | &\#[xX][0-9a-fA-F]{1,5}; | &nbsp;
-    | \ ?[\[(](?:at|dot)[\])]\ ?""",
-    re.VERBOSE,
-)
+# One character class first, so that the search skips ahead. The gaps in it are letters, which never fold.
+_FOLDABLE = r"""
+    [\\%&\x80-\xbf\u017f\u02b0-\u036f\u0530-\u303f\u3164\u3200-\u33ff\ua000-\uabff\ud7b0-\U0010ffff]
+    (?: (?<=[^\x00-\x7f])
+      | (?<=\\) \\{0,7}
+        (?: u[dD][89abAB][0-9a-fA-F]{2} \\{1,8} u[dD][c-fC-F][0-9a-fA-F]{2}
+          | u[0-9a-fA-F]{4}
+          | [nrt"'_.@+/*-] )
+      | (?<=%) (?:0[AaDd]|2[026BbCcFf]|3[AaDdFf]|40)
+      | (?<=&) (?:\#[0-9]{1,6}|\#[xX][0-9a-fA-F]{1,5}|nbsp);
+    )"""
+_SPELLED_OUT = r"| \ ?[\[(](?:at|dot)[\])]\ ?"
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 _DASHES = "\u2010\u2011\u2012\u2013\u2212\ufe63"
 # Invisible, though Unicode does not class them as format characters.
@@ -39,7 +45,10 @@ class Folded:
         self._starts = [0]
         self._shifts = [0]
         self._dropped: dict[int, int] = {}
-        self.text = _FOLDABLE.sub(self._fold, original)
+        spelled_out = any(word in original for word in ("at]", "at)", "dot]", "dot)"))
+        self.text = compiled(f"(?x){_FOLDABLE}{_SPELLED_OUT if spelled_out else ''}").sub(
+            self._fold, original
+        )
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         return self._original(start), self._dropped.get(end) or self._original(end)

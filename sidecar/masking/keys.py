@@ -77,6 +77,8 @@ FORMATS = (
     Format("shopify_token", r"shp(?:at|ca|pa|ss)_", _ALNUM, 32),
     Format("notion_token", r"ntn_", _ALNUM, 36),
     Format("linear_key", r"lin_api_", _ALNUM, 32),
+    # "-----BEGIN ... PRIVATE KEY" in base64, as in a kubeconfig.
+    Format("private_key", r"LS0tLS1CRUdJTiB(?:QUklWQVRF|SU0EgUFJJ|FQyBQUklW|PUEVOU1NI)", _BASE64, 60),
     Format("age_key", r"AGE-SECRET-KEY-1", _ALNUM, 40),
 )
 
@@ -106,10 +108,12 @@ def _find(key: Format, text: str) -> Iterator[Hit]:
         if len(rest) < _FRAGMENT or is_placeholder(rest):
             continue
         whole = len(rest) >= key.shortest
-        # Capitals alone are a well-formed AWS key, and a long prefix is evidence enough.
-        evident = whole and (
-            key.kind == "aws_access_key" or (len(match[0]) - len(rest) > 3 and rest.isalnum())
-        )
+        if key.kind == "aws_access_key":
+            # Capitals alone make a well-formed key, but "ASIA" also begins words.
+            evident = len(rest) == key.shortest or match[0].startswith("AKIA")
+        else:
+            distinctive = len(match[0]) - len(rest) > 3
+            evident = distinctive and rest.isalnum() and (whole or not rest[1:].islower())
         if evident or looks_generated(rest):
             yield Hit(key.kind, match.start(), match.end(), match[0], whole)
 

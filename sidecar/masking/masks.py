@@ -12,6 +12,8 @@ from sidecar.masking.hits import PERSONAL, Finder, Hit
 from sidecar.masking.phones import DEFAULT_REGIONS, is_certain, national
 from sidecar.masking.values import is_clean, rewrite
 
+_ROUNDS = 4
+
 
 def scrub(value: Any) -> Any:
     """Any JSON value, with secrets and personal data replaced by their kind, such as `[EMAIL]`."""
@@ -35,10 +37,10 @@ def repair(value: Any, find: Finder | None = None) -> Any:
     A stage passes its own `find`, to keep what its options allow.
     """
     find = find or _worth_repairing
-    repaired = rewrite(value, find, _placeholder)
+    repaired = _settled(value, find)
     if isinstance(value, str) and repaired != value and _is_json(value) and not _is_json(repaired):
         # A placeholder took the place of a bare number.
-        return to_json(rewrite(from_json(value), find, _placeholder)).decode()
+        return to_json(_settled(from_json(value), find)).decode()
     return repaired
 
 
@@ -72,6 +74,15 @@ def _masked(model: Any) -> Any:
         elif name not in ("time", "logprobs", "attempt"):
             changes[name] = mask_secrets(value)
     return model.model_copy(update=changes)
+
+
+def _settled(value: Any, find: Finder) -> Any:
+    """A placeholder changes the context of what stands beside it, which may then be a hit too."""
+    for _ in range(_ROUNDS):
+        before, value = value, rewrite(value, find, _placeholder)
+        if value == before:
+            break
+    return value
 
 
 def _worth_repairing(text: str) -> list[Hit]:

@@ -19,15 +19,21 @@ _BRANDS = (
     r"|(?:5018|5020|5038|5893|6304|6759|676[1-3])\d{8,15}"  # Maestro
 )
 # The sizes of the groups in which cards are printed, longest first.
-_LAYOUTS = ((4, 4, 4, 4, 3), (4, 4, 4, 4), (4, 4, 4, 3), (4, 4, 4, 2), (4, 4, 4, 1), (4, 6, 5), (4, 6, 4), (4, 4, 5), (4, 4, 4))  # fmt: skip
+_LAYOUTS = (
+    (4, 4, 4, 4, 3), (4, 4, 4, 4), (4, 4, 4, 3), (4, 6, 5), (4, 4, 4, 2), (4, 6, 4), (4, 4, 4, 1), (4, 4, 5),
+    (4, 4, 4),
+)  # fmt: skip
+_DATE_OR_YEARS = r"\d{4}-\d\d-\d\d(?: \d\d)?|(?:19|20)\d\d ?- ?(?:19|20)\d\d"
+_SSN_BY_NAME = r"(?<![0-9])(?<![0-9][.-])\d{3}( ?[ .-]? ?)\d\d\1\d{4}(?![0-9]|[.-][0-9])"
+_SSN_BY_SHAPE = (
+    r"(?<![\w/-])(?<![0-9]\.)\d{3}(?:-\d\d-|(?<![0-9] \d{3}) \d\d (?!\d{4} [0-9]))\d{4}(?!\w|[.-][0-9])"
+)
 
 
 def _find(text: str) -> Iterator[Hit]:
     for run in compiled(_RUN).finditer(text):
         start, end = run.span()
-        if end - start < 7 or compiled(
-            r"\d{4}-\d\d-\d\d(?: \d\d)?|\d{4} ?- ?\d{4}(?<=(?:19|20)\d\d)"
-        ).fullmatch(run[0]):
+        if end - start < 7 or compiled(_DATE_OR_YEARS).fullmatch(run[0]):
             continue
         named = label(text, start, end)
         taken = list(_cards(text, start, end, named)) or list(_ssns(text, start, end, named))
@@ -76,19 +82,16 @@ def _card(text: str, groups: list[re.Match[str]], named: str | None) -> Hit | No
     if not luhn.is_valid(digits):
         return None
     # One id in ten passes the checksum, so an unbroken number that is called something else is doubtful.
-    in_id = len(digits) < 15 and compiled(r"(?<=\w[-/])").match(text, start) is not None
-    doubtful = len(groups) == 1 and named != "card" and (named is not None or in_id)
+    in_id = compiled(r"(?<=\w[-/])").match(text, start) is not None
+    elsewhere = named == "other" or (len(digits) < 15 and (in_id or named == "phone"))
+    doubtful = len(groups) == 1 and named != "card" and elsewhere
     return Hit("card", start, end, digits, not doubtful)
 
 
 def _ssns(text: str, start: int, end: int, named: str | None) -> Iterator[Hit]:
-    if named == "ssn":
-        shape = r"(?<![0-9])(?<![0-9][.-])\d{3}( ?[ .-]? ?)\d\d\1\d{4}(?![0-9]|[.-][0-9])"
-    elif named in (None, "card") and text[start] != "+":
-        shape = r"(?<![\w/-])(?<![0-9]\.)\d{3}(?:-\d\d-|(?<![0-9] \d{3}) \d\d (?!\d{4} [0-9]))\d{4}(?!\w|[.-][0-9])"
-    else:
+    if named != "ssn" and (named == "other" or text[start] == "+"):
         return
-    for match in compiled(shape).finditer(text, start, end + 1):
+    for match in compiled(_SSN_BY_NAME if named == "ssn" else _SSN_BY_SHAPE).finditer(text, start, end + 1):
         from stdnum.us import ssn
 
         digits = compiled(r"\D").sub("", match[0])

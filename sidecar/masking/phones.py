@@ -17,6 +17,11 @@ _NOT_A_PHONE = (
 _NORTH_AMERICAN = (
     r"(?<![0-9])(?<![0-9][.-])(?:\+?1[ .-]?)?(?:\(\d{3}\) ?|\d{3}[ .-])\d{3}[ .-]\d{4}(?![0-9]|[.-][0-9])"
 )
+# With nothing to call it a phone, it must at least be written like one.
+_DIALLED = (
+    r"0\d{8,}|0\d+\D+\d{5,}|\d{4,5} \d{4,6}|\(\d+\)\D*\d{5,}"
+    r"|(?!\d{1,3}(?:[ .]\d{3}){3,}$)\(?\d+(?:\D+\d{2,}){2,}"
+)
 _EXTENSION = r"(?i),? ?(?:x|ext\.?|extension) ?[0-9]{1,6}(?![0-9])"
 _LONGEST = 32
 
@@ -100,7 +105,7 @@ def _international(text: str, start: int, end: int, named: str | None) -> Hit | 
 
 
 def _national(text: str, start: int, end: int, named: str | None) -> Hit | None:
-    if end - start > _LONGEST or named not in (None, "phone", "card"):
+    if end - start > _LONGEST or named in ("account", "other"):
         return None
     written = text[start:end]
     digits = _digits(written)
@@ -111,10 +116,7 @@ def _national(text: str, start: int, end: int, named: str | None) -> Hit | None:
         sure = written != digits or len(digits) <= 12 or digits[0] == "0"
     else:
         sure = False
-        grouped = written != digits and not compiled(r"\d{1,3}(?:[ .]\d{3}){3,}|.*\b\d[ .]\d\b.*").fullmatch(
-            written
-        )
-        if len(digits) < 8 or not (grouped or (digits[0] == "0" and len(digits) >= 9)):
+        if len(digits) < 8 or not compiled(_DIALLED).fullmatch(written):
             return None
     return Hit("phone", start, _with_extension(text, end), digits, sure)
 

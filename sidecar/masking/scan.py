@@ -8,20 +8,13 @@ from sidecar.masking import addresses, credentials, folding, keys, numbers
 from sidecar.masking.hits import PERSONAL, Hit, merged
 
 _SECRET = (*keys.DETECTORS, *credentials.DETECTORS)
-_DETECTORS = (*_SECRET, *addresses.DETECTORS, *numbers.DETECTORS)
-_FOLD = len(_DETECTORS)
-_REMEMBERED_LENGTH = 1 << 16
+DETECTORS = (*_SECRET, *addresses.DETECTORS, *numbers.DETECTORS)
+_FOLD = len(DETECTORS)
 
 
-class _Scanner(threading.local):
-    """Hyperscan lets go of the GIL, and each scan under way needs scratch space of its own."""
-
-    def __init__(self) -> None:
-        self.scratch: Any = None
-
-
-_scanner = _Scanner()
-_last: tuple[str, frozenset[int] | set[int]] = ("", frozenset())
+# Hyperscan lets go of the GIL, and each scan under way needs scratch space of its own.
+_thread = threading.local()
+_last: tuple[str, set[int]] = ("", set())
 
 
 @cache
@@ -29,7 +22,7 @@ def database() -> Any:
     """Compiled on first use, so that a command that scans nothing does not wait for it."""
     import hyperscan
 
-    triggers = [detector.triggers for detector in _DETECTORS] + [folding.TRIGGERS]
+    triggers = [detector.triggers for detector in DETECTORS] + [folding.TRIGGERS]
     numbered = [(number, pattern) for number, patterns in enumerate(triggers) for pattern in patterns]
     compiled = hyperscan.Database()
     compiled.compile(
@@ -46,31 +39,33 @@ def _note(number: int, _start: int, _end: int, _flags: int, fired: set[int]) -> 
 
 def triggered(data: bytes) -> set[int]:
     """The detectors that may find something in UTF-8 text or JSON. Empty for most."""
-    compiled, scratch = database(), _scanner.scratch
-    if scratch is None:
+    try:
+        compiled, scratch = _thread.scanner
+    except AttributeError:
         import hyperscan
 
-        # A scratch belongs to one database, and threads that start together may each compile one.
-        scratch = _scanner.scratch = (compiled, hyperscan.Scratch(compiled))
+        # Kept as a pair: a scratch belongs to one database, and threads that start together may each make one.
+        compiled = database()
+        scratch = hyperscan.Scratch(compiled)
+        _thread.scanner = compiled, scratch
     fired: set[int] = set()
-    scratch[0].scan(data, _note, 0, fired, scratch[1])
+    compiled.scan(data, _note, 0, fired, scratch)
     return fired
 
 
-def candidates(text: str) -> frozenset[int] | set[int]:
+def candidates(text: str) -> set[int]:
     """As `triggered`. Stages ask about the same text one after another, and share one pass."""
     global _last
     last = _last
     if last[0] is text:
         return last[1]
     fired = triggered(text.encode("utf-8", "surrogatepass"))
-    if len(text) <= _REMEMBERED_LENGTH:
-        _last = (text, fired)
+    _last = (text, fired)
     return fired
 
 
 def secrets(text: str) -> list[Hit]:
-    return _find(text, 0, len(_SECRET)) if candidates(text) else []
+    return _find(text, len(_SECRET)) if candidates(text) else []
 
 
 def personal(text: str) -> list[Hit]:
@@ -79,27 +74,26 @@ def personal(text: str) -> list[Hit]:
 
 
 def everything(text: str) -> list[Hit]:
-    return _find(text, 0, len(_DETECTORS)) if candidates(text) else []
+    return _find(text, len(DETECTORS)) if candidates(text) else []
 
 
-def _find(text: str, first: int, last: int) -> list[Hit]:
+def _find(text: str, count: int) -> list[Hit]:
+    """What the first `count` detectors find."""
     fired = candidates(text)
     if _FOLD not in fired:
-        if not any(first <= number < last for number in fired):
+        if not any(number < count for number in fired):
             return []
         if "\\" not in text:
-            return merged(_run(text, fired, first, last))
+            return merged(_run(text, fired, count))
     folded = folding.Folded(text)
     if folded.text == text:
-        return merged(_run(text, fired, first, last))
+        return merged(_run(text, fired, count))
     hits = []
-    for hit in _run(folded.text, triggered(folded.text.encode("utf-8", "surrogatepass")), first, last):
+    for hit in _run(folded.text, triggered(folded.text.encode("utf-8", "surrogatepass")), count):
         hits.append(Hit(hit.kind, *folded.span(hit.start, hit.end), hit.value, hit.sure))
     # What looks like an escape in a password may be the password.
-    return merged(hits + _run(text, fired, first, len(_SECRET)))
+    return merged(hits + _run(text, fired, len(_SECRET)))
 
 
-def _run(text: str, fired: frozenset[int] | set[int], first: int, last: int) -> list[Hit]:
-    return [
-        hit for number in sorted(fired) if first <= number < last for hit in _DETECTORS[number].find(text)
-    ]
+def _run(text: str, fired: set[int], count: int) -> list[Hit]:
+    return [hit for number in sorted(fired) if number < count for hit in DETECTORS[number].find(text)]

@@ -65,7 +65,8 @@ def rewrite(value: Any, find: Finder, replace: Replace, label: str = "") -> Any:
     hits = _hits(text, find, label)
     if not hits:
         return value
-    parts, position = [], 0
+    parts: list[str] = []
+    position = 0
     for hit in hits:
         parts += (text[position : hit.start], replace(hit))
         position = hit.end
@@ -95,10 +96,11 @@ def _hits(text: str, find: Finder, label: str) -> Sequence[Hit]:
     """Reads a value after its key, which may be all that says what it is: {"ssn": "536904399"}."""
     if not label:
         return find(text)
-    shift = len(label) + 3
+    # Three quotes, so that one inside the value does not end it.
+    shift = len(label) + 5
     return [
         Hit(hit.kind, max(hit.start - shift, 0), hit.end - shift, hit.value, hit.sure)
-        for hit in find(f'{label}: "{text}')
+        for hit in find(f'{label}: """{text}')
         if hit.end > shift
     ]
 

@@ -47,17 +47,23 @@ _FIGURE = re.compile(
         | \d++(?:,\d{{2,3}}(?=,\d{{3}})|[.,]\d{{3}}(?!\d)){{0,8}}+(?:\.\d++|(?<!,\d)(?<!,\d\d),\d\d?(?!,?\d))?
         | (?<![\w.])\.\d++)
       (?P<exponent>e[+-]?\d\d?\b)?
-      (?:[ -]?(?P<scale>(?:dozen|hundred|thousand|lakh|crore|[mb]illion|trillion|[mbt]n)\b|[万亿億])|(?P<letter>[kmb])\b)?
+      (?:[ -]?(?P<scale>(?:dozen|hundred|thousand|lakh|crore|[mb]illion|trillion|[mbt]n)\b|[万亿億])
+        | (?P<letter>[kmb])\b)?
       (?P<percent>\ ?(?:%|per\ ?cent))?""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
-# Numbers that only lay out an answer: list markers, citations and "step 2".
+# Numbers that only lay out an answer: list markers, citations, "step 2" and "in 50 words".
 _LAYOUT = re.compile(
     r"^[ \t#*>(-]{0,12}\d{1,2}[.)](?!\d)|\[\^?\d{1,3}(?:[,-] ?\d{1,3}){0,20}\]"
-    r"|\b(?:passage|source|document|step|option)s? \d\d?(?:(?:,|,? and| &|-) ?\d\d?){0,8}\b",
+    r"|\b(?:passage|source|document|step|option)s? \d\d?(?:(?:,|,? and| &|-) ?\d\d?){0,8}\b"
+    r"|(?<=[a-z][.?!]) {1,2}\d\d?\.(?= [a-z])|\b(?:in|within) \d{2,3} words\b",
     re.MULTILINE | re.IGNORECASE,
 )
-_QUOTED = re.compile(r'```.*?(?:```|\Z)|`[^`\n]*`|(?<!\w)"([^"\n]*)"|“([^“”\n]*)”|„([^„“\n]*)“|«([^«»\n]*)»|「([^「」\n]*)」', re.DOTALL)
+_QUOTED = re.compile(
+    r"```.*?(?:```|\Z)|`[^`\n]*`"  # code, whose quotation marks are syntax
+    r'|(?<!\w)"([^"\n]*)"|“([^“”\n]*)”|„([^„“\n]*)“|«([^«»\n]*)»|「([^「」\n]*)」',
+    re.DOTALL,
+)
 _SHORTEST_QUOTATION = 3
 _MOST_QUOTATIONS = 256
 
@@ -96,7 +102,9 @@ class Known:
             return True
         if figure.kind == "date":
             # The evidence may give the day in one place and the year in another.
-            return any(f"!{value[4:]}" in self._values and value[:4] in self._values for value in figure.values)
+            return any(
+                f"!{value[4:]}" in self._values and value[:4] in self._values for value in figure.values
+            )
         if figure.kind == "number" and " " in figure.text and figure.text.replace(" ", "").isdigit():
             return self._values.issuperset(figure.text.split())
         return False
@@ -137,7 +145,13 @@ def _figures(text: str) -> Iterator[Figure]:
             kind, values = "number", _numbers(match)
         else:
             kind, values = "id", [written.lower() if match["email"] else _bare(written)]
-        yield Figure(kind, match.start(), match.start() + len(written), written, tuple(dict.fromkeys(values or [_bare(written)])))
+        yield Figure(
+            kind,
+            match.start(),
+            match.start() + len(written),
+            written,
+            tuple(dict.fromkeys(values or [_bare(written)])),
+        )
 
 
 def _implied(figure: Figure) -> Iterator[str]:
@@ -152,7 +166,11 @@ def _implied(figure: Figure) -> Iterator[str]:
     elif figure.kind == "link":
         yield from (figure.values[0].partition("/")[0], figure.values[0].partition("?")[0])
     if figure.kind != "number" or " " in figure.text:
-        yield from (plain(value) for part in re.findall(r"\d+(?:\.\d+)?", figure.text) for value in from_digits(part)[:1])
+        yield from (
+            plain(value)
+            for part in re.findall(r"\d+(?:\.\d+)?", figure.text)
+            for value in from_digits(part)[:1]
+        )
     elif "," in figure.text and not re.search(r",\d{3}", figure.text):
         yield from figure.text.split(",")
 
@@ -182,7 +200,11 @@ def _dates(written: str) -> list[str]:
     else:
         readings = [(small[0], small[1]), (small[1], small[0])]
         year = year if year != "?" else f"{'20' if small[2] < 70 else '19'}{small[2]:02}"
-    return [f"{year}-{month:02}-{f'{day:02}' if day else '?'}" for month, day in readings if month <= 12 and day <= 31]
+    return [
+        f"{year}-{month:02}-{f'{day:02}' if day else '?'}"
+        for month, day in readings
+        if month <= 12 and day <= 31
+    ]
 
 
 def _times(written: str) -> list[str]:
@@ -203,7 +225,9 @@ def _quotations(text: str) -> Iterator[Figure]:
             # An ellipsis or an editor's brackets mark where words were left out or changed.
             parts = [_wording(part) for part in re.split(r"\.\.\.|…|\[[^\[\]]*\]", quoted)]
             if sum(len(part.split()) for part in parts) >= _SHORTEST_QUOTATION:
-                yield Figure("quotation", *match.span(match.lastindex), quoted, tuple(filter(str.strip, parts)))
+                yield Figure(
+                    "quotation", *match.span(match.lastindex), quoted, tuple(filter(str.strip, parts))
+                )
 
 
 def _wording(text: str) -> str:

@@ -16,4 +16,6 @@ def openai_key(seed=0):
 
 def private_key(kind="RSA ", lines=6):
     body = [noise(64, ALNUM + "+/", seed) for seed in range(lines)] + [noise(10) + "=="]
-    return "\n".join([f"-----BEGIN {kind}PRIVATE" + " KEY-----", *body, f"-----END {kind}PRIVATE" + " KEY-----"])
+    return "\n".join(
+        [f"-----BEGIN {kind}PRIVATE" + " KEY-----", *body, f"-----END {kind}PRIVATE" + " KEY-----"]
+    )

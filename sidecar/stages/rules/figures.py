@@ -32,15 +32,26 @@ class Figures(Stage):
         grounds = [item.text for item in evidence(event)]
         given = grounds or [message.text for message in messages(event) if message.role != "assistant"]
         known = Known(Folded(text).text for text in given)
-        stated = [found for path, value in replies(event) for found in _stated(value, path) if found[1].kind in self.kinds]
+        stated = [
+            found
+            for path, value in replies(event)
+            for found in _stated(value, path)
+            if found[1].kind in self.kinds
+        ]
         missing = [finding for finding, figure in stated if figure not in known]
         if not grounds and (missing or not stated):
             return StageResult(outcome="not_applicable", reason="There are no sources or tool results.")
         details = {"figures": len(stated), "missing": len(missing)}
         if not missing:
-            reason = "Every figure occurs in the evidence or the input." if stated else "The output states no figures."
+            reason = (
+                "Every figure occurs in the evidence or the input."
+                if stated
+                else "The output states no figures."
+            )
             return StageResult(outcome="pass", score=1.0, reason=reason, details=details)
-        kinds = ", ".join(f"{kind} ({count})" for kind, count in Counter(found.kind for found in missing).items())
+        kinds = ", ".join(
+            f"{kind} ({count})" for kind, count in Counter(found.kind for found in missing).items()
+        )
         return StageResult(
             outcome="fail" if self.strict else "uncertain",
             score=1 - len(missing) / len(stated),

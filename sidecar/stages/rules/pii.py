@@ -31,7 +31,7 @@ _NEVER_IN_A_REPLY = ("card", "iban", "ssn")
 
 
 class Pii(Stage):
-    """Finds personal data in the output, the candidates and tool calls' arguments, and asks where it came from."""
+    """Finds personal data in the output, candidates and tool arguments, and asks where it came from."""
 
     kind = "pii"
 
@@ -40,7 +40,7 @@ class Pii(Stage):
     allow: tuple[str, ...] = ()
     """Values that are fine anywhere, in any spelling; also globs such as `*@acme.com`, and IP networks."""
     regions: tuple[str, ...] = DEFAULT_REGIONS
-    """Countries (ISO 3166) whose phone numbers count even with no `+` and no word such as "call" before them."""
+    """Countries (ISO 3166) whose phone numbers count with no `+` or word such as "call" before them."""
     strict: bool = False
     """Fail on every finding, also on what the user gave or a tool returned."""
     spacy_model: str = "en_core_web_lg"

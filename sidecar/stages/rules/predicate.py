@@ -31,7 +31,8 @@ def _compiles(pattern: str) -> str:
 Patterns = Annotated[
     tuple[Annotated[str, AfterValidator(_compiles)], ...],
     BeforeValidator(
-        lambda given: given if isinstance(given, list | tuple) else [given], json_schema_input_type=str | list[str]
+        lambda given: given if isinstance(given, list | tuple) else [given],
+        json_schema_input_type=str | list[str],
     ),
 ]
 
@@ -89,23 +90,36 @@ class Predicate(Stage):
         try:
             broken = [fault for path, value in outputs for fault in self._faults(value, path)]
         except TimeoutError:
-            raise CheckError(f"A pattern took over {_PATTERN_SECONDS:g} s on this output.", "timeout") from None
+            raise CheckError(
+                f"A pattern took over {_PATTERN_SECONDS:g} s on this output.", "timeout"
+            ) from None
         if broken:
             findings = [finding for finding, _ in broken[:MAX_FINDINGS]]
             return StageResult(outcome="fail", score=0.0, reason=broken[0][1], findings=findings)
         if self._function is None:
             return StageResult(outcome="pass", score=1.0, reason="The output keeps to the rules.")
         answers = [
-            (path, self._call(self._function, value, event)) for path, value in outputs or [("/tool_calls", None)]
+            (path, self._call(self._function, value, event))
+            for path, value in outputs or [("/tool_calls", None)]
         ]
-        return _awaited(answers) if any(inspect.isawaitable(answer) for _, answer in answers) else _result(answers)
+        return (
+            _awaited(answers)
+            if any(inspect.isawaitable(answer) for _, answer in answers)
+            else _result(answers)
+        )
 
     def _faults(self, value: Any, path: str) -> Iterator[tuple[Finding, str]]:
         text = as_text(value)
         if self.min_length is not None and len(text) < self.min_length:
-            yield Finding(kind="length", path=path), f"The output is shorter than {self.min_length} characters."
+            yield (
+                Finding(kind="length", path=path),
+                f"The output is shorter than {self.min_length} characters.",
+            )
         if self.max_length is not None and len(text) > self.max_length:
-            yield Finding(kind="length", path=path), f"The output is longer than {self.max_length} characters."
+            yield (
+                Finding(kind="length", path=path),
+                f"The output is longer than {self.max_length} characters.",
+            )
         # In JSON text a line break is spelled `\n`, so a structured output's strings are searched too.
         texts = [text] if isinstance(value, str) else [text, *(item for _, item in strings(value, path))]
         for pattern in self.matches:
@@ -153,7 +167,9 @@ def _search(pattern: str, texts: list[str]) -> "regex.Match[str] | None":
 
 
 async def _awaited(answers: list[tuple[str, Any]]) -> StageResult:
-    return _result([(path, await answer if inspect.isawaitable(answer) else answer) for path, answer in answers])
+    return _result(
+        [(path, await answer if inspect.isawaitable(answer) else answer) for path, answer in answers]
+    )
 
 
 def _result(answers: list[tuple[str, Any]]) -> StageResult:
@@ -165,5 +181,7 @@ def _result(answers: list[tuple[str, Any]]) -> StageResult:
             raise CheckError(f"The predicate returned {type(ok).__name__}, not a bool or (bool, reason).")
         if not ok:
             findings = [Finding(kind="predicate", path=path)]
-            return StageResult(outcome="fail", score=0.0, reason=str(reason or "The predicate is false."), findings=findings)
+            return StageResult(
+                outcome="fail", score=0.0, reason=str(reason or "The predicate is false."), findings=findings
+            )
     return StageResult(outcome="pass", score=1.0, reason=str(reason or "The predicate holds."))

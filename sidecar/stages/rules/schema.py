@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from pkgutil import resolve_name
@@ -93,23 +94,24 @@ class Schema(Stage):
         )
 
     def _against(self, value: Any) -> list[Violation]:
-        if not isinstance(value, str):
+        if not isinstance(value, str) or self._is_for_text:
             return violations(self._validator, value)
+        # By the standard, any text fits a schema that lists properties and names no type. No one means that.
+        structured, names_text = self._intent
         as_text = violations(self._validator, value)
-        if self._is_for_text:
-            return as_text
+        may_be_text = not as_text and (names_text or not structured)
         try:
             parsed = self._parsed(value)
         except ValueError as error:
-            # By the standard, any text fits a schema that lists properties and names no type.
-            structured = not _STRUCTURE.isdisjoint(self._schema) and "string" not in self._schema.get(
-                "type", ()
-            )
-            return (
-                [Violation("", str(error))] if structured or (_looks_like_json(value) and as_text) else as_text
-            )
-        # "12" fits {enum: ["12"]} as it is, but text that holds an object is judged as that object.
-        return violations(self._validator, parsed) if as_text or isinstance(parsed, dict | list) else []
+            if may_be_text:
+                return []
+            return as_text if as_text and not structured else [Violation("", str(error))]
+        is_container = isinstance(parsed, dict | list)
+        if may_be_text and not (structured and is_container):
+            return []
+        if not (as_text or is_container):
+            return [Violation("", "is not a JSON object or array")]
+        return violations(self._validator, parsed)
 
     def _against_model(self, model: type[BaseModel], value: Any) -> list[Violation]:
         try:
@@ -140,6 +142,15 @@ class Schema(Stage):
     @cached_property
     def _is_for_text(self) -> bool:
         return self._model is None and self._schema.get("type") == "string"
+
+    @cached_property
+    def _intent(self) -> tuple[bool, bool]:
+        """Whether the schema describes a structure, and whether it names text as a type."""
+        schemas = list(_top_level(self._schema))
+        return (
+            any(not _STRUCTURE.isdisjoint(schema) for schema in schemas),
+            any("string" in schema.get("type", ()) for schema in schemas),
+        )
 
     @cached_property
     def _model(self) -> type[BaseModel] | None:
@@ -177,8 +188,22 @@ class Schema(Stage):
             raise ConfigError(f"{self.label}: not a usable JSON Schema: {error}") from None
 
 
-def _looks_like_json(text: str) -> bool:
-    return text.lstrip().startswith(("{", "[", "```"))
+def _top_level(root: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """The schemas that apply to the output itself, through combinators and local references."""
+    waiting: list[Any] = [root]
+    followed = set()
+    while waiting:
+        schema = waiting.pop()
+        if not isinstance(schema, dict):
+            continue
+        yield schema
+        waiting += [part for name in ("allOf", "anyOf", "oneOf") for part in schema.get(name, ())]
+        waiting += [schema.get("then"), schema.get("else")]
+        reference = schema.get("$ref", "")
+        if reference.startswith("#/") and reference not in followed:
+            followed.add(reference)
+            section, _, name = reference[2:].partition("/")
+            waiting.append(root.get(section, {}).get(name) if section in ("$defs", "definitions") else None)
 
 
 def _from_pydantic(data: Any, fault: Any) -> Violation:

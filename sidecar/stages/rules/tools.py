@@ -27,7 +27,7 @@ _Fault = tuple[Finding, str]
 
 
 class Tools(Stage):
-    """Fails a call to a tool that is not on offer, arguments that do not fit the tool, and a call made in a loop."""
+    """Fails a call to a tool that is not on offer, arguments that do not fit, and a call made in a loop."""
 
     kind = "tools"
 
