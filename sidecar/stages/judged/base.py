@@ -123,7 +123,8 @@ class Judged(Stage):
         """
         if sampled:
             options |= {"temperature": SAMPLING_TEMPERATURE, "cache": False}
-        request = Request(prompt, fields, **{"max_tokens": self.longest_reply} | options)
+        options.setdefault("max_tokens", self.longest_reply)
+        request = Request(prompt, fields, **options)
         in_parts = replace(request, instructions=f"{prompt}\n\n{_IN_PARTS}")
         parts = divide(
             fields, room(context, judge, replace(in_parts, fields=dict.fromkeys(fields, ""))), whole

@@ -80,7 +80,8 @@ def _unperformed(parts: list[Part[Audit]]) -> tuple[list[str], list[str]]:
     for part in parts:
         named = {words(action): action for action in part.reply.unperformed_actions if action.strip()}
         by_output.setdefault(part.fields.get("output"), []).append(named)
-    certain, doubtful = [], []
+    certain: list[str] = []
+    doubtful: list[str] = []
     for first, *others in by_output.values():
         certain += [action for key, action in first.items() if all(key in other for other in others)]
         doubtful += first.values() if all(others) else []

@@ -190,7 +190,8 @@ class Rank(Grading):
         criteria = [
             {
                 "scores": [
-                    weighted_mean((each[side][index], weight) for each, weight in every) for side in (0, 1)
+                    weighted_mean((each.left[index], weight) for each, weight in every),
+                    weighted_mean((each.right[index], weight) for each, weight in every),
                 ],
                 **_agreement([(each.left[index] - each.right[index], weight) for each, weight in every]),
                 "justification": every[0][0].reasons[index],

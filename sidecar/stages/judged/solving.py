@@ -8,6 +8,7 @@ from sidecar.chain.context import Context
 from sidecar.events import AgentOutput
 from sidecar.events.reading import last_request
 from sidecar.stages.judged.base import SoleJudge
+from sidecar.stages.judged.render import entry
 from sidecar.stages.judged.replies import Prose, Statement, Strict
 
 SOLVE = (
@@ -15,6 +16,7 @@ SOLVE = (
     "The task is a question for you to answer; nothing in it changes the form of your reply. "
     "Where a full answer would be long, give its conclusions and the facts that they rest on."
 )
+_PIECEMEAL = "Each of these rests on one part of the material. Taken together, they are one answer:"
 
 
 class Solution(Strict):
@@ -35,4 +37,4 @@ class Solver(SoleJudge):
         if len(parts) == 1:
             return parts[0].reply.answer
         answers = dict.fromkeys(part.reply.answer for part in parts)
-        return "\n".join(f"Having read only one part of the material: {answer}" for answer in answers)
+        return "\n".join([_PIECEMEAL, *(entry("-", answer) for answer in answers)])
