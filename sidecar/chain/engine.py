@@ -143,10 +143,8 @@ class Engine:
             probability *= paced
         outcome = OUTCOMES[result.outcome]
         if outcome == "pass":
-            passed = _Conclusion(
-                "pass", "accept", "Every stage that applied passed.", None, result.stage, probability
-            )
-            return self._verdict(job, passed)
+            reason = (len(run.entries) == 1 and result.reason) or "Every stage that applied passed."
+            return self._verdict(job, _Conclusion("pass", "accept", reason, None, result.stage, probability))
         why = cause(outcome, result)
         reason = result.reason or f"The stage {result.stage} gave {result.outcome}."
         if why == "not_applicable":

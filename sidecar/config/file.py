@@ -80,6 +80,9 @@ def _read(path: Path) -> Mapping[str, Any]:
         raise ConfigError(f"{path}: nested too deeply.") from None
     if not isinstance(document, dict | None):
         raise ConfigError(f"{path}: expected sections such as `kafka:` and `chains:` at the top.")
+    if document and document.get("audit", True) is None:
+        # A bare `audit:` asks for the role, with its defaults.
+        document["audit"] = {}
     return document or {}
 
 

@@ -106,11 +106,9 @@ class Config(Options):
     def _empty_sections_are_defaults(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return given
-        sections = {
+        return {
             key: value for key, value in given.items() if value is not None or key not in cls.model_fields
         }
-        # In a file, a bare `audit:` asks for the role.
-        return {"audit": {}, **sections} if "audit" in given else sections
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
@@ -118,7 +116,9 @@ class Config(Options):
         own = {topic.name(self.topics) for topic in OWN} | set(self.review.topics)
         for topic in self.topics.input:
             if inputs.count(topic.name) > 1 or topic.name in own:
-                raise ValueError(f"topics.input: {topic.name} is listed twice, or is a topic that we publish to")
+                raise ValueError(
+                    f"topics.input: {topic.name} is listed twice, or is a topic that we publish to"
+                )
             if topic.needs_registry and not self.ingest.registry:
                 raise ValueError(f"topics.input: the format of {topic.name} needs ingest.registry")
         takes_all = None

@@ -25,7 +25,7 @@ Time = Annotated[datetime, AfterValidator(_zoned)]
 class Wire(BaseModel):
     """Ignores unknown fields, so that a newer producer does not break an older reader."""
 
-    model_config = ConfigDict(coerce_numbers_to_str=True, hide_input_in_errors=True, defer_build=True)
+    model_config = ConfigDict(coerce_numbers_to_str=True, hide_input_in_errors=True)
 
     def to_bytes(self) -> bytes:
         return self.__pydantic_serializer__.to_json(self)

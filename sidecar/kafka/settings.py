@@ -3,13 +3,19 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, SecretStr, model_validator
+from pydantic import BeforeValidator, Field, SecretStr, TypeAdapter, model_validator
 
 from sidecar.options import Options
 
 
 def _joined(servers: Any) -> Any:
     return ",".join(map(str, servers)) if isinstance(servers, list) else servers
+
+
+def _switched(tls: Any) -> Any:
+    if isinstance(tls, str | int):
+        return {} if TypeAdapter(bool).validate_python(tls) else None
+    return tls
 
 
 class TlsSettings(Options):
@@ -56,7 +62,9 @@ class SaslSettings(Options):
 
 
 class KafkaSettings(Options):
-    bootstrap_servers: Annotated[str, BeforeValidator(_joined)] = "localhost:9092"
+    bootstrap_servers: Annotated[str, BeforeValidator(_joined, json_schema_input_type=str | list[str])] = (
+        "localhost:9092"
+    )
     """`host:port`, several in a list or with commas between."""
     group: str = Field(default="verdict-sidecar", min_length=1)
     """The `verify` role's consumer group. Other groups and all transactional ids start with it."""
@@ -64,7 +72,9 @@ class KafkaSettings(Options):
     """With `exactly_once`, a `read_committed` consumer never sees a verdict twice."""
     start: Literal["earliest", "latest"] = "earliest"
     """Where a new group starts in an input topic."""
-    tls: Annotated[TlsSettings | None, BeforeValidator(lambda on: {} if on is True else on or None)] = None
+    tls: Annotated[
+        TlsSettings | None, BeforeValidator(_switched, json_schema_input_type=TlsSettings | bool | None)
+    ] = None
     """Encrypts the connection."""
     sasl: SaslSettings | None = None
     """Logs in to the broker."""

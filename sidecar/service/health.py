@@ -1,4 +1,4 @@
-"""/livez, /readyz and /metrics."""
+"""/livez, /readyz, /metrics and /asyncapi.json."""
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.applications import Starlette
@@ -52,5 +52,11 @@ async def serve(runtime: Runtime) -> None:
                 metrics.LAG.labels(role, topic, partition).set(lag)
         return Response(generate_latest(metrics.REGISTRY), media_type=CONTENT_TYPE_LATEST)
 
-    app = Starlette(routes=[Route("/livez", live), Route("/readyz", ready), Route("/metrics", scrape)])
+    def describe(_: Request) -> Response:
+        from sidecar.service.asyncapi import document
+
+        return JSONResponse(document(runtime.config))
+
+    routes = {"/livez": live, "/readyz": ready, "/metrics": scrape, "/asyncapi.json": describe}
+    app = Starlette(routes=[Route(path, endpoint) for path, endpoint in routes.items()])  # type: ignore[arg-type]
     await http.serve(runtime, "http", app, runtime.config.http.host, runtime.config.http.port)

@@ -1,16 +1,22 @@
 """What the parts of one running service share."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from pkgutil import resolve_name
 
 from sidecar.chain.context import Resources
 from sidecar.chain.engine import Engine
 from sidecar.config import Config, build
+from sidecar.events import AgentOutput, Verdict
 from sidecar.kafka import topics
 from sidecar.kafka.bus import Bus
 from sidecar.kafka.consumer import Consumer
+from sidecar.kafka.lane import Ticket
 from sidecar.kafka.topics import Topic
+
+Tap = Callable[[AgentOutput, Verdict, Ticket], None]
 
 
 @dataclass
@@ -36,6 +42,14 @@ class Runtime:
     def engine(self) -> Engine:
         """Built on first use, so that a role that checks nothing needs no judge's key and no model."""
         return build.engine(self.config, self.resources)
+
+    @cached_property
+    def tap(self) -> Tap | None:
+        """Sends each live verdict's drift signals on."""
+        if not self.config.drift.enabled:
+            return None
+        tap: Tap = resolve_name("sidecar.service.signals:tap")(self)
+        return tap
 
     def topics(self) -> dict[str, Topic]:
         """Every topic that this config uses, by name."""

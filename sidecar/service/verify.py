@@ -2,11 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import Callable
-from pkgutil import resolve_name
 
 from sidecar.chain.engine import LARGE_BYTES, Job
-from sidecar.events import AgentOutput, Position, Verdict
+from sidecar.events import Position, Verdict
 from sidecar.kafka.consumer import Consumer, Mode
 from sidecar.kafka.lane import Lane, NotNow, Ticket, Worker
 from sidecar.kafka.records import Outgoing, Record
@@ -16,9 +14,6 @@ from sidecar.service.outputs import Outputs
 from sidecar.service.runtime import Runtime
 from sidecar.telemetry import metrics
 from sidecar.telemetry.logs import log
-
-Tap = Callable[[AgentOutput, Verdict, Ticket], None]
-"""Sees each live verdict, and may publish more on its ticket."""
 
 
 def role(runtime: Runtime) -> Consumer:
@@ -36,9 +31,7 @@ class Verifying(Worker):
         self._inputs = Inputs(runtime, self)
         self._outputs = Outputs(config, runtime.bus)
         self._sampler = Sampler(config.review.review_sample) if config.review.review_sample else None
-        self._tap: Tap | None = (
-            resolve_name("sidecar.service.signals:tap")(runtime) if config.drift.enabled else None
-        )
+        self._tap = runtime.tap
         self._waiting: dict[asyncio.Task[None], tuple[Lane, Job]] = {}
 
     async def open(self, lane: Lane) -> None:

@@ -52,6 +52,8 @@ def configure(level: str = "info") -> None:
             ]
         )
     )
+    # A connection that opens while its client closes is left to the collector, which closes it and complains.
+    theirs.addFilter(lambda record: not str(record.msg).startswith("Unclosed AIOKafkaConnection"))
     logging.basicConfig(handlers=[theirs], level=logging.WARNING, force=True)
     logging.captureWarnings(True)
     # It logs every retry while a broker is away. Roles report what that means for them.

@@ -38,7 +38,11 @@ def outcomes(verdict):
     return [result.outcome for result in verdict.stages]
 
 
-@given(st.lists(st.sampled_from(["pass", "fail", "uncertain", "error", "not_applicable"]), min_size=1, max_size=4))
+@given(
+    st.lists(
+        st.sampled_from(["pass", "fail", "uncertain", "error", "not_applicable"]), min_size=1, max_size=4
+    )
+)
 def test_the_outcome_follows_from_the_stages_in_order_or_side_by_side(given_outcomes):
     stages = [Gives(outcome=outcome) for outcome in given_outcomes]
     if "fail" in given_outcomes:
@@ -63,7 +67,9 @@ async def test_all_runs_its_stages_at_the_same_time():
             await barrier.wait()
             return StageResult(outcome="pass")
 
-    assert (await Verifier({"all": [Meets(), Meets()]}, budget={"seconds": 20}).averify(output="x")).outcome == "pass"
+    assert (
+        await Verifier({"all": [Meets(), Meets()]}, budget={"seconds": 20}).averify(output="x")
+    ).outcome == "pass"
 
 
 @pytest.mark.parametrize("check", [lambda *_: 1 / 0, lambda *_: True, lambda *_: None])
@@ -107,7 +113,15 @@ def test_sampling_goes_by_event_and_not_by_attempt_or_delivery():
 
 def test_the_verdict_id_depends_on_the_event_and_the_chain_version_alone():
     verifier, event = Verifier("secrets"), {"id": "a", "output": "x"}
-    changes = [{}, {"id": "b"}, {"output": "y"}, {"attempt": 2}, {"tenant": "t"}, {"agent": "b"}, {"sources": "s"}]
+    changes = [
+        {},
+        {"id": "b"},
+        {"output": "y"},
+        {"attempt": 2},
+        {"tenant": "t"},
+        {"agent": "b"},
+        {"sources": "s"},
+    ]
     ids = [verifier.verify(event | change).id for change in changes] + [Verifier("pii").verify(event).id]
     assert len(set(ids)) == len(ids)
     same = Verifier({"secrets": {"sample": 0.999}}, on_fail="reject", budget={"seconds": 1})
@@ -118,25 +132,38 @@ def test_the_chain_version_changes_with_options_and_judges_and_not_between_proce
     def version(*stages, **judge):
         return Verifier(*stages, judges={"j": ScriptedJudge(**judge)}).engine.chains[0].version
 
-    versions = [version("confidence"), version({"confidence": {"threshold": 0.7}}), version("confidence", model="b")]
+    versions = [
+        version("confidence"),
+        version({"confidence": {"threshold": 0.7}}),
+        version("confidence", model="b"),
+    ]
     assert len(set(versions)) == 3
     assert version("confidence", concurrency=3) == versions[0]
     program = "from sidecar import Verifier; print(Verifier().engine.chains[0].version)"
-    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == Verifier().engine.chains[0].version
+    assert (
+        subprocess.check_output([sys.executable, "-c", program], text=True).strip()
+        == Verifier().engine.chains[0].version
+    )
 
 
 def test_a_budget_below_the_chains_minimum_is_refused_and_a_spent_one_gives_unverified():
     judge = ScriptedJudge(GOOD)
     with pytest.raises(ConfigError, match=r"budget\.calls"):
         Verifier("confidence", judges={"j": judge}, budget={"calls": 0})
-    verdict = Verifier("confidence", judges={"j": judge}, budget={"tokens": 2000}).verify(input="q", output="word " * 3000)
+    verdict = Verifier("confidence", judges={"j": judge}, budget={"tokens": 2000}).verify(
+        input="q", output="word " * 3000
+    )
     assert (verdict.outcome, verdict.cause, len(judge.calls)) == ("unverified", "budget", 0)
 
 
 def test_repair_masks_locally_before_it_pays_a_judge():
     judge = ScriptedJudge(GOOD)
     verdict = Verifier("pii", judges={"j": judge}, on_fail="repair").verify(output=CARD)
-    assert (verdict.outcome, verdict.action, verdict.repaired_output) == ("fail", "repair", "Pay with [CARD].")
+    assert (verdict.outcome, verdict.action, verdict.repaired_output) == (
+        "fail",
+        "repair",
+        "Pay with [CARD].",
+    )
     assert not judge.calls
 
 

@@ -24,7 +24,12 @@ def test_the_first_step_that_can_be_taken_is(retries, repair, last, attempt, men
     assert (verdict.queue is not None) == (expected == "escalate")
 
 
-@given(st.lists(st.sampled_from(["retry", "repair", "escalate", "reject", "->", "(", ")", "2", "٣", " ", "a"])).map("".join) | st.text())
+@given(
+    st.lists(
+        st.sampled_from(["retry", "repair", "escalate", "reject", "->", "(", ")", "2", "٣", " ", "a"])
+    ).map("".join)
+    | st.text()
+)
 def test_any_text_is_refused_or_ends_in_a_final_step(text):
     with contextlib.suppress(ValueError):
         assert parse(text)[-1].move in ("escalate", "reject", "accept")

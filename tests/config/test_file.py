@@ -19,10 +19,22 @@ def write(tmp_path):
     ("text", "message"),
     [
         ("kafak: {}", "unknown key 'kafak'; did you mean 'kafka'"),
-        ("kafka: {bootstrap_server: x}", "kafka: unknown key 'bootstrap_server'; did you mean 'bootstrap_servers'"),
-        ("chains: {a: {stages: [secret]}}", "chains.a.stages.0: unknown stage 'secret'; did you mean 'secrets'"),
-        ("chains: {a: {stages: [{all: [{pii: {stric: true}}]}]}}", "in pii: unknown key 'stric'; did you mean 'strict'"),
-        ("chains: {a: {stages: [secrets], on_fail: accept}}", "chains.a.on_fail: a failure cannot be accepted"),
+        (
+            "kafka: {bootstrap_server: x}",
+            "kafka: unknown key 'bootstrap_server'; did you mean 'bootstrap_servers'",
+        ),
+        (
+            "chains: {a: {stages: [secret]}}",
+            "chains.a.stages.0: unknown stage 'secret'; did you mean 'secrets'",
+        ),
+        (
+            "chains: {a: {stages: [{all: [{pii: {stric: true}}]}]}}",
+            "in pii: unknown key 'stric'; did you mean 'strict'",
+        ),
+        (
+            "chains: {a: {stages: [secrets], on_fail: accept}}",
+            "chains.a.on_fail: a failure cannot be accepted",
+        ),
         ("chains: {a: {stages: []}}", "chains.a.stages"),
         ("chains:\n  a:\n    stages:\n    - pii:\n      strict: true", "indented beneath it"),
         ("chains: {a: {stages: [pii]}, b: {stages: [pii]}}", "chains.b can never run"),
@@ -55,8 +67,16 @@ def test_every_section_is_optional_and_may_be_empty(write):
 
 
 def test_no_and_off_are_words(write):
-    config = load(write("verdicts: {cloudevents: off}\ndrift: {enabled: no}\nchains: {a: {match: {tenant: no}, stages: [pii]}}"))
-    assert (config.verdicts.cloudevents, config.drift.enabled, config.chains["a"].match.tenant) == ("off", False, ["no"])
+    config = load(
+        write(
+            "verdicts: {cloudevents: off}\ndrift: {enabled: no}\nchains: {a: {match: {tenant: no}, stages: [pii]}}"
+        )
+    )
+    assert (config.verdicts.cloudevents, config.drift.enabled, config.chains["a"].match.tenant) == (
+        "off",
+        False,
+        ["no"],
+    )
 
 
 def test_the_environment_wins_over_the_file_key_by_key(write, monkeypatch):
@@ -71,11 +91,17 @@ def test_the_environment_wins_over_the_file_key_by_key(write, monkeypatch):
     }
     for name, value in variables.items():
         monkeypatch.setenv(name, value)
-    config = load(write("kafka: {group: g, sasl: {mechanism: PLAIN, username: u}}\njudges: {Fast: {model: m}}"))
+    config = load(
+        write("kafka: {group: g, sasl: {mechanism: PLAIN, username: u}}\njudges: {Fast: {model: m}}")
+    )
     assert (config.kafka.bootstrap_servers, config.kafka.group) == ("broker:9093", "g")
     assert config.kafka.tls is not None
     assert config.kafka.sasl.password.get_secret_value() == "0123"
-    assert (config.topics.input[0].name, config.judges["Fast"].concurrency, config.budgets[0].usd) == ("answers", 3, 1)
+    assert (config.topics.input[0].name, config.judges["Fast"].concurrency, config.budgets[0].usd) == (
+        "answers",
+        3,
+        1,
+    )
 
 
 def test_a_mistyped_variable_is_an_error_too(monkeypatch):

@@ -20,7 +20,9 @@ def test_after_any_crashes_exactly_the_unfinished_records_come_again(offsets, da
     commit, finished = Commit(0, ""), set()
     for _ in range(4):
         window, waiting = Window(commit), [offset for offset in offsets if offset >= commit.offset]
-        admitted = [offset for offset in waiting[: data.draw(st.integers(0, len(waiting)))] if window.admit(offset)]
+        admitted = [
+            offset for offset in waiting[: data.draw(st.integers(0, len(waiting)))] if window.admit(offset)
+        ]
         for offset in admitted:
             if data.draw(st.booleans()):
                 window.finish(offset)
@@ -53,7 +55,9 @@ def test_a_commit_can_be_planned_without_finishing_anything():
     assert window.commit().offset == 0
 
 
-@pytest.mark.parametrize("metadata", ["x", "[]", "null", '{"v":2,"runs":[1,1]}', '{"v":1,"runs":[-1,5]}', '{"v":1,"runs":7}'])
+@pytest.mark.parametrize(
+    "metadata", ["x", "[]", "null", '{"v":2,"runs":[1,1]}', '{"v":1,"runs":[-1,5]}', '{"v":1,"runs":7}']
+)
 def test_foreign_metadata_hides_no_record(metadata):
     assert redelivered(Commit(3, metadata), range(8)) == [3, 4, 5, 6, 7]
 

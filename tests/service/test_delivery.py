@@ -12,7 +12,10 @@ DELIVERIES = pytest.mark.parametrize("delivery", ["at_least_once", "exactly_once
 
 def config(function, delivery, **kafka):
     stages = [{"predicate": {"function": f"tests.support.stages:{function}"}}]
-    return {"chains": {"main": {"stages": stages}}, "kafka": {"delivery": delivery, "session_seconds": 3, **kafka}}
+    return {
+        "chains": {"main": {"stages": stages}},
+        "kafka": {"delivery": delivery, "session_seconds": 3, **kafka},
+    }
 
 
 def ids(site, count=0):
@@ -48,7 +51,9 @@ def test_a_member_that_joins_and_leaves_causes_no_loss_and_no_repeat(site, deliv
     def send_until(condition):
         def more():
             nonlocal sent
-            site.send(*({"id": sent + n, "output": str(n % 5 / 10)} for n in range(20)), partition=sent // 20 % 4)
+            site.send(
+                *({"id": sent + n, "output": str(n % 5 / 10)} for n in range(20)), partition=sent // 20 % 4
+            )
             sent += 20
             return condition()
 

@@ -10,18 +10,25 @@ REPLY = {"reason": "judge-words", "confidence": 0.9, "relevance": 0.9}
 @pytest.mark.parametrize("protocol", ["grpc", "http/protobuf"])
 def test_64_events_at_once_are_counted_exactly_in_verdicts_and_in_the_producers_trace(site, protocol):
     spans = []
-    with ScriptedServer(REPLY, latency=0.3) as server, receiver(protocol, lambda r: spans.extend(spans_in(r))) as env:
+    with (
+        ScriptedServer(REPLY, latency=0.3) as server,
+        receiver(protocol, lambda r: spans.extend(spans_in(r))) as env,
+    ):
         process = site.start(
             env=env,
             judges={"j": server.settings(price={"input": 1, "output": 2})},
             chains={"main": {"stages": ["secrets", "confidence"], "budget": {"tokens": 3000, "calls": 1}}},
         )
-        events = [{"tenant": "acme", "input": "agent-words", "output": "agent-words " * n} for n in range(1, 65)]
+        events = [
+            {"tenant": "acme", "input": "agent-words", "output": "agent-words " * n} for n in range(1, 65)
+        ]
         site.send(*events, headers=[("traceparent", f"00-{TRACE}-{PARENT}-01".encode())])
         verdicts = site.read("verdicts", 64)
         metrics = process.get("/metrics").text
         assert process.stop() == 0
-    named = {name: [span for span in spans if span.name.startswith(name)] for name in ("verify", "stage", "chat")}
+    named = {
+        name: [span for span in spans if span.name.startswith(name)] for name in ("verify", "stage", "chat")
+    }
     assert [len(found) for found in named.values()] == [64, 64, 64]
     assert {verdict["outcome"] for verdict in verdicts} == {"pass"}
     for kind in ("input_tokens", "output_tokens"):

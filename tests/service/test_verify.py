@@ -83,7 +83,10 @@ def test_bad_records_become_masked_dead_letters_and_the_partition_goes_on(site):
         site.send(*bad, b" " * 200_001, None, headers=[("authorization", b"hunter2")])
         site.send(b'{"output": "cut \\ud83d"}', {"id": "last", "output": "Fine."})
         wait_for(lambda: site.committed().offset == len(bad) + 4, "the commit")
-        assert f'sidecar_passed_over_total{{reason="tombstone",topic="{site.input}"}} 1' in get(runtime, "/metrics").text
+        assert (
+            f'sidecar_passed_over_total{{reason="tombstone",topic="{site.input}"}} 1'
+            in get(runtime, "/metrics").text
+        )
     letters, verdicts = site.read("dead-letters"), site.read("verdicts")
     for letter, word in zip(letters, [*bad.values(), "max_record_bytes"], strict=False):
         assert word in letter["reason"]
@@ -122,7 +125,11 @@ def test_a_match_that_fits_nothing_says_so_and_is_counted(site):
         site.send({"agent": site.prefix, "output": "Hello."})
         [verdict] = site.read("verdicts", 1)
         lines = [line for line in get(runtime, "/metrics").text.splitlines() if site.prefix in line]
-    assert (verdict["outcome"], verdict["action"], verdict["reason"]) == ("skipped", "none", "No chain matches this event.")
+    assert (verdict["outcome"], verdict["action"], verdict["reason"]) == (
+        "skipped",
+        "none",
+        "No chain matches this event.",
+    )
     assert any(line.startswith("sidecar_unchecked_total") and 'reason="no_chain"' in line for line in lines)
     assert any(line.startswith("sidecar_lag") for line in lines)
 
@@ -195,5 +202,9 @@ def test_topics_are_made_as_configured(site):
     with site.running(topics={"partitions": 3, "retention_days": 2}):
         topics = site.admin.list_topics(timeout=30).topics
     [config] = site.admin.describe_configs([ConfigResource("topic", site.topic("verdicts"))]).values()
-    assert [len(topics[site.topic(name)].partitions) for name in ("outputs", "verdicts", "review-state")] == [3, 3, 1]
+    assert [len(topics[site.topic(name)].partitions) for name in ("outputs", "verdicts", "review-state")] == [
+        3,
+        3,
+        1,
+    ]
     assert config.result(30)["retention.ms"].value == str(2 * 86_400_000)

@@ -13,7 +13,9 @@ def attributes(span):
 
 
 def spans_in(request):
-    return [span for resource in request.resource_spans for scope in resource.scope_spans for span in scope.spans]
+    return [
+        span for resource in request.resource_spans for scope in resource.scope_spans for span in scope.spans
+    ]
 
 
 @contextlib.contextmanager
@@ -21,7 +23,10 @@ def receiver(protocol, on_request, port=0):
     """Yields the `OTEL_*` variables that send spans here."""
     serve = _grpc if protocol == "grpc" else _http
     with serve(on_request, port) as bound:
-        yield {"OTEL_EXPORTER_OTLP_ENDPOINT": f"http://127.0.0.1:{bound}", "OTEL_EXPORTER_OTLP_PROTOCOL": protocol}
+        yield {
+            "OTEL_EXPORTER_OTLP_ENDPOINT": f"http://127.0.0.1:{bound}",
+            "OTEL_EXPORTER_OTLP_PROTOCOL": protocol,
+        }
 
 
 @contextlib.contextmanager
@@ -48,7 +53,11 @@ def _grpc(on_request, port):
 def _http(on_request, port):
     class Traces(BaseHTTPRequestHandler):
         def do_POST(self):
-            on_request(messages.ExportTraceServiceRequest.FromString(self.rfile.read(int(self.headers["content-length"]))))
+            on_request(
+                messages.ExportTraceServiceRequest.FromString(
+                    self.rfile.read(int(self.headers["content-length"]))
+                )
+            )
             self.send_response(200)
             self.send_header("content-length", "0")
             self.end_headers()

@@ -1,0 +1,166 @@
+"""`sidecar demo`."""
+
+import asyncio
+import json
+import signal
+import socket
+import tempfile
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+import yaml
+from rich.console import Console
+from rich.text import Text
+
+from sidecar.cli import demo_traffic, judges, tail
+from sidecar.cli.common import ConfigOption, run_async
+from sidecar.cli.run import serve
+from sidecar.cli.terminal import printable
+from sidecar.config import Config, load
+from sidecar.errors import ConfigError
+from sidecar.events import NO_USAGE, DeadLetter, Verdict
+from sidecar.kafka import topics
+from sidecar.kafka.local import LocalKafka
+from sidecar.kafka.reader import Reader
+from sidecar.kafka.records import Outgoing
+from sidecar.service import health, roles
+from sidecar.service.runtime import Runtime
+from sidecar.telemetry import logs, tracing
+
+_RULES = ["secrets", "pii", "tools", "figures"]
+
+
+def demo(
+    config: ConfigOption = None,
+    judge: judges.JudgeOption = None,
+    base_url: judges.BaseUrlOption = None,
+    api_key_env: judges.KeyEnvOption = None,
+    keep: Annotated[bool, typer.Option("--keep", help="Stay up afterwards, for your own events.")] = False,
+    models: Annotated[bool, typer.Option(help="Run the local model too: a download of 90 MB.")] = True,
+) -> None:
+    """Start a local Kafka and the sidecar, send sample traffic, and show each verdict.
+
+    No judge is asked unless --judge or the config names one.
+    """
+    given, notes = load(config), Console(stderr=True, highlight=False, soft_wrap=True)
+    chosen = judges.chosen(judge, base_url, api_key_env, given.judges, default=False)
+    logs.configure("warning")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if models:
+        models = _has_model(given, notes)
+    stages = [*_RULES, *["similarity"] * models, *["grounded"] * bool(chosen)]
+    notes.print("Starting Apache Kafka...")
+    with LocalKafka(_preferred(9092) or None) as kafka, tempfile.TemporaryDirectory() as folder:
+        ours: dict[str, Any] = {
+            "kafka": {"bootstrap_servers": kafka.bootstrap},
+            "http": {"port": _preferred(given.http.port)},
+            "console": {"port": _preferred(given.console.port)},
+        }
+        # The config's own cluster and login play no part here.
+        settings = Config.model_validate(
+            {
+                **dict(given),
+                **ours,
+                "judges": chosen,
+                "chains": given.chains or {"demo": {"stages": stages}},
+                "topics": {"partitions": 1},
+                "drift": given.drift.model_copy(update={"semantic": given.drift.semantic and models}),
+            }
+        )
+        client_file = Path(folder, "demo.yaml")
+        client_file.write_text(yaml.safe_dump({"kafka": ours["kafka"]}))
+        with tracing.exporting(settings.tracing.sample):
+            run_async(
+                _run(Runtime(settings, roles.chosen(settings, [])), client_file if keep else None, notes)
+            )
+
+
+def _has_model(config: Config, notes: Console) -> bool:
+    from sidecar.models.library import Library
+
+    try:
+        Library(config.models).embedder()
+    except ConfigError as error:
+        notes.print(Text(f"The demo runs without `similarity`: {printable(str(error))}", "yellow"))
+        return False
+    return True
+
+
+def _preferred(port: int) -> int:
+    """0, which means any, if the port is taken."""
+    try:
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError:
+        return 0
+    return port
+
+
+async def _run(runtime: Runtime, client_file: Path | None, notes: Console) -> None:
+    service = asyncio.create_task(serve(runtime))
+    showing = asyncio.create_task(_show(runtime, client_file, notes))
+    await asyncio.wait([service, showing], return_when=asyncio.FIRST_COMPLETED)
+    runtime.stopping.set()
+    await service
+    if showing.done():
+        showing.result()
+    showing.cancel()
+
+
+async def _show(runtime: Runtime, client_file: Path | None, notes: Console) -> None:
+    await runtime.connected.wait()
+    bus, out = runtime.bus, Console(highlight=False)
+    for chain in runtime.engine.chains:
+        notes.print(Text(f"Chain {chain.name}: {', '.join(step.label for step in chain.steps)}\n"))
+    samples = [json.dumps({"agent": "support", **event}).encode() for event in demo_traffic.events()]
+    samples.append(demo_traffic.MALFORMED)
+    seen: list[Verdict | DeadLetter] = []
+    async with Reader(bus, [bus.name(topics.VERDICTS), bus.name(topics.DEAD_LETTERS)]) as reader:
+
+        async def show_more() -> None:
+            for record in await reader.poll():
+                if record.topic == bus.name(topics.DEAD_LETTERS):
+                    seen.append(letter := DeadLetter.model_validate_json(record.value or b""))
+                    out.print(
+                        Text.assemble((f"{'dead letter':<45}", "bold blue"), printable(letter.reason)),
+                        soft_wrap=True,
+                    )
+                    continue
+                for verdict in tail.verdicts([record]):
+                    seen.append(verdict)
+                    out.print(tail.line(verdict), soft_wrap=True)
+            if problem := runtime.resources.judges.problem():
+                raise ConfigError(problem)
+
+        await bus.publish(
+            *(Outgoing(runtime.config.topics.input[0].name, None, sample) for sample in samples)
+        )
+        while len(seen) < len(samples):
+            await show_more()
+        out.print(f"\n{_summary(seen)}", markup=False, soft_wrap=True)
+        if client_file is None:
+            notes.print("Run it with --keep to review the escalations and send events of your own.")
+            return
+        while health.problems(runtime):  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
+        notes.print(
+            f"\nConsole: http://127.0.0.1:{runtime.ports['console']}   Metrics: http://127.0.0.1:{runtime.ports['http']}/metrics"
+            f"\nKafka: {runtime.config.kafka.bootstrap_servers}. Send an event of your own, and stop with Ctrl-C:\n\n"
+            f"""  echo '{{"output": "Hello."}}' | sidecar emit - --config {client_file}\n""",
+            markup=False,
+        )
+        while True:
+            await show_more()
+
+
+def _summary(seen: list[Verdict | DeadLetter]) -> str:
+    verdicts = [item for item in seen if isinstance(item, Verdict)]
+    counts = Counter(item.outcome if isinstance(item, Verdict) else "dead letter" for item in seen)
+    usage = sum((verdict.usage for verdict in verdicts), NO_USAGE)
+    cost = "cost unknown" if usage.cost_usd is None else f"${usage.cost_usd:.4f}"
+    return (
+        f"{len(seen)} records: {', '.join(f'{count} {name}' for name, count in counts.most_common())}. "
+        f"{sum(verdict.action == 'escalate' for verdict in verdicts)} went to review. "
+        f"{usage.calls} judge calls, {usage.input_tokens + usage.output_tokens} tokens, {cost}."
+    )
