@@ -6,7 +6,7 @@ import sys
 
 from crewai import LLM, Agent, Crew, Task
 
-from sidecar import CheckError
+from sidecar import CheckError, Verifier
 from sidecar.integrations.crewai import VerifyClaimTool, guardrail
 
 agent_url, judge_url = sys.argv[1:]
@@ -26,10 +26,18 @@ def run(description, tools=()):
         return f"raised: {error}"
 
 
+every_field = {
+    "output": "Paris.",
+    "sources": [{"id": "atlas", "text": "Paris is on the Seine."}],
+    "tool_calls": [{"name": "find", "arguments": {}}],
+    "tools": ["find"],
+    "candidates": [{"id": "a", "output": "Paris."}],
+}
 happened = {
     "retried": run("Name the capital of France."),
     "with_tool": run("Name the capital of France, and check it.", [tool]),
     "unverified": run("Name the capital of Atlantis."),
     "async_tool": json.loads(asyncio.run(tool.arun(claim="Lyon is the capital.", evidence="An atlas."))),
+    "library": Verifier("secrets", "tools", "grounded", "rank", judges=judges).verify(every_field).outcome,
 }
 print(f"\n{json.dumps(happened)}")

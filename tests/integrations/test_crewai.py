@@ -37,7 +37,7 @@ def agent(call):
 def judge(call):
     if "Atlantis" in call.user:
         return "Garbage."
-    return objects(call) if "Lyon" in call.fields["output"] else approves(call)
+    return objects(call) if "Lyon" in call.fields.get("output", "") else approves(call)
 
 
 def test_a_real_crew_runs_through_the_guardrail_and_the_tool(tmp_path):
@@ -60,3 +60,4 @@ def test_a_real_crew_runs_through_the_guardrail_and_the_tool(tmp_path):
     assert happened["unverified"].startswith("raised: The output could not be verified.")
     assert sum("Atlantis" in call.user for call in agents.calls) == 1
     assert (happened["async_tool"]["verdict"], happened["async_tool"]["convergence"]) == ("false", 1)
+    assert happened["library"] == "pass", "the rest of the library must work on the versions that crewai pins"
