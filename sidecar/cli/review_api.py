@@ -73,15 +73,15 @@ async def local(config_file: Path | None, reviewer: str | None) -> AsyncIterator
     from sidecar.console.identity import Identities
     from sidecar.kafka.bus import Bus
     from sidecar.review.settings import ConsoleSettings
-    from sidecar.service.review_client import ReviewClient
 
     config = load(config_file)
     async with Bus(config.kafka, config.topics) as bus:
-        queues = ReviewClient(bus, config)
+        console = Console(bus, config, Identities(ConsoleSettings(), reviewer))
+        queues = console.client
         tasks = [asyncio.create_task(queues.follow()), asyncio.create_task(queues.ready.wait())]
         try:
             await next(asyncio.as_completed(tasks))
-            transport = httpx.ASGITransport(create(Console(queues, Identities(ConsoleSettings(), reviewer))))
+            transport = httpx.ASGITransport(create(console))
             async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as client:
                 yield Api(client)
         finally:

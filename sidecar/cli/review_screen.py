@@ -157,7 +157,8 @@ async def _settle(api: Api, path: str, item: Any) -> bool:
 
 async def _renew(api: Api, path: str) -> None:
     with contextlib.suppress(InputError):
-        while claimed := await api.call("PUT", f"{path}/claim"):
+        while True:
+            claimed = await api.call("PUT", f"{path}/claim")
             await asyncio.sleep(claimed["seconds"] / 3)
 
 

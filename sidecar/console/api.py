@@ -6,15 +6,15 @@ from collections.abc import AsyncIterator
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, HTTPException, Query, Response
+from fastapi import APIRouter, HTTPException, Query, Request, Response
 from fastapi.responses import StreamingResponse
-from pydantic import Field
-from pydantic_core import to_json
+from pydantic import ConfigDict, Field, ValidationError
+from pydantic_core import PydanticSerializationError, to_json
 
-from sidecar.console.context import Visiting
+from sidecar.console.context import Visit, Visiting
 from sidecar.console.drift import DriftState
-from sidecar.events import Review, Verdict
-from sidecar.events.wire import MAX_NAME, Name, Time, Wire
+from sidecar.events import DriftAlert, Review, Verdict
+from sidecar.events.wire import MAX_NAME, Name, Time, Wire, explain
 from sidecar.options import Options
 from sidecar.review import lookup
 from sidecar.review.claims import Claim
@@ -23,6 +23,8 @@ from sidecar.review.item import Choice, Item
 from sidecar.review.listing import Detail, Queues, Summary
 from sidecar.review.order import Scope
 from sidecar.review.overview import Overview, Period, overview
+from sidecar.service import drift_actions
+from sidecar.service.source_event import source_event
 
 MAX_OFFSET = 10_000
 PAGE = 50
@@ -33,7 +35,11 @@ Limit = Annotated[int, Query(ge=1, le=500)]
 router = APIRouter(prefix="/api")
 
 
-class Wanted(Options):
+class _Body(Options):
+    model_config = ConfigDict(defer_build=False)
+
+
+class Wanted(_Body):
     queue: Name | None = None
     tenant: Name | None = None
     skip: list[Name] = Field(default_factory=list, max_length=1000)
@@ -46,7 +52,7 @@ class Claimed(Wire):
     seconds: float
 
 
-class Ruling(Options):
+class Ruling(_Body):
     decision: Choice
     note: str | None = Field(default=None, max_length=4000)
     corrected_output: Any = None
@@ -114,7 +120,7 @@ async def item(visit: Visiting, verdict_id: str) -> Detail:
     """An item with its event, its verdict and its decisions."""
     detail = visit.listing.detail(visit.item(verdict_id))
     if detail.has_content and detail.event is None:
-        detail.event = await visit.client.source_event(detail.verdict)
+        detail.event = await source_event(visit.client.bus, visit.client.config, detail.verdict)
     return detail
 
 
@@ -155,9 +161,7 @@ async def decide(visit: Visiting, verdict_id: str, ruling: Ruling, response: Res
     if not ruling.override:
         _refuse_if_settled(subject)
         _refuse_if_held(visit.client.claims.holder(subject.id, now), name)
-    review = Review(verdict_id=subject.id, reviewer=name, **ruling.model_dump(exclude={"scope", "as_of"}))
-    if len(review.to_bytes()) >= MAX_REVIEW_BYTES:
-        raise HTTPException(413, f"A review can take {MAX_REVIEW_BYTES // 1024} KB at most.")
+    review = _review(subject.id, name, ruling)
     decided = await visit.client.decide(subject, review, ruling.scope, ruling.as_of or now)
     subject = visit.item(subject.id)
     if decided.result == "too_late":
@@ -206,7 +210,63 @@ async def summary(visit: Visiting, period: Period = "1h") -> Overview:
 async def drift(visit: Visiting) -> DriftState:
     """Each stream's latest windows, and the latest alerts."""
     visit.require_all_tenants()
-    return visit.console.drift.state() if visit.console.drift else DriftState()
+    return visit.console.drift.state()
+
+
+@router.post("/drift/alerts/{alert_id}/accept", status_code=204)
+async def accept_change(visit: Visiting, alert_id: str) -> None:
+    """Makes the alert's stream learn the normal of its signal again."""
+    alert = await _alert(visit, alert_id)
+    await drift_actions.accept(visit.client.bus, alert.stream, [alert.signal])
+
+
+@router.post("/drift/alerts/{alert_id}/review")
+async def review_examples(visit: Visiting, alert_id: str) -> dict[str, int]:
+    """Sends the alert's examples to the `drift` queue."""
+    alert = await _alert(visit, alert_id)
+    return {"sent": await drift_actions.send_to_review(visit.client.config, visit.client.bus, alert)}
+
+
+@router.post("/inspect")
+async def inspect(
+    request: Request,
+    visit: Visiting,
+    name: Annotated[str, Query(max_length=MAX_NAME)] = "the export",
+    embeddings: bool = False,
+    judge: bool = False,
+    confirm: str | None = None,
+    page: bool = False,
+) -> Any:
+    """The drift report on the export that is the body."""
+    inspector = visit.console.inspector
+    if judge:
+        if inspector.judge is None or not visit.sees_everything:
+            raise HTTPException(403, "Judging needs a judge in the config, and a reviewer of all tenants.")
+        if confirm != inspector.judge:
+            raise HTTPException(428, f"Text will leave for a judge. To agree, add confirm={inspector.judge}")
+    answer = await inspector.inspect(request, name, embeddings, judge)
+    return answer if page else answer["report"]
+
+
+def _review(verdict_id: str, reviewer: str, ruling: Ruling) -> Review:
+    """As the role will read it."""
+    try:
+        value = to_json({**dict(ruling), "verdict_id": verdict_id, "reviewer": reviewer})
+        review = Review.model_validate_json(value)
+    except ValidationError as error:
+        raise HTTPException(422, explain(error)) from None
+    except PydanticSerializationError:
+        raise HTTPException(422, "corrected_output: not valid Unicode, or nested too deeply") from None
+    if len(review.to_bytes()) >= MAX_REVIEW_BYTES:
+        raise HTTPException(413, f"A review can take {MAX_REVIEW_BYTES // 1024} KB at most.")
+    return Review.model_validate_json(review.to_bytes())
+
+
+async def _alert(visit: Visit, alert_id: str) -> DriftAlert:
+    for alert in (await drift(visit)).alerts:
+        if alert.id == alert_id:
+            return alert
+    raise HTTPException(404, "None of the latest alerts has this id.")
 
 
 def _refuse_if_settled(item: Item) -> None:

@@ -16,42 +16,34 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sidecar.console import api, pages
 from sidecar.console.context import Console, console_of
-from sidecar.console.drift import DriftBoard
 from sidecar.console.identity import Identities
-from sidecar.console.inspecting import Inspector
 from sidecar.console.wording import link
 from sidecar.errors import SidecarError
 from sidecar.kafka.bus import BrokerError, describe
 from sidecar.service import http
 from sidecar.service.guard import Guard
-from sidecar.service.review_client import ReviewClient
 from sidecar.service.runtime import Runtime
 from sidecar.telemetry.logs import log
 
 MAX_BODY = 2**20
-_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-    ),
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "same-origin",
-}
+_POLICY = (
+    "default-src 'none'; script-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; "
+    "base-uri 'none'; frame-ancestors 'none'; style-src 'self'"
+)
 
 
 async def serve(runtime: Runtime) -> None:
     """Runs until cancelled."""
     config, settings = runtime.config, runtime.config.console
-    client, drift = ReviewClient(runtime.bus, config), DriftBoard(runtime.bus)
-    console = Console(client, Identities(settings), drift, Inspector(config))
+    console = Console(runtime.bus, config, Identities(settings))
     app = Guard(create(console), [settings.host, *settings.allowed_hosts])
 
     async def follow() -> None:
         await runtime.connected.wait()
         async with asyncio.TaskGroup() as group:
-            group.create_task(_keep_reading(client.follow))
+            group.create_task(_keep_reading(console.client.follow))
             if config.drift.enabled:
-                group.create_task(_keep_reading(drift.follow))
+                group.create_task(_keep_reading(console.drift.follow))
 
     tasks = [
         asyncio.create_task(follow()),
@@ -106,8 +98,10 @@ def _hardened(app: ASGIApp) -> ASGIApp:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers["Cache-Control"] = "no-cache" if path.startswith("/static/") else "no-store"
-                for name, value in _HEADERS.items():
-                    headers.setdefault(name, value)
+                # The frame that shows a report inherits the page's policy, and a report has its style inline.
+                headers["Content-Security-Policy"] = _POLICY + " 'unsafe-inline'" * (path == "/inspect")
+                headers["X-Content-Type-Options"] = "nosniff"
+                headers["Referrer-Policy"] = "same-origin"
             await send(message)
 
         # An export has a limit of its own, and is read only once its sender is known.

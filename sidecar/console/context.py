@@ -6,20 +6,22 @@ from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
 
+from sidecar.config import Config
 from sidecar.console.drift import DriftBoard
 from sidecar.console.identity import Identities, Reviewer
 from sidecar.console.inspecting import Inspector
+from sidecar.kafka.bus import Bus
 from sidecar.review.item import Item
 from sidecar.review.listing import Listing
 from sidecar.service.review_client import ReviewClient
 
 
-@dataclass
 class Console:
-    client: ReviewClient
-    identities: Identities
-    drift: DriftBoard | None = None
-    inspector: Inspector | None = None
+    def __init__(self, bus: Bus, config: Config, identities: Identities) -> None:
+        self.identities = identities
+        self.client = ReviewClient(bus, config)
+        self.drift = DriftBoard(bus)
+        self.inspector = Inspector(config)
 
 
 @dataclass

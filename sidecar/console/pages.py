@@ -118,7 +118,10 @@ async def lookup_page(
 
 @router.get("/inspect")
 async def inspect_page(request: Request, visit: Visiting) -> Response:
-    return render(request, "inspect", inspector=visit.console.inspector)
+    inspector = visit.console.inspector
+    return render(
+        request, "inspect", inspector=inspector, may_judge=inspector.judge and visit.sees_everything
+    )
 
 
 @router.get("/sign-in")

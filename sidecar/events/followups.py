@@ -2,11 +2,14 @@
 
 from typing import Any, Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, field_validator
 
-from sidecar.events.output import AgentOutput
+from sidecar.events.output import MAX_NESTING, AgentOutput, _too_deep
 from sidecar.events.verdict import Verdict
 from sidecar.events.wire import Name, Published, Time
+
+LEAST_PROBABILITY = 1e-12
+"""Estimates weigh an event by the inverse of its probability, and square that."""
 
 
 class _Open(Published):
@@ -26,7 +29,7 @@ class Escalation(_Open):
 
     queue: str = "default"
     due: Time | None = None
-    sample_probability: float | None = Field(default=None, gt=0, le=1)
+    sample_probability: float | None = Field(default=None, ge=LEAST_PROBABILITY, le=1)
     """Set when the verdict was drawn at random for review: the chance that it had of being drawn."""
 
 
@@ -42,6 +45,13 @@ class Review(Published):
     """Replaces an earlier decision. Without it, the first decision stands."""
     bulk: bool = False
     """Decided together with a similar item, and not read by itself. It does not count as a label."""
+
+    @field_validator("corrected_output")
+    @classmethod
+    def _within_the_limits_of_an_output(cls, output: Any) -> Any:
+        if _too_deep(output):
+            raise ValueError(f"nested deeper than {MAX_NESTING} levels")
+        return output
 
 
 class RetryRequest(Published):

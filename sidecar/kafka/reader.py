@@ -15,11 +15,16 @@ from sidecar.kafka.records import Partition, Record
 Place = Literal["earliest", "latest"] | datetime | Mapping[Partition, int]
 """A mapping names the partitions to read, as well as the offsets."""
 
+SEEKING_MS = 1
+
 
 class Reader:
     """Sees committed records only. It reads the partitions that the topics have when it is entered."""
 
-    def __init__(self, bus: Bus, topics: Iterable[str], start: Place = "earliest") -> None:
+    def __init__(
+        self, bus: Bus, topics: Iterable[str], start: Place = "earliest", wait_ms: int = 200
+    ) -> None:
+        """A fetch that finds nothing holds up the connection for `wait_ms`, so set it low to seek about."""
         self._topics = list(topics)
         self._start = start
         self._client = AIOKafkaConsumer(
@@ -28,7 +33,7 @@ class Reader:
             auto_offset_reset="earliest",
             isolation_level="read_committed",
             fetch_max_bytes=8 * 2**20,
-            fetch_max_wait_ms=200,
+            fetch_max_wait_ms=wait_ms,
         )
         self.partitions: list[Partition] = []
 

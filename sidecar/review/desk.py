@@ -56,12 +56,18 @@ class Desk:
     ) -> None:
         # While some wait on the topic, newcomers wait behind them.
         behind = self._view.counts["overflow"] > 0
-        if self.admit(escalation, value, traceparent, now, behind) == "full":
+        if self._admit(escalation, value, traceparent, now, behind) == "full":
             overflow.leave(self._journal, source)
             self.happened["overflowed"] += 1
 
-    def admit(
-        self, escalation: Escalation, value: bytes, traceparent: str | None, now: float, behind: bool = False
+    def readmit(self, escalation: Escalation, value: bytes, traceparent: str | None, now: float) -> Admission:
+        """For one from the overflow. No due time accepts it: a flood must not be a way to get outputs through."""
+        if self._settings.queue(escalation.queue).on_due == "accept":
+            escalation = escalation.model_copy(update={"due": None})
+        return self._admit(escalation, value, traceparent, now, behind=False)
+
+    def _admit(
+        self, escalation: Escalation, value: bytes, traceparent: str | None, now: float, behind: bool
     ) -> Admission:
         verdict = escalation.verdict
         if self._view.one("SELECT 1 FROM items WHERE id = ?", verdict.id):

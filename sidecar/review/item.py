@@ -14,6 +14,8 @@ from sidecar.review.failure_rate import stratum
 Status = Literal["pending", "approved", "rejected", "overdue", "dropped", "replaced"]
 Choice = Literal["approve", "reject"]
 
+_FAR_FUTURE = 1e11
+
 
 class Decision(Wire):
     """A review that was received. A `late` one came after another, and changed nothing."""
@@ -69,7 +71,7 @@ class Item(Published):
             verdict=verdict.model_copy(update={"reason": "", "stages": stages, "repaired_output": None}),
             queue=escalation.queue,
             arrived=now,
-            due=escalation.due.timestamp() if escalation.due else None,
+            due=min(max(escalation.due.timestamp(), 0), _FAR_FUTURE) if escalation.due else None,
             sample_probability=escalation.sample_probability,
             stratum=stratum(verdict),
             group=group,

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from itertools import islice
 from typing import Any
 
-import orjson
+from pydantic_core import from_json, to_json
 
 from sidecar.events import AgentOutput, Escalation, Review, Verdict
 from sidecar.events.reading import as_text
@@ -133,7 +133,7 @@ class Listing:
         return [self.summary(item) for item in items]
 
     def summary(self, item: Item, group_size: int | None = None) -> Summary:
-        content = orjson.loads(self._view.record("content", item.id) or b"{}")
+        content = from_json(self._view.record("content", item.id) or b"{}")
         event = content.get("event") or {}
         shown = next(
             (event[part] for part in ("output", "tool_calls", "candidates") if event.get(part)), None
@@ -236,7 +236,7 @@ def _time(seconds: float | None) -> datetime | None:
 def _of_tenants(selection: Selection) -> tuple[str, tuple[str, ...]]:
     if selection.tenants is None:
         return "1", ()
-    return "tenant IN (SELECT value FROM json_each(?))", (orjson.dumps(list(selection.tenants)).decode(),)
+    return "tenant IN (SELECT value FROM json_each(?))", (to_json(list(selection.tenants)).decode(),)
 
 
 def _settled_in(selection: Selection) -> tuple[str, tuple[str | None, ...]]:

@@ -9,7 +9,7 @@ from base64 import b64encode
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import orjson
+from pydantic_core import to_json
 from xxhash import xxh3_64_digest, xxh32_digest
 
 from sidecar.review.view import Journal, View
@@ -70,7 +70,7 @@ class Index:
         if self._unsaved:
             columns = {"events": self._events, "verdicts": self._verdicts, "places": self._places}
             block = {name: b64encode(column).decode() for name, column in columns.items()}
-            self._journal.put("block", str(self._number), orjson.dumps({"schema_version": 1, **block}))
+            self._journal.put("block", str(self._number), to_json({"schema_version": 1, **block}))
             self._unsaved = False
 
     def _next_block(self) -> None:

@@ -29,6 +29,8 @@ class Selection:
         return self.tenants is None or (tenant or "") in self.tenants
 
     def lanes(self, view: View) -> dict[Lane, LaneLoad]:
+        if self.tenants is None and self.queue is None:
+            return view.lanes
         return {
             lane: load
             for lane, load in view.lanes.items()
@@ -40,7 +42,9 @@ def groups(view: View, settings: ReviewSettings, selection: Selection) -> Iterat
     """Reads lazily, so the first page costs the same however long the queue is."""
     lanes = selection.lanes(view)
     priority = {queue: settings.queue(queue).priority for queue in {lane.queue for lane in lanes}}
-    ordered = sorted(lanes, key=lambda lane: (-priority[lane.queue], lanes[lane].turn))
+    # Two stable sorts make no tuples, which matters with a tenant for every item.
+    ordered = sorted(lanes, key=lambda lane: lanes[lane].turn)
+    ordered.sort(key=lambda lane: -priority[lane.queue])
     query = "SELECT grp, pending FROM groups WHERE queue = ? AND tenant = ? ORDER BY turn"
     for _, level in groupby(ordered, key=lambda lane: priority[lane.queue]):
         waiting: deque[Iterator[tuple[str, int]]] = deque()

@@ -1,12 +1,15 @@
 """Counts of verdicts and spend by the minute, hour and day, for the overview."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any, Literal, TypeVar
 
 from pydantic import Field
 
+from sidecar.errors import InputError
 from sidecar.events import NO_USAGE, Usage, Verdict
+from sidecar.events.followups import LEAST_PROBABILITY
 from sidecar.events.wire import Published
 from sidecar.review.failure_rate import Counts, verdict_counts
 from sidecar.review.settings import DAY
@@ -58,12 +61,12 @@ class Tally:
     def count(self, fields: dict[str, Any], value: bytes) -> None:
         """Validating every verdict would double the role's cost, so free ones are counted by their kind."""
         if fields["usage"]["calls"] or fields.get("supersedes") or b'"saved_usd"' in value:
-            self._add(Verdict.model_validate_json(value), 1)
+            self._add(weighable(Verdict.model_validate_json(value)), 1)
             return
         minute = fields["time"][:16]
         kind = minute, fields["agent"], fields["outcome"], fields.get("cause"), fields.get("probability")
         if kind not in self._examples:
-            self._examples[kind] = Verdict.model_validate_json(value)
+            self._examples[kind] = weighable(Verdict.model_validate_json(value))
         self._copies[kind] += 1
 
     def lagging(self, events: int, now: float) -> None:
@@ -104,6 +107,14 @@ class Tally:
         if start not in self._fresh:
             self._fresh[start] = Bucket(start=start)
         return self._fresh[start]
+
+
+def weighable(verdict: Verdict) -> Verdict:
+    """Refuses numbers that no chain gives, since one of them would spoil every sum that it entered."""
+    probable = verdict.probability == 0 or LEAST_PROBABILITY <= verdict.probability <= 1
+    if not probable or not math.isfinite(sum(verdict_counts(verdict).values())):
+        raise InputError("The verdict's probability or cost is out of range.")
+    return verdict
 
 
 def buckets(view: View, grain: Grain, since: int) -> list[Bucket]:

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import orjson
+from pydantic_core import from_json
 
 from sidecar.errors import InputError
 from sidecar.review.item import Item
@@ -81,7 +81,7 @@ class View:
 
     def apply(self, key: str, value: bytes | None) -> None:
         kind, _, name = key.partition("/")
-        fields = None if value is None or kind in _COPIED_AS_PUBLISHED else orjson.loads(value)
+        fields = None if value is None or kind in _COPIED_AS_PUBLISHED else from_json(value)
         if fields is not None and fields.get("schema_version") != 1:
             raise InputError(
                 f"The review state has a {kind!r} record from a newer version; upgrade this one."
@@ -161,7 +161,7 @@ class View:
             self.db.execute(f"REPLACE INTO items VALUES ({', '.join('?' * len(row))})", row)
             self._count(new, 1)
         if old is not None:
-            self._count(orjson.loads(old), -1, served=new["settled"] if new and new["decisions"] else None)
+            self._count(from_json(old), -1, served=new["settled"] if new and new["decisions"] else None)
 
     def _count(self, item: dict[str, Any], step: int, served: float | None = None) -> None:
         if item["settled"] is not None:

@@ -5,9 +5,9 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-import orjson
 from aiokafka.errors import KafkaError
 from pydantic import ValidationError
+from pydantic_core import from_json
 
 from sidecar.errors import InputError
 from sidecar.events import Escalation, Position, RetryWait, Review
@@ -24,7 +24,7 @@ from sidecar.review.desk import MAX_REVIEW_BYTES, SWEEP, Desk, Unusable
 from sidecar.review.lookup import Index
 from sidecar.review.retries import Retries, Unanswered
 from sidecar.review.superseding import REVIEW
-from sidecar.review.tally import Tally
+from sidecar.review.tally import Tally, weighable
 from sidecar.review.view import Journal, View
 from sidecar.service import review_metrics
 from sidecar.service.outputs import Outputs
@@ -155,7 +155,7 @@ class Term:
         try:
             if record.headers:
                 value = cloudevents.unwrap(value, record.headers)
-            verdict = orjson.loads(value)
+            verdict = from_json(value, cache_strings="keys")
             if not self._index.add(verdict["event_id"], verdict["id"], record.partition, record.offset):
                 return
             supersedes = verdict.get("supersedes")
@@ -196,6 +196,7 @@ class Term:
         escalation = Escalation.model_validate_json(record.value or b"")
         if max(len(escalation.verdict.id), len(escalation.queue)) > MAX_NAME:
             raise InputError(f"The verdict id or the queue is longer than {MAX_NAME} characters.")
+        weighable(escalation.verdict)
         return escalation, self._stored(escalation)
 
     def _stored(self, item: Escalation | RetryWait) -> bytes:
@@ -232,7 +233,7 @@ class Term:
             # It became a dead letter when it was first read.
             admission = "known"
         else:
-            admission = self._desk.admit(escalation, value, _traceparent(record), time.time())
+            admission = self._desk.readmit(escalation, value, _traceparent(record), time.time())
         if admission != "full":
             self._pass(_position(record), int(admission == "queued"))
         return admission != "full"

@@ -11,19 +11,17 @@ from pydantic import ValidationError
 
 from sidecar.config import Config
 from sidecar.errors import InputError
-from sidecar.events import AgentOutput, Review, Verdict
+from sidecar.events import Review, Verdict
 from sidecar.ingest import cloudevents
 from sidecar.kafka import topics
 from sidecar.kafka.bus import BrokerError, Bus
-from sidecar.kafka.reader import Reader
+from sidecar.kafka.reader import SEEKING_MS, Reader
 from sidecar.kafka.records import Outgoing, Partition, Record
-from sidecar.masking import mask_event
 from sidecar.review import lookup, order
 from sidecar.review.claims import Claim, Claims
 from sidecar.review.item import Item
 from sidecar.review.superseding import digest
 from sidecar.review.view import View
-from sidecar.service.decoding import Decoding
 
 MAX_BULK = 10_000
 MAX_FOUND = 20
@@ -42,7 +40,7 @@ class ReviewClient:
     def __init__(self, bus: Bus, config: Config) -> None:
         self.bus = bus
         self.settings = config.review
-        self._config = config
+        self.config = config
         self.view = View()
         self.claims = Claims()
         self.ready = asyncio.Event()
@@ -133,7 +131,7 @@ class ReviewClient:
         places = list(islice(lookup.places(self.view, wanted), 10 * MAX_FOUND))
         if not places:
             return []
-        async with asyncio.timeout(_PATIENCE), Reader(self.bus, [topic], "latest") as reader:
+        async with asyncio.timeout(_PATIENCE), Reader(self.bus, [topic], "latest", SEEKING_MS) as reader:
             for place in places:
                 record = await reader.one(Partition(topic, place.partition), place.offset)
                 if record is None:
@@ -147,19 +145,6 @@ class ReviewClient:
                 if len(found) == MAX_FOUND:
                     break
         return sorted(found, key=lambda verdict: verdict.time)
-
-    async def source_event(self, verdict: Verdict) -> AgentOutput | None:
-        """The event of an escalation that had no room for it, while its input topic still has it."""
-        source = verdict.source
-        if source is None or source.topic not in (topic.name for topic in self._config.topics.input):
-            return None
-        async with asyncio.timeout(_PATIENCE), Reader(self.bus, [source.topic], "latest") as reader:
-            record = await reader.one(Partition(source.topic, source.partition), source.offset)
-        with contextlib.suppress(InputError):
-            for job in await Decoding(self._config, self.bus).jobs(record) if record else ():
-                if (job.event.id, job.event.tenant) == (verdict.event_id, verdict.tenant):
-                    return await asyncio.to_thread(mask_event, job.event)
-        return None
 
     def _is_pending(self, item_id: str) -> bool:
         return bool(self.view.one("SELECT settled IS NULL FROM items WHERE id = ?", item_id))

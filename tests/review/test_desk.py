@@ -1,4 +1,5 @@
 import json
+from datetime import timedelta, timezone
 from pathlib import Path
 
 import pytest
@@ -6,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sidecar.errors import InputError
-from sidecar.review import lookup, overflow
+from sidecar.review import lookup, order, overflow
 from sidecar.review.claims import Claim
 from sidecar.review.desk import MAX_DECISIONS, Unusable
 from sidecar.review.order import Selection
@@ -14,7 +15,7 @@ from sidecar.review.overview import overview
 from sidecar.review.retries import Retries
 from sidecar.review.settings import DAY
 from tests.support.keys import openai_key
-from tests.support.review import NOW, Office
+from tests.support.review import NOW, Office, escalation
 
 FORMATS = Path(__file__).parents[1] / "fixtures/formats/v1"
 
@@ -170,6 +171,54 @@ def test_the_overflow_is_counted_and_a_quiet_tenant_still_gets_in():
     assert (office.view.counts["pending"], overflow.waiting(office.view)) == (101, 30)
     assert office.view.item("quiet") is not None
     assert not office.published
+
+
+def test_no_due_time_accepts_what_came_from_the_overflow():
+    office, waited = (
+        Office(queues={"default": {"due": 60, "on_due": "accept"}}),
+        escalation("v", due=NOW + 60),
+    )
+    office.desk.readmit(waited, waited.to_bytes(), None, NOW + 30)
+    office.sweep(DAY)
+    assert (office.view.item("v").status, office.verdicts) == ("pending", [])
+
+
+def test_five_reviewers_keep_up_with_twenty_failures_a_second():
+    office, most = Office(), 0
+    for second in range(120):
+        for number in range(20):
+            office.escalate(f"v{second}-{number}", tenant=f"t{number % 5}", kind=f"k{number % 3}")
+        # Each of the five takes ten seconds over a decision.
+        if second % 2:
+            item = office.view.item(order.next_item(office.view, office.settings, Selection(), set()))
+            for settled in [item.id, *order.alike(office.view, item, "group", office.now)]:
+                office.review(settled, "reject", bulk=settled != item.id)
+        most = max(most, office.view.counts["pending"])
+    assert most <= 20 * 20
+
+
+_JSON = st.recursive(
+    st.none() | st.floats() | st.integers(-(10**400), 10**400) | st.text(max_size=5),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=3), inner, max_size=2),
+    max_leaves=4,
+)
+
+
+@settings(max_examples=40)
+@given(_JSON, st.text(max_size=9), st.datetimes(timezones=st.just(timezone(timedelta(hours=-23)))))
+def test_any_content_can_be_queued_listed_and_decided(value, text, due):
+    office = Office()
+    office.review("v", note=text, corrected_output=value)
+    made = escalation("v", output=[value], metadata={"m": value}, tenant=text).model_copy(update={"due": due})
+    office.desk.readmit(made, made.to_bytes(), None, NOW)
+    office.commit()
+    office.restart()
+    assert office.listing.detail(office.view.item("v")).status == "approved"
+
+
+def test_a_correction_cannot_be_nested_deeper_than_an_output():
+    with pytest.raises(ValueError, match="nested deeper"):
+        Office().review("v", corrected_output=json.loads("[" * 198 + "]" * 198))
 
 
 def test_pending_bytes_are_capped_too():

@@ -10,12 +10,10 @@ from confluent_kafka import TopicPartition
 
 from sidecar.service import review_metrics
 from tests.support.keys import openai_key
-from tests.support.review import Console, console, decisions, escalate
+from tests.support.review import PII, TOKENS, Console, console, decisions, escalate
 from tests.support.service import wait_for
 
-PII = "Write to jo.marsh@fastmail.com about it."
 TRACE = b"00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01"
-TOKENS = {"ana": "ana-0123456789abcdef", "ben": "ben-0123456789abcdef"}
 
 
 def review(verdict_id, decision="approve"):
@@ -56,7 +54,7 @@ def test_two_consoles_share_claims_and_deciding_at_once_gives_one_verdict(site, 
     with console(site, console=reviewers) as first, console(site, console=reviewers) as second:
         both = [
             Console(url, Authorization=f"Bearer {t}")
-            for url, t in zip((first, second), TOKENS.values(), strict=True)
+            for url, t in zip((first, second), TOKENS.values(), strict=False)
         ]
         escalate(site, *names)
         assert both[0].pending(8) == both[1].pending(8)

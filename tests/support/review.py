@@ -2,6 +2,7 @@
 
 import contextlib
 from datetime import UTC, datetime
+from unittest import mock
 
 import httpx
 
@@ -14,6 +15,8 @@ from sidecar.review.view import Journal, View
 from tests.support.service import merged, wait_for
 
 NOW = 1_800_000_000.0
+TOKENS = {name: f"{name}-0123456789abcdef" for name in ("ana", "ben", "outsider")}
+PII = "Write to jo.marsh@fastmail.com about it."
 
 
 def verdict(name, *, kind="email", outcome="fail", time=NOW, **fields):
@@ -106,12 +109,12 @@ class Console(httpx.Client):
         super().__init__(base_url=url, headers=headers, timeout=60, verify=False)
         wait_for(lambda: self.get("/api/queues").status_code != 503, "the console's view")
 
-    def queues(self):
-        return self.get("/api/queues").json()
+    def queues(self, **query):
+        return self.get("/api/queues", params=query).json()
 
-    def pending(self, count):
-        wait_for(lambda: self.queues()["pending"] == count, f"{count} pending items")
-        return self.get("/api/items", params={"limit": 500}).json()
+    def pending(self, count, **query):
+        wait_for(lambda: self.queues(**query)["pending"] == count, f"{count} pending items")
+        return self.get("/api/items", params={"limit": 500, **query}).json()
 
     def decide(self, verdict_id, decision="approve", **more):
         return self.post(f"/api/items/{verdict_id}/decision", json={"decision": decision, **more})
@@ -123,7 +126,10 @@ def console(site, *roles, **sections):
     from sidecar.console.app import serve
 
     sections = merged({"drift": {"enabled": "monitor" in roles}, "kafka": {"commit_seconds": 0.02}}, sections)
-    with site.running("review", *roles, servers=[serve], **sections) as runtime:
+    with (
+        mock.patch("sidecar.service.review._TICK_SECONDS", 0.1),
+        site.running("review", *roles, servers=[serve], **sections) as runtime,
+    ):
         yield f"http://127.0.0.1:{wait_for(lambda: runtime.ports.get('console'), 'the console')}"
 
 
@@ -131,11 +137,15 @@ def escalate(site, *names, topic="escalations", **fields):
     site.send(*(escalation(name, **fields).to_bytes() for name in names), topic=topic)
 
 
-def decisions(site, count):
+def decisions(site, count, tenant=None):
     """The verdicts that reviews gave, once there are `count`."""
 
     def given():
-        found = [verdict for verdict in site.read("verdicts") if verdict["decided_by"] == "review"]
+        found = [
+            verdict
+            for verdict in site.read("verdicts")
+            if (verdict["decided_by"], verdict["tenant"]) == ("review", tenant)
+        ]
         return len(found) >= count and found
 
     return wait_for(given, f"{count} superseding verdicts")

@@ -1,0 +1,124 @@
+import json
+from pathlib import Path
+
+import httpx
+import pytest
+
+from sidecar.events import AgentOutput
+from tests.support.review import TOKENS, decisions, escalate
+from tests.support.service import wait_for
+
+
+def test_every_route_needs_a_reviewer_and_is_documented(desk):
+    manual = (Path(__file__).parents[2] / "docs/api.md").read_text()
+    paths = desk.ana.get("/api/openapi.json").json()["paths"]
+    with httpx.Client(base_url=desk.url, headers={"Authorization": "Bearer wrong"}, verify=False) as nobody:
+        for path, methods in paths.items():
+            for method in methods:
+                assert f"`{method.upper()} {path}`" in manual
+                assert nobody.request(method, path).status_code == 401
+        for path in ("/", "/overview", "/lookup", "/inspect", "/items/v"):
+            assert nobody.get(path).headers["location"].startswith("/sign-in")
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [{"Host": "other.example"}, {"Origin": "http://other.example"}, {"Sec-Fetch-Site": "same-site"}],
+)
+def test_foreign_hosts_and_other_sites_are_refused(desk, headers):
+    assert desk.ana.post("/api/next", headers=headers).status_code == 403
+
+
+@pytest.mark.parametrize(
+    "to", ["//other.example", "/\\other.example", "https://other.example", "\t//other.example"]
+)
+def test_signing_in_leads_only_to_this_host(desk, to):
+    reply = httpx.post(f"{desk.url}/sign-in", params={"to": to}, data={"token": TOKENS["ana"]}, verify=False)
+    assert reply.headers["location"][0] == "/"
+    assert reply.headers["location"][1] not in "/\\\t"
+    assert "HttpOnly" in reply.headers["set-cookie"]
+    assert TOKENS["ana"] not in reply.headers["set-cookie"]
+
+
+def test_a_reviewer_limited_to_a_tenant_sees_nothing_of_the_others(desk):
+    escalate(desk.site, "secret", "secret-2", tenant="ours")
+    escalate(desk.site, "open", tenant="theirs")
+    desk.site.send({"id": "secret-event", "tenant": "ours", "output": "Hello."})
+    group = desk.pending("ours", 2)[0]["group"]
+    desk.ana.decide("secret-2")
+    wait_for(lambda: desk.ana.get("/api/lookup?id=secret-event").json()["verdicts"])
+    outsider = desk.outsider
+    assert [item["id"] for item in outsider.pending(1)] == ["open"]
+    for query in ("tenant=ours", f"group={group}", "status=settled"):
+        assert outsider.get(f"/api/items?{query}").json() == []
+    for wanted in ("secret", "secret-event"):
+        found = outsider.get(f"/api/lookup?id={wanted}").json()
+        assert found["verdicts"] == found["items"] == []
+    assert outsider.get("/api/labels").text == ""
+    assert outsider.post("/api/next", json={"tenant": "ours"}).json() is None
+    refused = (
+        outsider.get("/api/items/secret"),
+        outsider.put("/api/items/secret/claim"),
+        outsider.decide("secret"),
+    )
+    assert [reply.status_code for reply in refused] == [404] * 3
+    assert [outsider.get(path).status_code for path in ("/api/overview", "/api/drift", "/overview")] == [
+        403
+    ] * 3
+
+
+def test_a_second_decision_needs_override_and_labels_are_exported_as_events(desk):
+    escalate(desk.site, "l1", "l2", tenant="labels", output="The same words.")
+    desk.pending("labels", 2)
+    assert desk.ana.decide("l1", reviewer="ben").status_code == 422
+    assert desk.ana.decide("l1", scope="group", corrected_output="x").status_code == 422
+    assert desk.ana.decide("l1", corrected_output="x" * 300_000).status_code == 413
+    assert desk.ana.decide("l1", corrected_output="x" * 1_100_000).status_code == 413
+    unreadable = r'{"decision": "reject", "corrected_output": "\ud800"}'
+    as_json = {"Content-Type": "application/json"}
+    assert desk.ana.post("/api/items/l1/decision", content=unreadable, headers=as_json).status_code == 422
+    assert desk.ana.decide("l1", scope="identical").json()["others"] == 1
+    assert desk.ben.decide("l1", "reject").json() == {"detail": "ana has already approved it."}
+    standing = desk.ben.decide("l1", "reject", override=True, note="No.").json()["superseded_by"]
+    assert decisions(desk.site, 3, "labels")[-1]["id"] == standing
+    assert "as an override" in desk.ana.get(f"/items/{standing}").text
+
+    [line] = desk.ana.get("/api/labels?tenant=labels").text.splitlines()
+    label = json.loads(line)
+    assert (label["label"], label["reviewer"], label["note"]) == ("fail", "ben", "No.")
+    assert AgentOutput.model_validate_json(line).output == "The same words."
+    assert len(desk.ana.get("/api/labels?tenant=labels&bulk=true").text.splitlines()) == 2
+
+
+def test_a_look_up_says_why_an_event_was_not_checked(desk):
+    desk.site.send({"id": "stray", "agent": "unknown", "output": "Hello."})
+    [verdict] = wait_for(lambda: desk.ana.get("/api/lookup?id=stray").json()["verdicts"])
+    assert (verdict["outcome"], verdict["cause"]) == ("skipped", "no_chain")
+    assert "Not checked: no chain" in desk.ana.get("/lookup?id=stray").text
+    assert "It is still waiting" in desk.ana.get("/lookup?id=never-sent").text
+
+
+def test_the_overview_shows_outcomes_and_drift(desk):
+    replies = ["Your order arrives on Monday."] * 400 + ["I can't help with that."] * 400
+    desk.site.send(*({"id": f"d{n}", "agent": "drifter", "output": text} for n, text in enumerate(replies)))
+
+    def counted():
+        agents = desk.ana.get("/api/overview?period=24h").json()["agents"]
+        return {agent["agent"]: agent["events"] for agent in agents}.get("drifter") == 800
+
+    wait_for(counted)
+    wait_for(lambda: any(s["state"] == "drifting" for s in desk.ana.get("/api/drift").json()["streams"]))
+    alerts = wait_for(lambda: desk.ana.get("/api/drift").json()["alerts"])
+    shown = desk.ana.get("/overview").text
+    assert alerts[0]["signal"] in shown
+    assert "<polyline" in shown
+    sent = desk.ana.post(f"/api/drift/alerts/{alerts[0]['id']}/review").json()["sent"]
+    assert sent
+    wait_for(lambda: len(desk.ana.get("/api/items?queue=drift").json()) == sent)
+
+
+def test_an_export_that_is_too_large_or_unreadable_is_refused_with_the_cause(desk):
+    assert "over 1 MB" in desk.ana.post("/api/inspect", content=b" " * 1_100_000).json()["detail"]
+    reply = desk.ana.post("/api/inspect?name=notes.json", content=b'[{"colour": "red"}]')
+    assert reply.status_code == 422
+    assert "output" in reply.json()["detail"]

@@ -1,0 +1,95 @@
+import json
+
+from tests.support.review import PII, decisions, escalate
+
+HOSTILE = '</textarea><img src=x onerror=alert(1)><script>alert(2)</script>{{7*7}}"'
+
+
+def opened(page, event_id):
+    page.wait_for_selector(f'#item[data-event="{event_id}"]', state="attached")
+    page.wait_for_load_state()
+
+
+def test_a_failed_event_appears_and_is_approved_by_keyboard(desk, page):
+    page.goto("/?tenant=keys")
+    assert page.get_by_text("Nothing to review").is_visible()
+    desk.site.send(
+        {"id": "e1", "agent": "support", "tenant": "keys", "input": "Whom do I ask?", "output": PII}
+    )
+    page.get_by_text("1 pending").wait_for()
+    page.wait_for_load_state()
+    page.keyboard.press("n")
+    opened(page, "e1")
+    assert page.locator("mark").all_inner_texts() == ["jo.marsh@fastmail.com"]
+    [item] = desk.pending("keys", 1)
+    assert item["claimed_by"] == "ana"
+
+    page.keyboard.press("Control+a")
+    page.keyboard.press("t")
+    page.keyboard.type("rare case\n")
+    page.keyboard.press("a")
+    page.get_by_text("Approved e1").wait_for()
+    assert page.get_by_text("Nothing to review").is_visible()
+    [verdict] = decisions(desk.site, 1, "keys")
+    assert (verdict["supersedes"], verdict["outcome"], verdict["action"]) == (item["id"], "pass", "accept")
+    assert verdict["reason"] == "Approved in review: rare case"
+    assert verdict["stages"][0]["details"]["reviewer"] == "ana"
+
+
+def test_next_correct_and_one_decision_for_a_group_work_by_keyboard(desk, page):
+    escalate(desk.site, "g1", "g2", "g3", "held", tenant="group")
+    escalate(desk.site, "json", tenant="group", kind="schema", output={"n": 1})
+    desk.pending("group", 5)
+    desk.ben.put("/api/items/held/claim")
+    page.goto("/items/g1?tenant=group")
+    page.keyboard.press("n")
+    opened(page, "event-json")
+    page.keyboard.press("c")
+    page.get_by_label("Corrected output").fill('{"n": 12345678901234567890}')
+    page.keyboard.press("Control+Enter")
+    opened(page, "event-g2")
+    page.keyboard.press("g")
+    page.keyboard.press("r")
+    page.get_by_text("Rejected event-g2 and 2 more").wait_for()
+    given = {verdict["supersedes"]: verdict for verdict in decisions(desk.site, 4, "group")}
+    assert given.pop("json")["repaired_output"] == {"n": 12345678901234567890}
+    assert {name: verdict["action"] for name, verdict in given.items()} == dict.fromkeys(
+        ["g1", "g2", "g3"], "reject"
+    )
+    page.goto("/items/held")
+    page.get_by_text("ben is working on it.").wait_for()
+
+
+def test_agent_text_stays_text_and_every_page_fits_a_phone(desk, page):
+    event = dict.fromkeys(("id", "tenant", "model", "input", "sources"), HOSTILE)
+    desk.site.send({**event, "agent": "support", "output": f"{HOSTILE} \u202e {'x' * 300} {PII}"})
+    [item] = desk.pending(HOSTILE, 1)
+    page.set_viewport_size({"width": 360, "height": 700})
+    for path in ("/", f"/lookup?id={item['id']}", "/overview", "/inspect", f"/items/{item['id']}"):
+        assert page.goto(path).ok
+        assert page.locator("main img, main script").count() == 0
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
+    assert page.locator(".output .text").inner_text().startswith(f"{HOSTILE} ⟨U+202E⟩")
+    assert page.locator("textarea").input_value().startswith(f"{HOSTILE} \u202e")
+
+
+def test_a_pasted_export_is_inspected_and_reaches_the_judge_only_with_consent(desk, page, judge):
+    replies = ["Your order arrives on Monday."] * 150 + ["I can't help with that."] * 150
+    page.goto("/inspect")
+    page.get_by_label("Pasted export").fill(
+        json.dumps([{"agent": HOSTILE, "input": "Where?", "output": r} for r in replies])
+    )
+    page.get_by_label("Have a judge").check()
+    page.get_by_role("button", name="Inspect").click()
+    page.get_by_role("button", name="Cancel").click()
+    assert desk.ana.post("/api/inspect?judge=true", content="[]").status_code == 428
+    assert not judge.requests
+
+    page.get_by_role("button", name="Inspect").click()
+    page.get_by_role("button", name="Send to the judge").click()
+    page.frame_locator("iframe").get_by_text("Refusals rose").wait_for()
+    with page.expect_download() as download:
+        page.get_by_text("Download JSON").click()
+    report = json.loads(download.value.path().read_text())
+    assert (report["turns"], report["comparison"]) == (300, "lexical")
+    assert report["usage"]["calls"] == len(judge.requests) > 0
