@@ -39,6 +39,7 @@ def watch(site, topic, count, pids, done=lambda: True, seconds=120):
         reached = min(published(site, topic), count)
         now = time.monotonic(), sum(sum(process.cpu_times()[:2]) for process in processes), reached
         peak = max(peak, *(process.memory_info().rss for process in processes))
+        assert all(process.status() != psutil.STATUS_ZOMBIE for process in processes), "a process has ended"
         if start and reached == count and done():
             took, cpu, events = (after - before for before, after in zip(start, now, strict=True))
             print(speed := Speed(events / took, cpu / events, peak / 1e6), file=sys.stderr)

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from sidecar.chain.policy import PolicyStep, feedback
 from sidecar.chain.repair import Rewrite
 from sidecar.chain.run import Run
-from sidecar.events import NO_USAGE, AgentOutput, Verdict
+from sidecar.events import AgentOutput, Verdict
 
 
 async def act(policy: Sequence[PolicyStep], verdict: Verdict, run: Run | None) -> None:
@@ -22,7 +22,7 @@ async def act(policy: Sequence[PolicyStep], verdict: Verdict, run: Run | None) -
                 continue
             verdict.repaired_output = await _repaired(run, verdict)
             verdict.stages = run.entries
-            verdict.usage = sum((entry.usage for entry in run.entries), NO_USAGE)
+            verdict.usage = run.usage
             if verdict.repaired_output is None:
                 continue
         verdict.action = step.move

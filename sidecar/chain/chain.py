@@ -1,5 +1,6 @@
 """A chain made ready to run: its stages prepared and named, its version and its budget worked out."""
 
+import itertools
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from inspect import iscoroutinefunction
@@ -26,6 +27,8 @@ class Step(NamedTuple):
     is_async: bool
     members: "tuple[Step, ...]"
     side_by_side: bool
+    plain: bool
+    """A single quick stage that checks every event."""
 
 
 class Chain:
@@ -66,17 +69,15 @@ class Chain:
         is_async = iscoroutinefunction(stage.check)
         quick = all(member.quick for member in members) if members else stage.quick and not is_async
         side_by_side = isinstance(stage, Group) and stage.side_by_side
-        if not any(stage is known for known in _walk(self.settings.stages)):
-            return Step(stage, stage.label, stage.sample, quick, is_async, members, side_by_side)
-        label, taken = stage.label, {step.label for step in self._steps.values()}
-        label = next(
-            name
-            for n in range(1, len(taken) + 2)
-            if (name := f"{label}_{n}" if n > 1 else label) not in taken
-        )
-        step = self._steps[id(stage)] = Step(
-            stage, label, stage.sample, quick, is_async, members, side_by_side
-        )
+        plain = quick and not members and stage.sample == 1
+        step = Step(stage, stage.label, stage.sample, quick, is_async, members, side_by_side, plain)
+        # A stage made for one event, as a rewrite is, needs no name of its own and must not be kept.
+        if any(stage is known for known in _walk(self.settings.stages)):
+            taken = {known.label for known in self._steps.values()}
+            names = itertools.chain([stage.label], (f"{stage.label}_{n}" for n in itertools.count(2)))
+            step = self._steps[id(stage)] = step._replace(
+                label=next(name for name in names if name not in taken)
+            )
         return step
 
     def _budget(self, repairs: bool) -> EventBudget:

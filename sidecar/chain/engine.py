@@ -75,12 +75,10 @@ class Engine:
         self.begin(job)
         return await self.finish(job)
 
-    async def finish(self, job: Job) -> Verdict:
-        run = job.run
-        if run is None:
-            return self._verdict(job, _UNMATCHED)
-        if not spans.enabled():
-            return await self._decide(job, run)
+    def finish(self, job: Job) -> Coroutine[Any, Any, Verdict]:
+        return self._traced(job, job.run) if job.run and spans.enabled() else self._decide(job, job.run)
+
+    async def _traced(self, job: Job, run: Run) -> Verdict:
         span = spans.start_verdict(run.chain.name, job.trace)
         job.trace = spans.as_parent(span) or job.trace
         try:
@@ -120,7 +118,9 @@ class Engine:
         await act(steps, verdict, run)
         return verdict
 
-    async def _decide(self, job: Job, run: Run) -> Verdict:
+    async def _decide(self, job: Job, run: Run | None) -> Verdict:
+        if run is None:
+            return self._verdict(job, _UNMATCHED)
         chain, event = run.chain, job.event
         probability = chain.settings.sample
         if probability < 1 and run.draw("") >= probability:
@@ -157,34 +157,39 @@ class Engine:
         event, run = job.event, job.run
         digest, event_id = event.digest(), event.id or ""
         version = run.chain.version if run else None
-        return Verdict(
-            id=verdict_id(
-                event.tenant, event.agent, event_id, event.attempt, digest, version, job.supersedes
-            ),
-            event_id=event_id,
-            agent=event.agent,
-            tenant=event.tenant,
-            conversation=event.conversation,
-            model=event.model,
-            attempt=event.attempt,
-            metadata={key: event.metadata[key] for key in self._metadata if key in event.metadata},
-            time=datetime.now(UTC),
-            trace_id=job.trace.trace_id if job.trace else None,
-            source=job.source,
-            chain=run.chain.name if run else None,
-            chain_version=version,
-            outcome=conclusion.outcome,
-            action=conclusion.action,
-            reason=conclusion.reason,
-            cause=conclusion.cause,
-            decided_by=conclusion.decided_by,
-            stages=run.entries if run else [],
-            usage=sum((entry.usage for entry in run.entries), NO_USAGE)
-            if run and run.has_spent
-            else NO_USAGE,
-            probability=conclusion.probability,
-            content_hash=hmac.digest(self._audit_key, digest, "sha256").hex() if self._audit_key else None,
-            supersedes=job.supersedes,
+        outcome, action, reason, why, decided_by, probability = conclusion
+        metadata, kept, key = event.metadata, self._metadata, self._audit_key
+        return Verdict.of_valid(
+            {
+                "schema_version": 1,
+                "id": verdict_id(
+                    event.tenant, event.agent, event_id, event.attempt, digest, version, job.supersedes
+                ),
+                "event_id": event_id,
+                "agent": event.agent,
+                "tenant": event.tenant,
+                "conversation": event.conversation,
+                "model": event.model,
+                "attempt": event.attempt,
+                "metadata": {name: metadata[name] for name in kept if name in metadata} if kept else {},
+                "time": datetime.now(UTC),
+                "trace_id": job.trace.trace_id if job.trace else None,
+                "source": job.source,
+                "chain": run.chain.name if run else None,
+                "chain_version": version,
+                "outcome": outcome,
+                "action": action,
+                "reason": reason,
+                "cause": why,
+                "decided_by": decided_by,
+                "stages": run.entries if run else [],
+                "usage": run.usage if run else NO_USAGE,
+                "probability": probability,
+                "queue": None,
+                "content_hash": hmac.digest(key, digest, "sha256").hex() if key else None,
+                "repaired_output": None,
+                "supersedes": job.supersedes,
+            }
         )
 
 

@@ -21,7 +21,7 @@ def deciding(results: Iterable[StageResult]) -> StageResult:
     """The first of the gravest results, or the last that passed."""
     gravest, rank = None, -1
     for result in results:
-        if _RANK[result.outcome] > rank or result.outcome == "pass" == (gravest and gravest.outcome):
-            gravest, rank = result, _RANK[result.outcome]
+        if (its := _RANK[result.outcome]) > rank or its == rank == _RANK["pass"]:
+            gravest, rank = result, its
     assert gravest is not None
     return gravest

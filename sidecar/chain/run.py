@@ -18,7 +18,7 @@ from sidecar.chain.context import Context
 from sidecar.chain.outcome import deciding
 from sidecar.chain.stage import Stage
 from sidecar.errors import CheckError
-from sidecar.events import AgentOutput, StageResult
+from sidecar.events import NO_USAGE, AgentOutput, StageResult, Usage
 from sidecar.events.verdict import Outcome
 from sidecar.telemetry import spans
 
@@ -48,6 +48,10 @@ class Run:
         """Whether to drop this run would waste a judge call."""
         return self._account is not None and self._account.touched
 
+    @property
+    def usage(self) -> Usage:
+        return NO_USAGE if self._account is None else sum((entry.usage for entry in self.entries), NO_USAGE)
+
     def draw(self, purpose: str) -> float:
         """Leaves out the attempt, so that the retry of a sampled event is sampled too."""
         event = self.event
@@ -57,7 +61,10 @@ class Run:
         """Stops at the first failure. Returns the deciding result."""
         results = []
         for index, step in enumerate(steps):
-            results.append(result := await self._step(step, event, parent))
+            if step.plain and not self.off_loop:
+                results.append(result := self._at_once(step, event, parent))
+            else:
+                results.append(result := await self._step(step, event, parent))
             if result.outcome == "fail":
                 for later in steps[index + 1 :]:
                     self._skip(later, parent, "An earlier stage failed.")
@@ -68,7 +75,7 @@ class Run:
         return await self._step(self.chain.step(stage), event, parent)
 
     async def _step(self, step: Step, event: AgentOutput, parent: str | None) -> StageResult:
-        stage, label, sample, quick, _, members, side_by_side = step
+        _, label, sample, quick, _, members, side_by_side, _ = step
         if sample < 1 and self.draw(label) >= sample:
             return self._skip(step, parent, "Sampled out.")
         if members and not side_by_side:
@@ -81,17 +88,20 @@ class Run:
             return deciding(task.result() for task in tasks)
         if not quick or self.off_loop:
             return await self._waiting(step, event, parent)
-        began = perf_counter()
+        return self._at_once(step, event, parent)
+
+    def _at_once(self, step: Step, event: AgentOutput, parent: str | None) -> StageResult:
+        label, began = step.label, perf_counter()
         try:
-            result = cast(StageResult, stage.check(event, Context(self, label)))
+            result: StageResult = step.stage.check(event, Context(self, label))  # type: ignore[assignment]
             if result.details or result.outcome not in ("pass", "not_applicable"):
                 result = _scrubbed(result)
         except Exception as error:
             result = _error(label, error)
         # Assigning to a model's fields one by one takes longer than most rules do.
-        result.__dict__.update(
-            stage=label, parent=parent, duration_ms=int((perf_counter() - began) * 1e6) / 1000
-        )
+        fields = result.__dict__
+        fields["stage"], fields["parent"] = label, parent
+        fields["duration_ms"] = int((perf_counter() - began) * 1e6) / 1000
         self.entries.append(result)
         return result
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 MAX_NAME = 512
+
+_set = object.__setattr__
 
 
 def _zoned(time: datetime) -> datetime:
@@ -26,6 +28,16 @@ class Wire(BaseModel):
     """Ignores unknown fields, so that a newer producer does not break an older reader."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True, hide_input_in_errors=True)
+
+    @classmethod
+    def of_valid(cls, fields: dict[str, Any]) -> Self:
+        """Takes every field as it is, unchecked. `model_construct` is slower than validation."""
+        made = object.__new__(cls)
+        _set(made, "__dict__", fields)
+        _set(made, "__pydantic_fields_set__", set(fields))
+        _set(made, "__pydantic_extra__", None)
+        _set(made, "__pydantic_private__", None)
+        return made
 
     def to_bytes(self) -> bytes:
         return self.__pydantic_serializer__.to_json(self)

@@ -33,7 +33,8 @@ class Outgoing(NamedTuple):
     partition: int | None = None
 
     def size(self) -> int:
-        size = len(self.key or b"") + len(self.value or b"")
-        for name, value in self.headers:
+        _, key, value, headers, _ = self
+        size = len(key or b"") + len(value or b"")
+        for name, value in headers:
             size += len(name.encode()) + len(value or b"") + 10
         return size

@@ -46,9 +46,8 @@ class Outputs:
         if key and len(key) > MAX_KEY_BYTES:
             key = sha256(key).digest()
         routing = key or verdict.event_id.encode()
-        room = self._bus.limit(self._verdicts)
         record = self._verdict(verdict, routing, headers)
-        if record.size() > room:
+        if record.size() > (room := self._bus.limit(self._verdicts)):
             for verdict in _smaller(verdict):  # noqa: B020
                 if (record := self._verdict(verdict, routing, headers)).size() <= room:
                     break

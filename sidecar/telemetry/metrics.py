@@ -59,22 +59,24 @@ class _Verdicts:
     """Counts in plain dicts. The client's own metrics take a lock each, which would double an event's cost."""
 
     def __init__(self) -> None:
-        self._counts: Tally[tuple[str | None, str, str | None, str, str, str | None]] = Tally()
+        self._counts: dict[tuple[str | None, str, str | None, str, str, str | None], int] = {}
         self._stages: dict[tuple[str | None, str, str], list[float]] = {}
 
     def count(self, verdict: Verdict) -> None:
         chain = verdict.chain
         key = chain, verdict.agent, verdict.tenant, verdict.outcome, verdict.action, verdict.cause
-        if key not in self._counts:
-            key = chain, *owner(verdict.agent, verdict.tenant), *key[3:]
-            key = (*key[:2], key[2] or None, *key[3:])
-        self._counts[key] += 1
+        if (count := self._counts.get(key)) is None:
+            agent, tenant = owner(verdict.agent, verdict.tenant)
+            key = chain, agent, tenant or None, *key[3:]
+            count = self._counts.get(key, 0)
+        self._counts[key] = count + 1
         for result in verdict.stages:
             stage = chain, result.stage, result.outcome
             if (buckets := self._stages.get(stage)) is None:
                 buckets = self._stages[stage] = [0] * (len(_BUCKETS_MS) + 2)
-            buckets[bisect_left(_BUCKETS_MS, result.duration_ms)] += 1
-            buckets[-1] += result.duration_ms
+            took = result.duration_ms
+            buckets[bisect_left(_BUCKETS_MS, took)] += 1
+            buckets[-1] += took
 
     def collect(self) -> Iterator[Metric]:
         whose = ["chain", "agent", "tenant", "outcome"]

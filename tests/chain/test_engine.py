@@ -1,4 +1,5 @@
 import asyncio
+import json
 import subprocess
 import sys
 
@@ -208,3 +209,20 @@ def test_objects_are_checked_as_the_json_that_they_would_be_sent_as():
 
 async def test_the_sync_call_works_inside_an_event_loop():
     assert Verifier(Sleeps(seconds=0)).verify(output="x").outcome == "pass"
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.text(),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(), inner, max_size=3),
+    max_leaves=5,
+)
+
+
+@given(JSON)
+def test_the_quick_way_to_a_verdict_and_its_bytes_agrees_with_pydantic(value):
+    verdict = Verifier("pii", config={"verdicts": {"metadata": ["a"]}}).verify(
+        output=CARD, metadata={"a": value}
+    )
+    assert list(vars(verdict)) == list(type(verdict).model_fields)
+    assert json.loads(verdict.to_bytes()) == json.loads(verdict.model_dump_json())
+    assert type(verdict).model_validate_json(verdict.to_bytes()).model_dump() == verdict.model_dump()
