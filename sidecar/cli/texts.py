@@ -21,7 +21,7 @@ def read_text(origin: Path | str) -> str:
             raise InputError(f"{name}: a text can be at most {MAX_BYTES >> 20} MB.")
         # UTF-16 without a byte order mark would decode, and no rule would see a word in it.
         if b"\0" in data:
-            raise UnicodeError
+            raise InputError(f"{name}: holds NUL bytes, so it is binary or UTF-16; save it as UTF-8 text.")
         return data.decode("utf-8-sig").replace("\r\n", "\n").rstrip("\n")
     except OSError as error:
         raise InputError(f"{name}: {error.strerror}.") from None

@@ -5,15 +5,15 @@ import os
 from typing import Any
 
 import httpx
+from openai import AsyncOpenAI
+
+from sidecar.judge.offline import AsyncHTTPHandler
 
 
 class Connection:
     """A pool of our own, which can be closed without harm to an application that uses litellm too."""
 
     def __init__(self, api_base: str | None, api_key: str | None, timeout: httpx.Timeout) -> None:
-        from litellm.llms.custom_httpx.http_handler import AsyncHTTPHandler
-        from openai import AsyncOpenAI
-
         self._handler = AsyncHTTPHandler(timeout=timeout, event_hooks={"response": [_flatten]})
         # A redirect would take the text to a host that the config does not name.
         self._handler.client.follow_redirects = False

@@ -95,6 +95,11 @@ class Profile:
         return Usage(calls=1, input_tokens=read, output_tokens=written, cost_usd=cost and round(cost, 12))
 
 
+def is_flat(listed: Mapping[str, Any]) -> bool:
+    """Whether the rates of a `Price` say all there is to say, at any size and any hour."""
+    return not any(re.search("_above_|cache_creation|per_reasoning|_pricing", key) for key in listed)
+
+
 def _listed_price(listed: Mapping[str, Any]) -> Price | None:
     rates = listed if "input_cost_per_token" in listed else (listed.get("tiered_pricing") or [{}])[0]
     if rates.get("input_cost_per_token") is None or rates.get("output_cost_per_token") is None:

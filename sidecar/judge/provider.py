@@ -1,9 +1,7 @@
 """A judge behind litellm."""
 
-import logging
 import os
-import warnings
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import httpx
@@ -12,21 +10,12 @@ from sidecar.errors import ConfigError
 from sidecar.judge.compatible import Connection
 from sidecar.judge.dialect import Dialect
 from sidecar.judge.faults import classify
-from sidecar.judge.profile import FRAMING, UNKNOWN_CONTEXT, Profile
+from sidecar.judge.offline import complete, litellm
+from sidecar.judge.profile import FRAMING, UNKNOWN_CONTEXT, Profile, is_flat
 from sidecar.judge.protocol import Call, Completion, JudgeFault
 from sidecar.judge.request import Token
 from sidecar.judge.settings import JudgeSettings
 
-# Without the first four, importing litellm fetches lists from the internet and loads any `.env` it finds.
-_ENVIRONMENT = {
-    "LITELLM_LOCAL_MODEL_COST_MAP": "True",
-    "LITELLM_OFFLINE_MODE": "true",
-    "LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS": "True",
-    "LITELLM_MODE": "PRODUCTION",
-    # A judge's `concurrency` is the limit. A wait for litellm's pool would count as the judge's time.
-    "AIOHTTP_CONNECTOR_LIMIT": "65536",
-    "AIOHTTP_CONNECTOR_LIMIT_PER_HOST": "65536",
-}
 # These find credentials in files, roles or metadata, or need none, so a missing variable proves nothing.
 _KEYLESS = ("bedrock", "sagemaker", "vertex_ai", "azure", "ollama", "hosted_vllm", "lm_studio", "llamafile")
 # Anthropic describes the schema to the model in a preamble of its own, which is billed.
@@ -34,35 +23,18 @@ _CLAUDE_FRAMING = 800
 _ABORTED = ("abort", "error", "insufficient_system_resource")
 
 
-@cache
-def _litellm() -> Any:
-    for name, value in _ENVIRONMENT.items():
-        os.environ.setdefault(name, value)
-    import litellm
-
-    litellm.suppress_debug_info = True
-    litellm.disable_hf_tokenizer_download = True
-    # Its log lines and warnings quote requests and replies.
-    logging.getLogger("LiteLLM").setLevel(logging.CRITICAL + 1)
-    warnings.filterwarnings("ignore", "(?s)Pydantic serializer warnings.*field_name='(content|token)'")
-    return litellm
-
-
 class ProviderJudge:
-    """Constructing one imports litellm, and raises `ConfigError` for an unknown provider or a missing key."""
+    """Constructing one raises `ConfigError` for an unknown provider or a missing key."""
 
     def __init__(self, name: str, settings: JudgeSettings) -> None:
-        self._litellm = _litellm()
-        # Under this, litellm builds no log record of a call, which is a sixth of a call's CPU time.
-        self._unlogged = self._litellm._internal_context.is_internal_call
         provider, model = self._route(name, settings)
         listed = self._listed(provider, model)
         route = f"{provider}/{model}"
         if provider == "ollama_chat":
             # Of a model that is not in its list, litellm asks Ollama, in a call that blocks the event loop.
-            self._litellm.model_cost.setdefault(route, {"litellm_provider": provider, "mode": "chat"})
+            litellm.model_cost.setdefault(route, {"litellm_provider": provider, "mode": "chat"})
         self._key = self._api_key(name, settings, provider, route)
-        supported = self._litellm.get_supported_openai_params(model, provider) or ()
+        supported = litellm.get_supported_openai_params(model, provider) or ()
         self._dialect = Dialect.of(settings, provider, model, listed, supported)
         self._fixed: dict[str, Any] = {
             "model": route,
@@ -72,7 +44,6 @@ class ProviderJudge:
             "num_retries": 0,
             # Failing to connect is told apart from a slow reply, because only the second is charged.
             "timeout": httpx.Timeout(settings.timeout + 1, connect=min(10, settings.timeout / 2)),
-            # An application's own litellm callbacks and cache are not to see what a judge is sent.
             "no-log": True,
             "caching": False,
         }
@@ -86,6 +57,9 @@ class ProviderJudge:
         self._fixed |= settings.params
         self._connect = partial(Connection, settings.api_base, self._key, self._fixed["timeout"])
         self._compatible = provider == "openai"
+        # Elsewhere a region, a service tier or the model behind a deployment can change the price.
+        plain = self._compatible and not (listed and (settings.api_base or settings.params))
+        self._litellm_prices = not (settings.price or (plain and is_flat(listed)))
         self._connection = self._connect() if self._compatible else None
         self.profile = Profile.of(
             settings,
@@ -104,9 +78,8 @@ class ProviderJudge:
         own = self._fixed | {"client": self._connection.client} if self._connection else self._fixed
         while True:
             sent = dialect.parameters(call)
-            unlogged = self._unlogged.set(True)
             try:
-                response = await self._litellm.acompletion(messages=call.messages, **(sent | own))
+                response = await complete(self._litellm_prices, messages=call.messages, **(sent | own))
             except Exception as error:
                 refusal = classify(error)
                 plainer = dialect.without(refusal.detail, sent)
@@ -117,8 +90,6 @@ class ProviderJudge:
                 if refusal:
                     self._dialect = dialect
                 return _completion(response)
-            finally:
-                self._unlogged.reset(unlogged)
 
     async def aclose(self) -> None:
         connection, self._connection = self._connection, None
@@ -132,21 +103,21 @@ class ProviderJudge:
 
     def _route(self, name: str, settings: JudgeSettings) -> tuple[str, str]:
         provider, _, model = settings.model.partition("/")
-        if not (model and provider in self._litellm.provider_list):
-            listed = self._litellm.model_cost.get(settings.model, {})
+        if not (model and provider in litellm.provider_list):
+            listed = litellm.model_cost.get(settings.model, {})
             if not (settings.api_base or listed):
                 raise ConfigError(
                     f"Judge {name!r}: no provider is known for the model {settings.model!r}. "
                     "Write it as provider/model, or give the server's URL (api_base, or --base-url)."
                 )
             model = settings.model
-            provider = "openai" if settings.api_base else self._litellm.get_llm_provider(model)[1]
+            provider = "openai" if settings.api_base else litellm.get_llm_provider(model)[1]
         # litellm's `ollama/` writes a prompt template of its own; the chat route uses the model's.
         return ("ollama_chat" if provider == "ollama" else provider), model
 
     def _listed(self, provider: str, model: str) -> dict[str, Any]:
         """By exact name only: a model that merely begins like another has not got its price."""
-        models, owner = self._litellm.model_cost, provider.removesuffix("_chat")
+        models, owner = litellm.model_cost, provider.removesuffix("_chat")
         bare = models.get(model, {})
         own = str(bare.get("litellm_provider")).startswith(owner)
         return dict(models.get(f"{owner}/{model}") or (bare if own else {}))
@@ -162,7 +133,7 @@ class ProviderJudge:
         elif provider.startswith(_KEYLESS):
             return None
         else:
-            missing = self._litellm.validate_environment(route)["missing_keys"]
+            missing = litellm.validate_environment(route)["missing_keys"]
             variable = f"{provider.upper()}_API_KEY"
             if not missing and os.environ.get(variable, "unset").strip():
                 return os.environ.get(variable, "").strip() or None

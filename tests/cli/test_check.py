@@ -147,7 +147,7 @@ def test_a_judges_words_cannot_act_on_the_terminal(check, server):
     ("arguments", "stdin", "message"),
     [
         ("", b" \n", "Standard input is empty"),
-        ("-", "Paris".encode("utf-16-le"), "not UTF-8"),
+        ("-", "Paris".encode("utf-16-le"), "NUL bytes"),
         ("-", b"caf\xe9", "not UTF-8"),
         ("-", None, "at most 8 MB"),
         ("x --source-file missing.txt", b"", "missing.txt: No such file"),

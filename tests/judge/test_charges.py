@@ -121,6 +121,20 @@ async def test_cached_tokens_are_part_of_the_input_at_their_own_price(server, ju
     assert (usage.input_tokens, usage.cost_usd) == (10_000, pytest.approx(usd / 1e6))
 
 
+@pytest.mark.parametrize(
+    ("model", "read", "usd"),
+    [
+        ("gpt-4o-mini-2024-07-18", 10_000, 1000 * 0.15 + 9000 * 0.075 + 100 * 0.6),
+        ("gpt-6-luna", 309_000, 300_000 * 0.2 + 9000 * 0.02 + 100 * 0.75),
+    ],
+)
+async def test_openai_itself_is_priced_by_the_tier_of_the_call(server, monkeypatch, model, read, usd):
+    monkeypatch.setenv("OPENAI_API_KEY", "scripted")
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    server.script(Reply(GOOD, usage=(read, 100), cached_tokens=9000))
+    assert (await charged(server, model=model, api_base=None)).cost_usd == pytest.approx(usd / 1e6)
+
+
 @pytest.mark.parametrize("model", ["openai/my-model", "openai/gpt-4o-mine"])
 async def test_an_unknown_cost_is_null_and_a_usd_budget_is_refused(server, model):
     assert (await charged(server, model=model)).cost_usd is None

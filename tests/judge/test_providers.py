@@ -127,6 +127,30 @@ async def test_each_providers_cut_off_is_an_error_that_is_charged(server, throug
     assert on.usage.output_tokens == 50
 
 
+@pytest.mark.parametrize(
+    ("model", "params"),
+    [
+        ("azure/my-deployment", {"api_version": "2024-10-21"}),
+        ("groq/openai/gpt-oss-120b", {}),
+        ("hosted_vllm/my-model", {}),
+        ("mistral/mistral-small-latest", {}),
+        ("openrouter/openai/gpt-4o-mini", {}),
+    ],
+)
+async def test_other_providers_answer_too(server, through, model, params):
+    answer = await ask(through(model, params=params), on=(on := tab()))
+    assert (answer.reply.confidence, on.usage.input_tokens) == (0.9, server.usage.input_tokens)
+
+
+async def test_an_applications_own_litellm_callbacks_see_no_call(server, monkeypatch):
+    seen = []
+    for hook in ("input_callback", "success_callback", "failure_callback"):
+        monkeypatch.setattr(f"sidecar.judge.offline.litellm.{hook}", [lambda *call: seen.append(call)])
+    server.script(Reply(status=500), GOOD)
+    await ask(gateway(j=server.settings()))
+    assert seen == []
+
+
 async def test_anthropics_cached_tokens_have_their_own_price(server, through):
     server.script(native(model := "anthropic/claude-haiku-4-5", json.dumps(GOOD)))
     await ask(through(model), on=(on := tab()))
