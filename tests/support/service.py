@@ -122,6 +122,12 @@ class Site:
             assert time.monotonic() < deadline, f"{name} has {len(records)} records of {count}"
             time.sleep(0.05)
 
+    def take(self, suffix):
+        """`records`, less those taken before."""
+        records = self.records(suffix)
+        self._readers[self.topic(suffix)][1].clear()
+        return records
+
     def _ends(self, name, consumer, reached):
         # Asking for a missing topic by name would create it.
         if not reached and name not in self.admin.list_topics(timeout=30).topics:
@@ -147,7 +153,7 @@ class Site:
         finally:
             consumer.close()
 
-    def start(self, *roles, env=None, ready=True, **sections):
+    def start(self, *roles, env=None, ready=True, program="sidecar", **sections):
         """`sidecar run` as a process of its own; `verify` alone unless roles are named."""
         arguments = [part for role in roles or ["verify"] for part in ("--role", role)]
         process = Process(
@@ -185,10 +191,10 @@ class Site:
 
 
 class Process:
-    def __init__(self, arguments, folder, env=None):
+    def __init__(self, arguments, folder, env=None, program="sidecar"):
         self._log = folder / f"log-{uuid.uuid4().hex[:6]}.jsonl"
         with self._log.open("wb") as log:
-            command = [sys.executable, "-m", "sidecar", *arguments]
+            command = [sys.executable, "-m", program, *arguments]
             self.popen = subprocess.Popen(command, stdout=log, stderr=log, env={**os.environ, **(env or {})})
         self.pid = self.popen.pid
 

@@ -1,0 +1,188 @@
+"""Seeded faults against replicas with all roles, while traffic and reviews flow."""
+
+import contextlib
+import json
+import os
+import random
+import signal
+import sys
+import threading
+import time
+from collections import Counter
+
+from confluent_kafka.admin import NewPartitions
+
+from sidecar.testing import Reply, ScriptedServer
+from tests.faults.history import History, Sent
+from tests.support.command import sidecar
+from tests.support.spans import receiver
+
+GOOD = {"reason": "Scripted.", "confidence": 0.9, "relevance": 0.9}
+SESSION_SECONDS = 6
+JUDGED_SHARE = 0.02
+# A little less than the judged events need, so that the cap is reached while faults still come.
+TOKENS_PER_JUDGED_EVENT = 300
+
+
+class Campaign:
+    def __init__(self, site, kafka, *, events, delivery, seed, replicas=3, broken=False):
+        self.site, self.kafka, self.events, self.delivery = site, kafka, events, delivery
+        self.chance, self.sent, self.history = random.Random(seed), Sent(), History(site)
+        self.cap = int(events * JUDGED_SHARE * TOKENS_PER_JUDGED_EVENT)
+        self.replicas, self.partitions = [None] * replicas, 3
+        self._traffic_chance, self._allowed = random.Random(seed + 1), 0
+        self._program = "tests.faults.commits_first" if broken else "sidecar"
+        self._collector = contextlib.ExitStack()
+        self.brokers = len(site.bootstrap.split(","))
+
+    def run(self, faults, patience=240):
+        """Returns the violations found, by name. `patience` is how long what is still missing may take."""
+        self.site.create(partitions=self.partitions, replication=self.brokers)
+        with ScriptedServer(GOOD, latency=0.02) as self.judge, self._collector:
+            self.env = self._collector.enter_context(receiver("http/protobuf", lambda _: None))
+            self.env["AUDIT_KEY"] = os.urandom(32).hex()
+            self.replicas = [self._start() for _ in self.replicas]
+            for replica in self.replicas:
+                replica.wait_until_ready()
+            traffic = threading.Thread(target=self._traffic, daemon=True)
+            traffic.start()
+            for number, fault in enumerate(faults, 1):
+                print(f"{time.strftime('%T')} fault {number}: {fault}", file=sys.stderr)
+                self._allowed = self.events * number // len(faults)
+                time.sleep(self.chance.uniform(0.5, 2))
+                getattr(self, fault)()
+                self._review_some()
+            traffic.join()
+            self._wait_until_nothing_is_missing(patience)
+            for replica in self.replicas:
+                assert replica.stop() == 0, replica.log
+        self.history.update()
+        violations = self.history.violations(self.sent, self.delivery == "exactly_once")
+        self.spent = self.judge.usage.input_tokens + self.judge.usage.output_tokens
+        if self.spent > self.cap:
+            violations["tokens over the budget"] = self.spent - self.cap
+        audit = sidecar("audit", "verify", "--config", self.site.config_file(audit={}), env=self.env)
+        if audit.returncode:
+            violations["the audit trail does not verify"] = audit.stdout + audit.stderr
+        return violations
+
+    def kill(self):
+        which = self.chance.randrange(len(self.replicas))
+        self.replicas[which].kill()
+        self.replicas[which] = self._start().wait_until_ready()
+
+    def freeze(self):
+        replica = self.chance.choice(self.replicas)
+        replica.popen.send_signal(signal.SIGSTOP)
+        time.sleep(SESSION_SECONDS + 4)
+        replica.popen.send_signal(signal.SIGCONT)
+
+    def roll(self):
+        for which, replica in enumerate(self.replicas):
+            assert replica.stop() == 0, replica.log
+            self.replicas[which] = self._start().wait_until_ready()
+
+    def kill_broker(self):
+        which = self.chance.randrange(self.brokers)
+        self.kafka.kill(which)
+        time.sleep(self.chance.uniform(3, 12))
+        self.kafka.restart(which)
+
+    def add_partition(self):
+        request = NewPartitions(self.site.input, self.partitions + 1)
+        self.site.admin.create_partitions([request])[self.site.input].result(60)
+        self.partitions += 1
+
+    def judge_hangs(self):
+        self._judge_gives(Reply(hang=True))
+
+    def judge_limits(self):
+        self._judge_gives(Reply(status=429, retry_after=1))
+
+    def judge_babbles(self):
+        self._judge_gives('{"reason": "confidence": 1, 1, 1')
+
+    def lose_collector(self):
+        self._collector.close()
+        time.sleep(4)
+        port = int(self.env["OTEL_EXPORTER_OTLP_ENDPOINT"].rpartition(":")[2])
+        self._collector.enter_context(receiver("http/protobuf", lambda _: None, port))
+
+    def _judge_gives(self, reply):
+        self.judge.script(reply)
+        time.sleep(3)
+        self.judge.script(GOOD)
+
+    def _start(self):
+        stages = ["secrets", "pii", {"confidence": {"sample": JUDGED_SHARE}}]
+        return self.site.start(
+            "verify", "monitor", "review", "audit",
+            program=self._program,
+            ready=False,
+            env=self.env,
+            kafka={"delivery": self.delivery, "session_seconds": SESSION_SECONDS, "drain_seconds": 5},
+            topics={"partitions": 3},
+            judges={"scripted": self.judge.settings(timeout=2)},
+            chains={"main": {"stages": stages}},
+            budgets=[{"tokens": self.cap, "per": "month"}],
+            tracing={"sample": 0.05},
+            audit={},
+        )  # fmt: skip
+
+    def _traffic(self):
+        chance, number = self._traffic_chance, 0
+        while number < self.events:
+            batch = []
+            for number in range(number + 1, min(number + 60, self._allowed) + 1):  # noqa: B020
+                batch.append(self._event(f"e{number}", chance.random()))
+            self.site.send(*batch)
+            time.sleep(0.1)
+
+    def _event(self, name, draw):
+        if draw < 0.002:
+            self.sent.malformed.add(torn := f'{{"id": "{name}", "outp')
+            return torn.encode()
+        self.sent.events.add(name)
+        if draw < 0.012:
+            self.sent.failing.add(name)
+            return {"id": name, "tenant": name[-1], "output": f"Order {name}: card 4111 1111 1111 1111."}
+        return {
+            "id": name,
+            "agent": f"agent-{name[-1]}",
+            "input": "Where is it?",
+            "output": f"Order {name} has shipped.",
+        }
+
+    def _review_some(self):
+        self.history.update()
+        waiting = sorted(self.history.escalations.keys() - self.sent.reviewed)[:20]
+        self.sent.reviewed.update(waiting)
+        self.site.send(
+            *({"verdict_id": name, "decision": "reject", "reviewer": "script"} for name in waiting),
+            topic="reviews",
+        )
+
+    def _wait_until_nothing_is_missing(self, patience):
+        self._review_some()
+        missing, since = None, time.monotonic()
+        while time.monotonic() < since + patience:
+            self.history.update()
+            if (now := sum(self.history.lost(self.sent).values())) == 0:
+                return
+            if now != missing:
+                missing, since = now, time.monotonic()
+            time.sleep(0.5)
+
+    def summary(self, faults):
+        return json.dumps(
+            {
+                "delivery": self.delivery,
+                "records": len(self.sent.events) + len(self.sent.malformed),
+                "faults": Counter(faults),
+                "outcomes": self.history.outcomes,
+                "escalations": len(self.history.escalations),
+                "reviews": len(self.sent.reviewed),
+                "repeated": self.history.repeats(),
+                "tokens": f"{self.spent:,} of {self.cap:,}",
+            }
+        )

@@ -1,0 +1,73 @@
+"""Checks what a campaign left on the topics. It reads them with another client, and shares no code with the roles."""
+
+import json
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Sent:
+    events: set = field(default_factory=set)
+    malformed: set = field(default_factory=set)
+    failing: set = field(default_factory=set)
+    reviewed: set = field(default_factory=set)
+
+
+class History:
+    """Keeps only what the checks need, since a campaign has too many verdicts to hold whole."""
+
+    def __init__(self, site):
+        self._site = site
+        self.verdict_ids = defaultdict(list)
+        self.outcomes = Counter()
+        self.accepted, self.escalated, self.settled = set(), set(), Counter()
+        self.escalations, self.dead_letters, self.audited = Counter(), Counter(), Counter()
+
+    def update(self):
+        for verdict in self._new("verdicts"):
+            if verdict["decided_by"] == "review":
+                self.settled[verdict["supersedes"]] += 1
+                continue
+            self.verdict_ids[verdict["event_id"]].append(verdict["id"])
+            self.outcomes[verdict["cause"] or verdict["outcome"]] += 1
+            if verdict["action"] == "accept":
+                self.accepted.add(verdict["event_id"])
+            elif verdict["action"] == "escalate":
+                self.escalated.add(verdict["id"])
+        self.escalations.update(escalation["verdict"]["id"] for escalation in self._new("escalations"))
+        self.dead_letters.update(letter["excerpt"] for letter in self._new("dead-letters"))
+        self.audited.update(
+            entry["data"]["id"] for entry in self._new("audit") if entry.get("kind") == "verdict"
+        )
+
+    def _new(self, suffix):
+        return (json.loads(record.value()) for record in self._site.take(suffix))
+
+    def lost(self, sent):
+        every_verdict = {ids[0] for ids in self.verdict_ids.values()}
+        return {
+            "events without a verdict": len(sent.events - self.verdict_ids.keys()),
+            "malformed records without a dead letter": len(sent.malformed - self.dead_letters.keys()),
+            "escalations lost": len(self.escalated - self.escalations.keys()),
+            "reviews without a verdict": len(sent.reviewed - self.settled.keys()),
+            "verdicts missing from the audit trail": len(every_verdict - self.audited.keys()),
+        }
+
+    def repeats(self):
+        counts = [
+            *map(len, self.verdict_ids.values()),
+            *self.escalations.values(),
+            *self.dead_letters.values(),
+        ]
+        return sum(counts) - len(counts)
+
+    def violations(self, sent, exactly_once):
+        found = {
+            **self.lost(sent),
+            "failing events accepted": len(sent.failing & self.accepted),
+            "events with two verdict ids": sum(len(set(ids)) > 1 for ids in self.verdict_ids.values()),
+            "reviews with two verdicts": sum(count > 1 for count in self.settled.values()),
+            "verdicts audited twice": sum(count > 1 for count in self.audited.values()),
+            "duplicates": self.repeats() * exactly_once,
+        }
+        return {name: count for name, count in found.items() if count}

@@ -1,0 +1,13 @@
+from tests.faults.campaign import Campaign
+
+
+def test_a_short_campaign_loses_nothing_and_repeats_nothing(site):
+    campaign = Campaign(site, None, events=6000, delivery="exactly_once", seed=1, replicas=2)
+    assert campaign.run(["judge_babbles", "kill", "add_partition", "freeze"], patience=90) == {}
+    assert campaign.sent.reviewed
+    assert campaign.spent
+
+
+def test_the_checker_notices_offsets_committed_before_their_verdicts(site):
+    campaign = Campaign(site, None, events=3000, delivery="at_least_once", seed=1, replicas=1, broken=True)
+    assert campaign.run(["kill"], patience=4)["events without a verdict"]
