@@ -9,11 +9,12 @@ import psutil
 
 from benchmarks import harness
 from sidecar import Verifier
-from tests.support.review import Console, escalation
+from tests.support.review import Console, escalate, escalation
 from tests.support.service import wait_for
 
 SECTIONS = {"drift": {"enabled": False}}
 VERDICTS = 200_000
+KILLS = 8
 SAMPLES = 15
 
 
@@ -44,6 +45,32 @@ def timed(request):
         request().raise_for_status()
         seconds.append(time.perf_counter() - began)
     return f"{statistics.median(seconds) * 1000:.0f} ms", f"{max(seconds) * 1000:.0f} ms"
+
+
+def killed(site):
+    """Kills the role at random moments while it works. Returns reviews, and those lost or decided twice."""
+    chance, count = random.Random(0), 1000 * KILLS
+    quick = {
+        **SECTIONS,
+        "kafka": {"session_seconds": 1, "commit_seconds": 0.02},
+        "console": {"enabled": False},
+    }
+    for start in range(0, count, 1000):
+        role, names = site.start("review", **quick), [f"v{number}" for number in range(start, start + 1000)]
+        site.send(
+            *({"verdict_id": name, "decision": "reject", "reviewer": "r"} for name in names), topic="reviews"
+        )
+        escalate(site, *names)
+        time.sleep(chance.random() * 0.25)
+        role.kill()
+    site.start("review", **quick)
+    while (
+        site.committed("review", "escalations").offset < count
+        or site.committed("review", "reviews").offset < count
+    ):
+        time.sleep(0.2)
+    superseded = [verdict["supersedes"] for verdict in site.read("verdicts", 1)]
+    return count, count - len(set(superseded)), len(superseded) - len(set(superseded))
 
 
 def main():
@@ -92,6 +119,10 @@ def main():
         bulk = time.perf_counter() - began
         memory = psutil.Process(role.pid).memory_info().rss / 2**20
 
+        role.stop()
+        with harness.site(bootstrap) as other:
+            reviews, lost, doubled = killed(other)
+
     harness.table(
         f"The console with {options.pending:,} pending items",
         ["Request", "Median", "Slowest", "Target"],
@@ -105,6 +136,7 @@ def main():
             ("CPU to queue an escalation", f"{per_escalation * 1e6:.0f} µs", ""),
             (f"One decision on {others + 1:,} items", f"{bulk:.1f} s", ""),
             ("Start, rebuilding the role's and the console's views", f"{rebuilt:.0f} s", ""),
+            (f"Of {reviews:,} decisions over {KILLS} kills: lost, doubled", f"{lost}, {doubled}", "0, 0"),
             ("Memory", f"{memory:.0f} MB", ""),
         ],
     )

@@ -59,7 +59,7 @@ def item_path(verdict_id: str) -> str:
 @contextlib.asynccontextmanager
 async def remote(url: str) -> AsyncIterator[Api]:
     token = os.environ.get("SIDECAR_REVIEW_TOKEN", "").strip()
-    headers = {"Authorization": f"Bearer {token}".encode()} if token else {}
+    headers = {b"Authorization": f"Bearer {token}".encode()} if token else {}
     async with httpx.AsyncClient(base_url=url, headers=httpx.Headers(headers), timeout=_SECONDS) as client:
         yield Api(client)
 

@@ -27,7 +27,7 @@ class Inspector:
         """The model that text would be sent to."""
 
     async def inspect(self, request: Request, name: str, embeddings: bool, judge: bool) -> dict[str, Any]:
-        """The `report`, and its `page`. The export goes through memory and a pipe, and touches no disk."""
+        """The `report`, and its `page`. The export goes through a pipe, and is not kept."""
         if self._busy:
             raise HTTPException(429, "Another export is being inspected. Try again in a moment.")
         self._busy = True

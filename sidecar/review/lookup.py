@@ -14,7 +14,8 @@ from xxhash import xxh3_64_digest, xxh32_digest
 
 from sidecar.review.view import Journal, View
 
-BLOCK = 512
+BLOCK = 256
+"""Small, since the open block is written again at every commit."""
 HORIZON = 100_000
 """A verdict is known as a repeat if its first copy is among this many before it."""
 

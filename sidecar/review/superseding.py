@@ -59,21 +59,27 @@ def by_due_time(item: Item, action: Literal["accept", "reject"], now: float) -> 
     return _superseding(item, action, now, action=action, reason=reason, cause="overdue", stages=[])
 
 
+def escalated_instead(retried: Verdict, now: float) -> Verdict:
+    """For an unanswered retry request whose policy cannot be followed."""
+    return _after(retried, retried.id, "", now, action="escalate", queue="default", stages=[])
+
+
 def _superseding(item: Item, content: str, now: float, **fields: Any) -> Superseding:
-    old = item.verdict
-    supersedes = item.superseded_by or old.id
+    standing = item.superseded_by or item.id
+    verdict = _after(item.verdict, standing, content, now, decided_by=REVIEW, queue=None, **fields)
+    return Superseding(verdict, item.key, item.traceparent)
+
+
+def _after(old: Verdict, supersedes: str, content: str, now: float, **fields: Any) -> Verdict:
     new_id = verdict_id(
         old.tenant, old.agent, old.event_id, old.attempt, content.encode(), old.chain_version, supersedes
     )
-    verdict = old.model_copy(
+    return old.model_copy(
         update={
             "id": new_id,
             "time": datetime.fromtimestamp(now, UTC),
-            "decided_by": REVIEW,
             "supersedes": supersedes,
             "usage": NO_USAGE,
-            "queue": None,
             **fields,
         }
     )
-    return Superseding(verdict, item.key, item.traceparent)

@@ -23,7 +23,7 @@ from sidecar.review import overflow
 from sidecar.review.desk import MAX_REVIEW_BYTES, SWEEP, Desk, Unusable
 from sidecar.review.lookup import Index
 from sidecar.review.retries import Retries, Unanswered
-from sidecar.review.superseding import REVIEW
+from sidecar.review.superseding import REVIEW, escalated_instead
 from sidecar.review.tally import Tally, weighable
 from sidecar.review.view import Journal, View
 from sidecar.service import review_metrics
@@ -253,7 +253,12 @@ class Term:
 
     async def _resume(self, unanswered: Unanswered) -> None:
         wait, old = unanswered.wait, unanswered.wait.verdict
-        verdict = await self._runtime.engine.resume(wait.event, old)
+        try:
+            verdict = await self._runtime.engine.resume(wait.event, old)
+        except Exception as error:
+            # Starting again would meet the same wait, and no item would ever be settled.
+            log.error("the step after an unanswered retry failed, so it goes to a person", exc_info=error)
+            verdict = escalated_instead(old, time.time())
         self._resuming.discard(old.id)
         # The answer may have come while a repair was being made.
         if self._retries.ended(old.tenant, old.agent, old.event_id, old.attempt, time.time()):

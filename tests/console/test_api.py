@@ -1,10 +1,12 @@
 import json
 from pathlib import Path
+from unittest.mock import AsyncMock
 
 import httpx
 import pytest
 
 from sidecar.events import AgentOutput
+from sidecar.service.review_client import ReviewClient
 from tests.support.review import TOKENS, decisions, escalate
 from tests.support.service import wait_for
 
@@ -88,6 +90,15 @@ def test_a_second_decision_needs_override_and_labels_are_exported_as_events(desk
     assert (label["label"], label["reviewer"], label["note"]) == ("fail", "ben", "No.")
     assert AgentOutput.model_validate_json(line).output == "The same words."
     assert len(desk.ana.get("/api/labels?tenant=labels&bulk=true").text.splitlines()) == 2
+
+
+def test_a_decision_that_the_role_is_slow_to_answer_is_reported_as_sent_and_still_counts(desk, monkeypatch):
+    escalate(desk.site, "slow", tenant="slow")
+    desk.pending("slow", 1)
+    monkeypatch.setattr(ReviewClient, "_until", AsyncMock(return_value=False))
+    reply = desk.ana.decide("slow")
+    assert (reply.status_code, reply.json()["result"]) == (202, "sent")
+    assert decisions(desk.site, 1, "slow")[0]["outcome"] == "pass"
 
 
 def test_a_look_up_says_why_an_event_was_not_checked(desk):

@@ -86,7 +86,9 @@ def test_a_pasted_export_is_inspected_and_reaches_the_judge_only_with_consent(de
     assert not judge.requests
 
     page.get_by_role("button", name="Inspect").click()
-    page.get_by_role("button", name="Send to the judge").click()
+    with page.expect_response("**/api/inspect?*") as answered:
+        page.get_by_role("button", name="Send to the judge").click()
+    assert answered.value.ok, answered.value.text()
     page.frame_locator("iframe").get_by_text("Refusals rose").wait_for()
     with page.expect_download() as download:
         page.get_by_text("Download JSON").click()

@@ -5,12 +5,15 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest import mock
 
 from confluent_kafka import TopicPartition
 
+from sidecar.chain.engine import Engine
+from sidecar.events import RetryWait
 from sidecar.service import review_metrics
 from tests.support.keys import openai_key
-from tests.support.review import PII, TOKENS, Console, console, decisions, escalate
+from tests.support.review import PII, TOKENS, Console, console, decisions, escalate, escalation
 from tests.support.service import wait_for
 
 TRACE = b"00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01"
@@ -133,6 +136,14 @@ def test_an_unanswered_retry_escalates_and_then_falls_due_but_an_answered_one_do
     for verdict in site.read("verdicts"):
         actions[verdict["event_id"]].append(verdict["action"])
     assert actions == {"answered": ["retry", "accept"], "silent": ["retry", "escalate", "reject"]}
+
+
+def test_a_retry_whose_next_step_breaks_goes_to_a_person(site):
+    site.create("retry-waits")
+    wait = RetryWait(verdict=escalation("v", action="retry").verdict, event=None, due=0)
+    site.send(wait.to_bytes(), topic="retry-waits")
+    with mock.patch.object(Engine, "resume", side_effect=RuntimeError), console(site) as url:
+        assert Console(url).pending(1)[0]["event_id"] == "event-v"
 
 
 def test_a_review_that_waited_out_an_outage_beats_the_due_time(site):
