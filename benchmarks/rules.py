@@ -166,18 +166,21 @@ async def false_alarms(data):
         ),
     ]
     table("Alarms on ordinary outputs, held-out groups", ("", "sidecar", "Target", "orca-verify"), lines)
+    for event in with_calls:
+        if (result := tools.check(event, None)).outcome == "fail":
+            print(f"\n`tools` on {event.id}: {result.reason}")
 
 
-def microseconds(run, items):
-    """Each item's best of five passes, which leaves out what other processes took."""
+def microseconds(run, items, clock=time.thread_time):
+    """Each item's best of five passes, in CPU time unless another clock is given."""
     gc.collect()
     passes = []
     for _ in range(5):
         passes.append(took := [])
         for item in items:
-            began = time.perf_counter()
+            began = clock()
             run(item)
-            took.append((time.perf_counter() - began) * 1e6)
+            took.append((clock() - began) * 1e6)
     return list(map(min, zip(*passes, strict=True)))
 
 
@@ -213,7 +216,9 @@ def speed(data):
 
     command = [Path(sys.executable).with_name("sidecar"), "check", "Paris.", "--task", "Capital of France?"]
     command += ["--stage", "secrets", "--stage", "pii"]
-    [took] = microseconds(lambda words: subprocess.run(words, check=True, capture_output=True), [command])
+    [took] = microseconds(
+        lambda words: subprocess.run(words, check=True, capture_output=True), [command], time.perf_counter
+    )
     table(
         "Start-up",
         ("Command", "Seconds", "Target"),

@@ -2,6 +2,7 @@
 
 import ipaddress
 from collections.abc import Iterator
+from functools import partial
 
 from sidecar.masking.hits import Detector, Hit, compiled
 
@@ -18,8 +19,9 @@ _FILE_TYPES = (
 )
 _LOGIN = r"(?:://[^\s/]*|\b(?:ssh|scp|sftp|rsync) (?:-\w (?:\S+ )?)*)$"
 
-_IPV4 = r"(?<![\w.])(?:[0-9]{1,3}\.){3}[0-9]{1,3}(?!\w|\.[0-9])"
-_IPV6 = r"(?<![\w])(?<![0-9A-Fa-f]:)[0-9A-Fa-f]{4}(?::[0-9A-Fa-f]{0,4}){2,7}(?![\w:])"
+# Each begins with a character class, and looks behind after it, so that the search skips ahead.
+_IPV4 = r"[0-9](?<![\w.].)[0-9]{0,2}(?:\.[0-9]{1,3}){3}(?!\w|\.[0-9])"
+_IPV6 = r"[0-9A-Fa-f](?<!\w.)(?<![0-9A-Fa-f]:.)[0-9A-Fa-f]{3}(?::[0-9A-Fa-f]{0,4}){2,7}(?![\w:])"
 _NUMBERING = (
     r"(?:(?i:(?:\b|_)(?:v|ver|versions?|release|build|firmware|driver|patch|section|clause|chapter|oid"
     r"""|(?:up|down)(?:grad|dat)(?:e[ds]?|ing)(?: to| from)?)\b(?: is| of| to)?)[\s.:="']{0,6}"""
@@ -45,8 +47,8 @@ def _emails(text: str) -> Iterator[Hit]:
             yield Hit("email", start, end, text[start:end].lower())
 
 
-def _ips(text: str) -> Iterator[Hit]:
-    for match in compiled(f"{_IPV4}|{_IPV6}").finditer(text):
+def _ips(shape: str, text: str) -> Iterator[Hit]:
+    for match in compiled(shape).finditer(text):
         written = match[0] if match[0].endswith("::") else match[0].rstrip(":")
         try:
             address = ipaddress.ip_address(written)
@@ -69,5 +71,6 @@ def _ips(text: str) -> Iterator[Hit]:
 
 DETECTORS = (
     Detector((r"@[^\s@]+\.",), _emails),
-    Detector((r"\d\.\d+\.\d+\.\d", r"[0-9A-Fa-f]{4}:[0-9A-Fa-f]*:"), _ips),
+    Detector((r"\d\.\d+\.\d+\.\d",), partial(_ips, _IPV4)),
+    Detector((r"[0-9A-Fa-f]{4}:[0-9A-Fa-f]*:",), partial(_ips, _IPV6)),
 )

@@ -11,7 +11,8 @@ _LABELS = {
     "ssn": r"ssns?|ss(?= ?#)|social[ _-]?security|itin|tax(?:payer)?[ _-]?id",
     "phone": (
         r"(?:tele|cell)?phones?|tel|ph|mobile?|mob|cell|fax|landline|hotline|helpline|desk|whatsapp|sms"
-        r"|msisdn|call(?:s|ed|ing)?|dial(?:l?ed)?|ring|text(?:ed)?(?= me| us| him| her| them)|reach(?:ed)?"
+        r"|msisdn|call(?:s|ed|ing)?|dial(?:l?ed)?|ring|text(?:ed)?(?= me| us| him| her| them)"
+        r"|reach(?:ed)?(?= (?:me|us|him|her|them|you|out|at|on)\b)"
         r"|contact(?:ed)?|answering|messages? (?:to|on|at)|(?:my|his|her|their|home|work|office) number"
         r"|t[eé]l[eé](?:f|ph)\w{2,9}|handy|m[oó]vil|celular"
     ),
@@ -28,7 +29,8 @@ _LABEL = "(?i)" + "|".join(
     rf"(?P<{kind}>(?<![a-z])(?:{words})(?:[ _-]?(?:number|num|no))?(?![a-z])|{_IDEOGRAPHS.get(kind, '(?!)')})"
     for kind, words in _LABELS.items()
 )
-_PERSONAL = ("card", "ssn", "phone")
+_QUANTITY = r"[1-9]\d*|[1-9]\d{0,2}(?:[ .]\d{3})+"
+_LEADS_TO_A_PHONE = r"(?i)(?:^|\b(?:at|on|is|me|us|him|her|them|or|via|number)|[:(])[^a-z]*$"
 _ADJACENT = r"\W*(?:(?:is|was|of)\W+)?"
 _PHONE_AFTER = r"(?i)[ ,(-]{1,3}(?:office|fax|mobile|cell|home|work|phone|tel)(?![a-z]| [a-z])"
 
@@ -41,7 +43,16 @@ def label(text: str, start: int, end: int) -> str | None:
     # A label reaches across a line break ("Phone:\n..."), but not into the next sentence.
     before = compiled(r"(?<=[a-z0-9]{4})[.!?]\s").split(before)[-1]
     names = list(compiled(_LABEL).finditer(before))
-    # A word that clears a number must stand right before it: "order paid with ..." names no order number.
-    if names and (names[-1].lastgroup in _PERSONAL or compiled(_ADJACENT).fullmatch(before, names[-1].end())):
-        return names[-1].lastgroup
+    if names:
+        kind, between = names[-1].lastgroup, before[names[-1].end() :]
+        if kind in ("account", "other"):
+            # A word that clears a number must stand right before it: "order paid with" names no order number.
+            applies = compiled(_ADJACENT).fullmatch(between) is not None
+        elif kind == "phone" and compiled(_QUANTITY).fullmatch(text, start, end):
+            # "The call returned 1048576 bytes."
+            applies = compiled(_LEADS_TO_A_PHONE).search(between) is not None
+        else:
+            applies = True
+        if applies:
+            return kind
     return "phone" if compiled(_PHONE_AFTER).match(text, end) else None

@@ -118,8 +118,8 @@ def _labelled(text: str) -> Iterator[Hit]:
             continue
         one_word = " " not in value
         if match["password"]:
-            has_digit = compiled(r"[0-9]").search(value) is not None
-            hidden = (part == "quoted" and not match["prose"]) or (one_word and has_digit)
+            has_digit = compiled(r"[0-9]").search(value) and not compiled(r"\d\d?-\d+").fullmatch(value)
+            hidden = (part == "quoted" and not match["prose"]) or bool(one_word and has_digit)
             hidden = hidden or (match[0][len(match["password"])] == "=" and "." not in value)
             sure = one_word and len(value) >= 12 and looks_generated(value)
         else:

@@ -30,7 +30,7 @@ _FOLDABLE = r"""
       | (?<=%) (?:0[AaDd]|2[026BbCcFf]|3[AaDdFf]|40)
       | (?<=&) (?:\#[0-9]{1,6}|\#[xX][0-9a-fA-F]{1,5}|nbsp);
     )"""
-_SPELLED_OUT = r"| \ ?[\[(](?:at|dot)[\])]\ ?"
+_SPELLED_OUT = r"| \ ?(?:\[(?:at|dot)\]|\((?:at|dot)\))\ ?"
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 _DASHES = "\u2010\u2011\u2012\u2013\u2212\ufe63"
 # Invisible, though Unicode does not class them as format characters.
@@ -45,7 +45,7 @@ class Folded:
         self._starts = [0]
         self._shifts = [0]
         self._dropped: dict[int, int] = {}
-        spelled_out = any(word in original for word in ("at]", "at)", "dot]", "dot)"))
+        spelled_out = any(word in original for word in ("[at]", "(at)", "[dot]", "(dot)"))
         self.text = compiled(f"(?x){_FOLDABLE}{_SPELLED_OUT if spelled_out else ''}").sub(
             self._fold, original
         )

@@ -31,6 +31,7 @@ _SSN_BY_SHAPE = (
 
 
 def _find(text: str) -> Iterator[Hit]:
+    yield from _wrapped_cards(text)
     for run in compiled(_RUN).finditer(text):
         start, end = run.span()
         if end - start < 7 or compiled(_DATE_OR_YEARS).fullmatch(run[0]):
@@ -68,6 +69,17 @@ def _cards(text: str, start: int, end: int, named: str | None) -> Iterator[Hit]:
         index += 1
 
 
+def _wrapped_cards(text: str) -> Iterator[Hit]:
+    """With one line break inside. More would be a column of numbers."""
+    for match in compiled(
+        r"[0-9](?<![0-9].)(?<![0-9] .)[0-9]{3}(?:(?:[ -]| ?\r?\n)[0-9]{4}){3}(?! ?[0-9]{4})"
+    ).finditer(text):
+        if match[0].count("\n") == 1:
+            groups = list(compiled(r"[0-9]+").finditer(text, *match.span()))
+            if hit := _card(text, groups, label(text, *match.span())):
+                yield hit
+
+
 def _card(text: str, groups: list[re.Match[str]], named: str | None) -> Hit | None:
     digits = "".join(group[0] for group in groups)
     start, end = groups[0].start(), groups[-1].end()
@@ -103,13 +115,14 @@ def _ssns(text: str, start: int, end: int, named: str | None) -> Iterator[Hit]:
 def _ibans(text: str) -> Iterator[Hit]:
     from stdnum import iban
 
-    for match in compiled(r"(?<![A-Za-z0-9])([A-Za-z]{2})[0-9]{2}(?=[ .-]?[A-Za-z0-9])").finditer(text):
+    # It looks for the check digits first: a search for letters would stop at every word.
+    for match in compiled(r"[0-9](?<=(?<![A-Za-z0-9])([A-Za-z]{2})[0-9])[0-9]").finditer(text):
         length = _bban_length(match[1].upper())
         rest = length and compiled(rf"(?:[ .-]?[A-Za-z0-9]){{{length}}}(?![0-9])").match(text, match.end())
         if rest:
-            number = compiled(r"[ .-]").sub("", match[0] + rest[0]).upper()
+            number = compiled(r"[ .-]").sub("", match[1] + match[0] + rest[0]).upper()
             if iban.is_valid(number, check_country=False):
-                yield Hit("iban", match.start(), rest.end(), number)
+                yield Hit("iban", match.start(1), rest.end(), number)
 
 
 @cache

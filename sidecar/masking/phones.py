@@ -126,7 +126,7 @@ def _stands_alone(text: str, start: int, end: int, named: str | None) -> bool:
     before = (
         r"(?<=[$€£¥])|(?<=[0-9][,:])(?![0-9(]{3}[-) ])"
         if named == "phone"
-        else r"(?<=[\w$€£¥#/])|(?<=\w[-.])"
+        else r"(?<=[\w$€£¥#/])|(?<=\w[-.])|(?<=[0-9]:)"
     )
     after = r"[A-Za-z_%@€]|-[A-Za-z]*[0-9]|[:,][0-9]{2}(?![0-9])"
     return not compiled(before).match(text, start) and (

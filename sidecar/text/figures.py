@@ -54,7 +54,7 @@ _FIGURE = re.compile(
 )
 # Numbers that only lay out an answer: list markers, citations, "step 2" and "in 50 words".
 _LAYOUT = re.compile(
-    r"^[ \t#*>(-]{0,12}\d{1,2}[.)](?!\d)|\[\^?\d{1,3}(?:[,-] ?\d{1,3}){0,20}\]"
+    r"^[ \t#*>(-]{0,12}\d{1,2}[.)](?![\d.])|\[\^?\d{1,3}(?:[,-] ?\d{1,3}){0,20}\]"
     r"|\b(?:passage|source|document|step|option)s? \d\d?(?:(?:,|,? and| &|-) ?\d\d?){0,8}\b"
     r"|(?<=[a-z][.?!]) {1,2}\d\d?\.(?= [a-z])|\b(?:in|within) \d{2,3} words\b",
     re.MULTILINE | re.IGNORECASE,

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from sidecar.text.figures import Known, figures
@@ -100,6 +100,7 @@ PIECES = [
 
 
 @settings(derandomize=True, max_examples=400, deadline=None)
+@example("0..1")
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
 def test_any_text_bears_out_its_own_figures(text):
     known = Known([text])

@@ -38,6 +38,9 @@ EMAIL = "mara.lind@mailbox.example"
         "Part 536-90-4399, or 000-12-3456, or 536904399.",
         "It grew by +12.5000001 and +1 000 000 000.",
         "At 37.7749295, -122.4194155; ZIP 94103-1234.",
+        "The function call returned 1048576 bytes. I called the API and got 12345678 rows.",
+        "Revenue reached 1234567, and the desk costs 1299000. It reached 12 345 678 users.",
+        "Logged at -05:00 20240515-001.",
         "Scores: 10 20 30 40 50 60, in 2019 2020 2021 2022.",
     ],
 )
@@ -56,6 +59,8 @@ FOUND = [
     ("card", "Use \u200b{}\u200b.", "41\u200d11\u00ad1111\ufeff11111111"),
     ("card", "Use {} 12/28 123.", CARD),
     ("card", "Use {} 123", CARD),
+    ("card", "Please use {} today.", "4111 1111\n1111 1111"),
+    ("phone", "You can reach Mara by phone on {}.", "4155552671"),
     ("card", "Item 2 {}", CARD),
     ("card", "Amex {}", "3782 822463 10005"),
     ("card", "Order paid with {}", "4111-1111-1111-1111"),
