@@ -272,7 +272,7 @@ class _Member(ConsumerRebalanceListener):  # type: ignore[misc]
     def freed(self, records: int, size: int) -> None:
         self.records -= records
         self._bytes -= size
-        if records:
+        if records > 0:
             self._room.set()
 
     def resume(self, partitions: Iterable[Partition]) -> None:

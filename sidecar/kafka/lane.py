@@ -82,6 +82,13 @@ class Ticket:
         if not self._holds:
             self.lane.finish(self)
 
+    def park(self) -> None:
+        """Frees its place in the window, for a wait that has a bound of its own. `unpark` before `release`."""
+        self.lane._owner.freed(1, self.size)
+
+    def unpark(self) -> None:
+        self.lane._owner.freed(-1, -self.size)
+
     def flush(self) -> None:
         """Lets what is published so far leave now, where delivery is at least once."""
         if not self.lane.transactional:

@@ -27,6 +27,7 @@ def problems(runtime: Runtime) -> dict[str, str]:
     if not runtime.connected.is_set():
         return {"kafka": "not connected yet"}
     found = {role: consumer.problem() for role, consumer in runtime.consumers.items()}
+    found |= {name: check() for name, check in runtime.checks.items()}
     return {part: problem for part, problem in found.items() if problem} | stuck(runtime)
 
 

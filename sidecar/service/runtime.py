@@ -26,6 +26,8 @@ class Runtime:
     consumers: dict[str, Consumer] = field(default_factory=dict)
     ports: dict[str, int] = field(default_factory=dict)
     """Where each HTTP server listens, by name, once it does."""
+    checks: dict[str, Callable[[], str | None]] = field(default_factory=dict)
+    """More for /readyz to ask, by name: each gives its problem, if it has one."""
     connected: asyncio.Event = field(default_factory=asyncio.Event)
     """Set once the broker has answered and the topics exist."""
     stopping: asyncio.Event = field(default_factory=asyncio.Event)

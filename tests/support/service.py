@@ -12,7 +12,14 @@ import time
 import uuid
 
 import httpx
-from confluent_kafka import OFFSET_BEGINNING, Consumer, IsolationLevel, Producer, TopicPartition
+from confluent_kafka import (
+    OFFSET_BEGINNING,
+    Consumer,
+    IsolationLevel,
+    KafkaException,
+    Producer,
+    TopicPartition,
+)
 from confluent_kafka.admin import AdminClient, NewTopic, OffsetSpec
 
 
@@ -110,7 +117,12 @@ class Site:
             self._readers[name] = Consumer({**self._client, **options, **quick}), [], {}
         consumer, records, reached = self._readers[name]
         while True:
-            ends = self._ends(name, consumer, reached)
+            try:
+                ends = self._ends(name, consumer, reached)
+            except KafkaException:  # A partition has no leader just now.
+                assert time.monotonic() < deadline, f"cannot find the end of {name}"
+                time.sleep(0.1)
+                continue
             while any(reached[number] < end for number, end in ends.items()):
                 for record in consumer.consume(5000, 0.02):
                     if not record.error():
