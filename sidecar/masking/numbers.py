@@ -31,7 +31,6 @@ _SSN_BY_SHAPE = (
 
 
 def _find(text: str) -> Iterator[Hit]:
-    yield from _wrapped_cards(text)
     for run in compiled(_RUN).finditer(text):
         start, end = run.span()
         if end - start < 7 or compiled(_DATE_OR_YEARS).fullmatch(run[0]):
@@ -140,5 +139,6 @@ def _is_letter(character: str) -> bool:
 
 DETECTORS = (
     Detector((r"[A-Za-z]{2}\d\d[ .-]?[A-Za-z0-9]{3}",), _ibans),
+    Detector((r"\d{4} ?(?:\r|\\+r)?(?:\n|\\+n)\d{4}",), _wrapped_cards),
     Detector((r"\d(?:(?:[ \t.()/-]|\\t)*\d){6}",), _find),
 )
