@@ -100,13 +100,20 @@ def formats(pairs):
         pieces = [data] if data.startswith(b"[") else data.splitlines()
         bare = cpu_seconds(lambda pieces=pieces: all(from_json(piece) for piece in pieces))
         short = cpu_seconds(reading(data, TURNS))
-        long = [cpu_seconds(reading(file_of(format, pairs, n, n), n), 1) for n in (4000, 16_000)]
-        lines.append([format, f"{TURNS / short:,.0f}", f"{short / bare:.1f}×", f"{long[1] / long[0]:.1f}×"])
+        long = [cpu_seconds(reading(file_of(format, pairs, n, n), n), 1) / n for n in (4000, 16_000)]
+        lines.append(
+            [
+                format,
+                f"{TURNS / short:,.0f}",
+                f"{short / bare:.1f}×",
+                " / ".join(f"{each * 1e6:.0f}" for each in long),
+            ]
+        )
     header = [
         "Format",
         "Turns per CPU s",
         "Time over parsing alone",
-        "One conversation 4 times as long (linear: 4×)",
+        "µs a turn, of 4,000 / 16,000 in one talk",
     ]
     harness.table("File readers", header, lines)
 

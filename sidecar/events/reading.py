@@ -10,12 +10,13 @@ from sidecar.events.output import AgentOutput, ToolCall
 
 Role = Literal["system", "user", "assistant", "tool"]
 
-ROLES: dict[str, Role] = {
+_ROLES: dict[str, Role] = {
     "system": "system", "developer": "system", "user": "user", "human": "user",
     "tool": "tool", "function": "tool",
     "assistant": "assistant", "ai": "assistant", "model": "assistant",
     "bot": "assistant", "agent": "assistant",
 }  # fmt: skip
+_PARTS = ("text", "input_text", "output_text", "knowledge", "image", "input_image", "image_url")
 
 
 class Message(NamedTuple):
@@ -71,7 +72,7 @@ def last_request(event: AgentOutput) -> str:
         return event.input or ""
     # From the end, so that a long conversation costs no more than a short one.
     for raw in reversed(event.input):
-        if _role(raw) == "user" and (text := _visible(raw.get("content"), "user")):
+        if _role(raw) == "user" and (text := _visible(raw.get("content"))):
             return text
     return ""
 
@@ -98,11 +99,21 @@ def evidence(event: AgentOutput) -> list[Evidence]:
 
 def result_text(content: Any) -> str:
     """A tool's answer, from text, content parts or any other JSON."""
-    return _visible(content, "tool")
+    if not isinstance(content, list) or not content:
+        return as_text(content)
+    # A tool may answer with a list of rows, which is data and not a list of content parts.
+    if not all(isinstance(part, dict) and part.get("type") in _PARTS for part in content):
+        return as_text(content)
+    return "\n".join(as_text(part["text"]) for part in content if "text" in part)
+
+
+def role_named(name: Any) -> Role | None:
+    return _ROLES.get(str(name).strip().lower())
 
 
 def _role(raw: dict[str, Any]) -> Role:
-    return ROLES.get(str(raw.get("role")).lower(), "assistant")
+    """Text of an unknown role counts as the assistant's, so that it is never evidence."""
+    return role_named(raw.get("role")) or "assistant"
 
 
 def _split(raw: dict[str, Any], path: str) -> Iterator[Message]:
@@ -116,20 +127,16 @@ def _split(raw: dict[str, Any], path: str) -> Iterator[Message]:
             yield Message("tool", result_text(part.get("content")), f"{path}/content/{index}/content")
         elif isinstance(part, dict) and part.get("type") == "tool_use":
             calls.append(part)
-    text = _visible(content, role)
+    text = result_text(content) if role == "tool" else _visible(content)
     if text or calls:
         yield Message(role, text, f"{path}/content", tuple(_readable(calls)))
 
 
-def _visible(content: Any, role: Role) -> str:
+def _visible(content: Any) -> str:
     if not isinstance(content, list):
         return as_text(content)
     parts = [part.get("text") if isinstance(part, dict) else part for part in content]
-    texts = [part for part in parts if isinstance(part, str)]
-    # A tool may answer with a list of rows, which is data and not a list of content parts.
-    if role == "tool" and not all(isinstance(part, dict) and "type" in part for part in content):
-        return as_text(content)
-    return "\n".join(texts) if texts or role != "tool" else as_text(content)
+    return "\n".join(part for part in parts if isinstance(part, str))
 
 
 def _readable(calls: list[Any]) -> Iterator[ToolCall]:

@@ -91,7 +91,7 @@ class Files:
         found: bool,
         depth: int = 0,
     ) -> Iterator[Member]:
-        stream = io.BufferedReader(_Counted(raw, count), _BUFFER)
+        stream: io.BufferedReader = io.BufferedReader(_Counted(raw, count), _BUFFER)
         try:
             magic = stream.peek(4)[:4]
             if not magic.startswith((b"PK\3\4", b"PK\5\6", b"\x1f\x8b")):

@@ -94,7 +94,7 @@ class Conversation:
         if text is None and not self._calls:
             return None
         self._turns += 1
-        row = {"id": f"{self.name}-{self._turns}", "conversation": self.name, "output": text}
+        row: dict[str, Any] = {"id": f"{self.name}-{self._turns}", "conversation": self.name, "output": text}
         for given in (self.shared, fields):
             row.update({name: value for name, value in given.items() if value is not None})
         if self._calls:

@@ -35,7 +35,7 @@ def _compile(name: str, text: str) -> Any:
         raise ValueError(f"{name}: not JMESPath: {str(error).splitlines()[0].rstrip(':')}") from None
     # JMESPath looks a function up only when it runs, which would turn a typo into dead letters.
     for function in _functions(expression.parsed):
-        if function not in Functions.FUNCTION_TABLE:  # type: ignore[attr-defined]
+        if function not in Functions.FUNCTION_TABLE:
             raise ValueError(f"{name}: JMESPath has no function {function}()")
     return expression
 

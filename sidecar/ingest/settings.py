@@ -78,7 +78,7 @@ class TraceSettings(Options):
     lookback_seconds: Annotated[float, Field(ge=0, le=86_400)] = 300
     """How far back a new owner of a partition, or a replay, reads to find an answer's sources."""
     max_bytes: Count = 64 * MIB
-    """Memory for the sources of recent traces. An answer whose sources had to go is `unverified`."""
+    """Memory for the sources of recent traces, and as much again for the answers that wait."""
 
 
 class GateSettings(Options):

@@ -13,21 +13,20 @@ def media_type(request: Request) -> str:
     return request.headers.get("content-type", "").partition(";")[0].strip().lower()
 
 
-async def read_body(request: Request, limit: int, seconds: float) -> bytes:
-    """`limit` holds both before and after gzip is undone."""
-    too_large = HTTPException(413, f"The body is over the {limit:,} bytes of ingest.max_record_bytes.")
+async def read_body(request: Request, limit: int, seconds: float, too_large: str) -> bytes:
+    """`limit` holds both before and after gzip is undone. `too_large` is what to say past it."""
     encoding = request.headers.get("content-encoding", "identity").strip().lower()
     if encoding not in ("identity", "gzip"):
         raise HTTPException(415, "The only Content-Encoding taken is gzip.")
     if int(request.headers.get("content-length", 0)) > limit:
-        raise too_large
+        raise HTTPException(413, too_large)
     body = io.BytesIO()
     try:
         async with asyncio.timeout(seconds):
             async for chunk in request.stream():
                 body.write(chunk)
                 if body.tell() > limit:
-                    raise too_large
+                    raise HTTPException(413, too_large)
     except (TimeoutError, ClientDisconnect):
         raise HTTPException(408, "The body did not arrive whole in time.") from None
     if encoding == "identity":
@@ -38,5 +37,5 @@ async def read_body(request: Request, limit: int, seconds: float) -> bytes:
     except (OSError, EOFError, zlib.error):
         raise HTTPException(400, "The body is not valid gzip.") from None
     if len(unpacked) > limit:
-        raise too_large
+        raise HTTPException(413, too_large)
     return unpacked

@@ -2,9 +2,10 @@
 
 import asyncio
 import contextlib
+import time
 import uuid
 from collections.abc import Awaitable, Callable
-from typing import Any, TypeVar
+from typing import ClassVar, NamedTuple, TypeVar, cast
 
 from google.protobuf.json_format import MessageToDict
 from google.rpc.status_pb2 import Status
@@ -24,7 +25,8 @@ from sidecar.ingest.records import decoder
 from sidecar.ingest.settings import InputTopic
 from sidecar.ingest.values import parse, to_event
 from sidecar.kafka import topics
-from sidecar.kafka.bus import BrokerError
+from sidecar.kafka.bus import BrokerError, Bus
+from sidecar.kafka.lane import Ticket
 from sidecar.kafka.records import Headers, Outgoing
 from sidecar.service import http
 from sidecar.service.bodies import media_type, read_body
@@ -55,6 +57,33 @@ def application(runtime: Runtime) -> ASGIApp:
     return Guard(Starlette(routes=_Gate(runtime).routes(), exception_handlers={HTTPException: _refusal}))
 
 
+class _NoLane:
+    """Takes what drift embeds after the answer has gone. Losing it only thins a sample."""
+
+    _sending: ClassVar[set[asyncio.Task[None]]] = set()
+
+    def __init__(self, bus: Bus) -> None:
+        self._bus = bus
+
+    def publish(self, record: Outgoing) -> None:
+        self._sending.add(task := asyncio.create_task(self._send(record)))
+        task.add_done_callback(self._sending.discard)
+
+    async def _send(self, record: Outgoing) -> None:
+        with contextlib.suppress(BrokerError):
+            await self._bus.publish(record)
+
+
+class _NoTicket(NamedTuple):
+    """What the drift tap needs of a ticket, for an event that came in no record."""
+
+    records: list[Outgoing]
+    lane: _NoLane
+
+    def publish(self, record: Outgoing) -> None:
+        self.records.append(record)
+
+
 class _Gate:
     def __init__(self, runtime: Runtime) -> None:
         config = runtime.config
@@ -63,6 +92,7 @@ class _Gate:
         self._decode = decoder(InputTopic(name="http"), config.ingest)
         self._outputs = Outputs(config, runtime.bus)
         self._requests = self._bytes = 0
+        self._unrecorded_until = 0.0
         # A topic in another format has other readers, whom our JSON would break.
         self._event_topic = next(
             (t for t in config.topics.input if t.format == "json" and not t.fields), None
@@ -74,13 +104,15 @@ class _Gate:
         return [Route(path, self._bounded(serve), methods=["POST"]) for path, serve in endpoints.items()]
 
     def _bounded(self, endpoint: Endpoint) -> Callable[[Request], Awaitable[Response]]:
+        too_large = f"The body is over the {self._limit:,} bytes of ingest.max_record_bytes."
+
         async def bounded(request: Request) -> Response:
             if self._requests >= self._settings.max_requests:
                 raise _later("There are more requests in progress than ingest.gate.max_requests.")
             self._requests += 1
             body = b""
             try:
-                body = await read_body(request, self._limit, self._settings.timeout_seconds)
+                body = await read_body(request, self._limit, self._settings.timeout_seconds, too_large)
                 self._bytes += len(body)
                 if self._bytes > _BODIES_HELD * self._limit:
                     raise _later("The requests in progress hold too much memory.")
@@ -120,14 +152,11 @@ class _Gate:
         parts = await _sized(body, lambda: list(by_trace(parse_batch(body, format), topic.format, room)))
         records = [Outgoing(topic.name, key, value) for key, value in parts if value is not None]
         await self._publish(records, self._settings.timeout_seconds)
-        partial: dict[str, Any] = {}
+        reply = ExportTraceServiceResponse()
         if rejected := len(parts) - len(records):
             metrics.PASSED_OVER.labels(topic.name, "span_too_large").inc(rejected)
-            partial = {
-                "rejected_spans": rejected,
-                "error_message": f"A span may have at most {room:,} bytes.",
-            }
-        reply = ExportTraceServiceResponse(partial_success=partial or None)
+            reply.partial_success.rejected_spans = rejected
+            reply.partial_success.error_message = f"A span may have at most {room:,} bytes."
         if format == "otlp_proto":
             return Response(reply.SerializeToString(), media_type=_PROTOBUF)
         return JSONResponse(MessageToDict(reply))
@@ -150,16 +179,22 @@ class _Gate:
         return Response(verdict.to_bytes(), media_type="application/json", headers=headers)
 
     async def _record(self, job: Job, verdict: Verdict, body: bytes) -> bool:
-        """For audit and review. The caller holds the verdict, so it needs no retry request."""
-        bus = self._runtime.bus
+        """For audit, review and drift. The caller holds the verdict, so it needs no retry request."""
+        if time.monotonic() < self._unrecorded_until:
+            return False
+        bus, tap = self._runtime.bus, self._runtime.tap
         retries = bus.name(topics.RETRIES), bus.name(topics.RETRY_WAITS)
         records = await _sized(body, lambda: self._outputs.of(job, verdict))
-        with contextlib.suppress(HTTPException):
-            await self._publish(
-                [record for record in records if record.topic not in retries], _RECORD_SECONDS
-            )
-            return True
-        return False
+        ticket = _NoTicket([record for record in records if record.topic not in retries], _NoLane(bus))
+        if tap:
+            tap(job.event, verdict, cast(Ticket, ticket))
+        try:
+            await self._publish(ticket.records, _RECORD_SECONDS)
+        except HTTPException:
+            # An outage must not slow down every call.
+            self._unrecorded_until = time.monotonic() + _RECORD_SECONDS * self._runtime.connected.is_set()
+            return False
+        return True
 
     async def _publish(self, records: list[Outgoing], seconds: float) -> None:
         if not self._runtime.connected.is_set():

@@ -42,13 +42,13 @@ class Inputs:
             await self._spans.open(lane)
 
     def handle(self, record: Record, ticket: Ticket) -> None:
+        if self._spans and record.topic in self._decoding.span_topics:
+            self._spans.handle(record, ticket)
+            return
         if record.value is None:
             metrics.PASSED_OVER.labels(record.topic, "tombstone").inc()
             return
         try:
-            if self._spans and record.topic in self._decoding.span_topics:
-                self._spans.handle(record, ticket)
-                return
             job = self._decoding.job(record, record.value)
         except InputError as error:
             self._receiver.refuse(record, str(error), ticket)

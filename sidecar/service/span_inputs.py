@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from prometheus_client import Counter
 
+from sidecar.errors import InputError
 from sidecar.ingest.otlp.assembly import NO_CONTENT, NO_TEXT, Answer
 from sidecar.ingest.otlp.waiting import Waiting
 from sidecar.kafka.lane import Lane, Ticket
@@ -20,12 +21,13 @@ if TYPE_CHECKING:
 
 HURRIED = Counter(
     "sidecar_traces_hurried",
-    "Answers verified before their wait was over, because the in-flight window had no room.",
+    "Answers verified before their wait was over, because there was no room for more to wait.",
     ["topic"],
     registry=metrics.REGISTRY,
 )
 
 _TICK_SECONDS = 0.1
+_MAX_WAITING = 50_000
 _HINTS = {
     NO_CONTENT: (
         "Spans hold no messages, so there is nothing to verify. For OpenTelemetry's instrumentation, set "
@@ -33,12 +35,12 @@ _HINTS = {
         "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=span_only; for OpenInference, unset OPENINFERENCE_HIDE_*."
     ),
     NO_TEXT: "Retrieval spans hold no text, so they are not sources. Add `content` to each document.",
-    "hurried": "Answers are verified before their traces may be whole. Raise kafka.max_in_flight and its bytes.",
+    "hurried": "Answers are verified before their traces may be whole. Raise ingest.traces.max_bytes, or add replicas.",
 }
 
 
 class _Held(NamedTuple):
-    record: Record
+    record: Record | None
     answers: list[Answer]
     ticket: Ticket
 
@@ -48,12 +50,8 @@ class SpanInputs:
         config = runtime.config
         self._runtime, self._memory, self._receiver = runtime, memory, receiver
         self._topics = {topic.name for topic in config.topics.input if topic.has_spans}
-        # With the whole window waiting, the consumer could never read the spans that are waited for.
-        self._waiting = Waiting[_Held](
-            config.ingest.traces.wait_seconds,
-            config.kafka.max_in_flight // 2,
-            config.kafka.max_in_flight_bytes // 2,
-        )
+        traces = config.ingest.traces
+        self._waiting = Waiting[_Held](traces.wait_seconds, _MAX_WAITING, traces.max_bytes)
         self._timers: dict[Lane, asyncio.Task[None]] = {}
         self._hints = dict(_HINTS)
 
@@ -72,19 +70,19 @@ class SpanInputs:
             self._timers[lane] = lane.spawn(self._keep_time(lane))
 
     def handle(self, record: Record, ticket: Ticket) -> None:
-        taken = self._memory.take(record)
-        for reason, count in taken.passed_over.items():
-            metrics.PASSED_OVER.labels(record.topic, reason).inc(count)
-            self._hint(reason)
+        """Every record waits, in order. Gaps between finished offsets could outgrow a commit's metadata."""
+        answers = self._take(record, ticket)
+        ticket.hold()
+        # Counted in the window, waiting records would stop the consumer from reading what they wait for.
+        ticket.park()
         self._waiting.saw(ticket.partition, min(record.timestamp / 1000, time.time()))
-        if taken.answers or taken.has_sources:
-            ticket.hold()
-            self._waiting.add(ticket.partition, ticket.size, _Held(record, taken.answers, ticket))
+        held = _Held(record if answers else None, answers, ticket)
+        self._waiting.add(ticket.partition, ticket.size if answers else 0, held)
         for held in self._waiting.due(ticket.partition):
             self._release(held)
         for held in self._waiting.overflow():
             if held.answers:
-                HURRIED.labels(held.record.topic).inc(len(held.answers))
+                HURRIED.labels(held.ticket.partition.topic).inc(len(held.answers))
                 self._hint("hurried")
             self._release(held)
 
@@ -105,15 +103,31 @@ class SpanInputs:
                 for held in self._waiting.due(partition):
                     self._release(held)
 
-    def _release(self, held: _Held) -> None:
+    def _take(self, record: Record, ticket: Ticket) -> list[Answer]:
         try:
-            for job in self._memory.jobs(held.record, held.answers):
-                self._receiver.accept(job, held.ticket)
-        except Exception as error:
-            log.error("a span could not be verified", exc_info=error)
-            reason = f"The sidecar failed on this record with {type(error).__name__}."
-            self._receiver.refuse(held.record, reason, held.ticket)
-        held.ticket.release()
+            answers, passed_over = self._memory.take(record)
+        except InputError as error:
+            self._receiver.refuse(record, str(error), ticket)
+            ticket.flush()
+            return []
+        for reason, count in (passed_over if record.value is not None else {"tombstone": 1}).items():
+            metrics.PASSED_OVER.labels(record.topic, reason).inc(count)
+            self._hint(reason)
+        return answers
+
+    def _release(self, held: _Held) -> None:
+        record, answers, ticket = held
+        ticket.unpark()
+        if record:
+            try:
+                for job in self._memory.jobs(record, answers):
+                    self._receiver.accept(job, ticket)
+            except Exception as error:
+                log.error("a span could not be verified", exc_info=error)
+                self._receiver.refuse(
+                    record, f"The sidecar failed on a span with {type(error).__name__}.", ticket
+                )
+        ticket.release()
 
     def _hint(self, reason: str) -> None:
         if hint := self._hints.pop(reason, None):

@@ -267,3 +267,30 @@ def test_no_value_in_the_wrong_place_crashes_a_reader(name, data):
     for event in events:
         assert event.id and event.digest()
         evidence(event)
+
+
+@pytest.mark.parametrize("name", ["agent-log", "envelopes"])
+def test_a_message_under_an_unknown_type_is_a_fault_and_not_bookkeeping(name):
+    message = {"role": "assistant", "content": "Hi"}
+    with pytest.raises(InputError, match="though the line holds a message"):
+        turns([*SAMPLES[name], {"type": "reply", "message": message, "payload": message}])
+
+
+def test_a_sessions_last_reply_does_not_wait_for_the_end_of_the_file():
+    rows = [tagged("assistant", f"{n}", f"m{n}", sessionId="later" if n else "first") for n in range(300)]
+    assert outputs(rows).index("0") < 150
+
+
+def test_a_tools_rows_are_data_and_its_images_are_not_text():
+    def result(content):
+        return (
+            turns([{"messages": [calling("a"), said("tool", content, tool_call_id="a")]}])[0]
+            .tool_calls[0]
+            .result
+        )
+
+    assert (
+        result([{"type": "fare", "text": "Basic", "price": 5}])
+        == '[{"type":"fare","text":"Basic","price":5}]'
+    )
+    assert result([{"type": "text", "text": "A chart."}, {"type": "image", "source": "AAAA"}]) == "A chart."

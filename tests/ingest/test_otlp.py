@@ -200,7 +200,8 @@ def test_past_its_room_the_longest_wait_ends_first():
 
 
 KEYS = [*{key: None for each in CONVENTIONS.values() for key in each}, *CUT_TEXT, "gen_ai.operation.name",
-        "gen_ai.system_instructions", "gen_ai.retrieval.documents", "metadata", "llm.tools.0.tool.json_schema"]  # fmt: skip
+        "gen_ai.system_instructions", "gen_ai.retrieval.documents", "metadata",
+        "llm.tools.0.tool.json_schema"]  # fmt: skip
 INNER = st.sampled_from(["role", "parts", "type", "content", "id", "name", "response", "tool_calls"])
 WORDS = st.sampled_from(
     ["", "LLM", "TOOL", "retrieval", "text", "tool_call", "tool_call_response", "[{", "[1]"]

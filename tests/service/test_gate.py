@@ -73,6 +73,7 @@ def test_verify_answers_with_the_verdict_and_records_it(served):
     reply = client.post("/v1/verify", json={"id": "gated", "output": f"Use {openai_key(1)}"})
     assert (reply.json()["outcome"], reply.headers["sidecar-recorded"]) == ("fail", "true")
     assert found(site, "verdicts", "gated") == found(site, "escalations", "gated")["verdict"] == reply.json()
+    assert found(site, "signals", "gated")["id"] == reply.json()["id"]
 
 
 def test_traces_are_keyed_by_trace_and_a_span_too_large_is_reported(served):

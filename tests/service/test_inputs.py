@@ -1,5 +1,6 @@
 import asyncio
 import json
+import time
 
 import pytest
 
@@ -96,7 +97,24 @@ def test_sources_committed_before_a_restart_are_found_again_and_by_a_replay(site
     assert (job.event.id, job.event.sources[0].text) == (verdict["event_id"], "Price: 41 euros.")
 
 
-def test_waiting_traces_never_fill_the_window(site):
-    with site.running(**on_spans(site, 600, kafka={"max_in_flight": 10})):
-        site.send(*(batch(chat(1, trace=f"{n + 1:032x}")) for n in range(40)))
-        assert len(site.read("verdicts", 35)) == 35
+@pytest.mark.parametrize("delivery", ["at_least_once", "exactly_once"])
+def test_more_traces_wait_than_the_window_holds_and_each_finds_its_source(site, delivery):
+    traces = [f"{n + 1:032x}" for n in range(200)]
+    site.create()
+    site.send(
+        *(record for trace in traces for record in (batch(chat(2, trace=trace)), None)),
+        *(batch(retrieval(1, "Price: 40 euros.", trace=trace)) for trace in traces),
+        timestamp=int(time.time() * 1000),
+    )
+    with site.running(**on_spans(site, 0.5, kafka={"max_in_flight": 50, "delivery": delivery})):
+        assert [verdict["outcome"] for verdict in site.read("verdicts", 200)] == ["pass"] * 200
+
+
+def test_past_the_memory_limit_the_oldest_answers_stop_waiting(site):
+    record = batch(chat(1))
+    sections = on_spans(site, 600) | {
+        "ingest": {"traces": {"wait_seconds": 600, "max_bytes": 5 * len(record)}}
+    }
+    with site.running(**sections):
+        site.send(*[record] * 8)
+        assert [verdict["source"]["offset"] for verdict in site.read("verdicts", 3)] == [0, 1, 2]

@@ -10,19 +10,23 @@ from sidecar.ingest.conversation import Conversation
 from sidecar.ingest.formats.content import Content, read_content
 from sidecar.ingest.formats.reader import LogReader, Skipped
 from sidecar.ingest.settings import IngestSettings
-from sidecar.ingest.values import first
+from sidecar.ingest.values import as_object, first
+
+_IDLE_LINES = 100
 
 
 @dataclass
 class _Reply:
     """One model response. Its lines share an id, and the results of its calls may come between them."""
 
+    talk: Conversation
     id: Any
     fields: dict[str, Any]
     row: dict[str, Any]
     place: str
     lines: list[Content] = field(default_factory=list)
-    answered: list[Any] = field(default_factory=list)
+    position: int = 0
+    answered: set[str] = field(default_factory=set)
     """The ids of calls whose results the response itself holds: they came before its text."""
 
 
@@ -39,6 +43,8 @@ class AgentLog(LogReader):
         kind, message = row.get("type"), row.get("message")
         if not isinstance(kind, str):
             raise InputError("type: required on each line of an agent's log")
+        if kind not in ("user", "assistant", "system") and "content" in as_object(message):
+            raise InputError("type: neither user nor assistant, though the line holds a message")
         if kind not in ("user", "assistant") or row.get("isMeta"):
             return self.skip("a bookkeeping line")
         if not isinstance(message, dict):
@@ -51,7 +57,20 @@ class AgentLog(LogReader):
         if identity and self.repeats((str(session), str(identity), kind, content.text, as_text(content[1:]))):
             return None
         talk = self.resume(session)
-        return self._assistant(talk, message, content) if kind == "assistant" else self._user(talk, content)
+        if kind == "assistant":
+            self._assistant(talk, message, content)
+        else:
+            self._user(talk, content)
+        return self._flush_idle(talk)
+
+    def _flush_idle(self, current: Conversation) -> None:
+        """Nothing marks a session's end, and its last reply must not wait for the end of the file."""
+        if reply := self._replies.pop(current.name, None):
+            reply.position, self._replies[current.name] = self.position, reply
+        while (
+            oldest := next(iter(self._replies.values()), None)
+        ) and oldest.position < self.position - _IDLE_LINES:
+            self._flush(oldest.talk)
 
     def _assistant(self, talk: Conversation, message: dict[str, Any], content: Content) -> None:
         reply, id = self._replies.get(talk.name), message.get("id")
@@ -59,11 +78,11 @@ class AgentLog(LogReader):
             self._flush(talk)
             talk.shared.update(model=message.get("model"), time=self.time(self.row.get("timestamp")))
             fields = {"id": id or first(self.row, "uuid") or f"row-{self.position}"}
-            reply = self._replies[talk.name] = _Reply(id, fields, self.row, self.place)
+            reply = self._replies[talk.name] = _Reply(talk, id, fields, self.row, self.place)
         if reply.lines and reply.lines[-1].text and content.text.startswith(reply.lines[-1].text):
             reply.lines[-1] = reply.lines[-1]._replace(text="")  # a longer snapshot of the same text
         reply.lines.append(content)
-        reply.answered += [call_id for call_id, _ in content.results]
+        reply.answered.update(str(call_id) for call_id, _ in content.results)
 
     def _user(self, talk: Conversation, content: Content) -> None:
         if talk.name in self._replies and not content.text:
@@ -89,11 +108,13 @@ class AgentLog(LogReader):
         made = set()
         for line in reply.lines:
             for call in line.calls:
-                if (call[0] in reply.answered) == led_to_it and (call[0] is None or str(call[0]) not in made):
+                if (str(call[0]) in reply.answered) == led_to_it and (
+                    call[0] is None or str(call[0]) not in made
+                ):
                     made.add(str(call[0]))
                     self.call(talk, *call)
             for result in line.results:
-                if (result[0] in reply.answered) == led_to_it:
+                if (str(result[0]) in reply.answered) == led_to_it:
                     talk.result(*result)
 
     def end(self, talk: Conversation) -> None:

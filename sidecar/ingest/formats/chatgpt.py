@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from sidecar.errors import InputError
-from sidecar.events.reading import as_text
+from sidecar.events.reading import as_text, role_named
 from sidecar.ingest.conversation import Conversation
 from sidecar.ingest.formats.branches import branch
 from sidecar.ingest.formats.reader import Reader
@@ -83,7 +83,7 @@ class ChatGPT(Reader):
 
 
 def _role(message: dict[str, Any]) -> Any:
-    return as_object(message.get("author")).get("role")
+    return role_named(as_object(message.get("author")).get("role"))
 
 
 def _leaf(row: dict[str, Any], nodes: dict[str, dict[str, Any]]) -> str | None:

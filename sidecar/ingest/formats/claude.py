@@ -3,7 +3,7 @@
 from typing import Any
 
 from sidecar.errors import InputError
-from sidecar.events.reading import ROLES, as_text
+from sidecar.events.reading import as_text, role_named
 from sidecar.ingest.conversation import Conversation
 from sidecar.ingest.formats.branches import branch
 from sidecar.ingest.formats.content import read_content
@@ -42,7 +42,7 @@ class ClaudeExport(Reader):
         return shown
 
     def _message(self, talk: Conversation, message: dict[str, Any]) -> None:
-        role = ROLES.get(str(message.get("sender")).lower())
+        role = role_named(message.get("sender"))
         # Where there are blocks, `text` repeats them with the thinking and placeholders mixed in.
         text, calls, results = read_content(message.get("content") or message.get("text"), "\n\n")
         if not text and all(block.get("type") == "text" for block in objects(message.get("content"))):

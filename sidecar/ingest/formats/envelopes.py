@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from sidecar.errors import InputError
-from sidecar.events.reading import ROLES, as_text, result_text
+from sidecar.events.reading import as_text, result_text, role_named
 from sidecar.ingest.conversation import Conversation
 from sidecar.ingest.formats.content import read_content
 from sidecar.ingest.formats.reader import LogReader, Skipped
@@ -32,6 +32,8 @@ class Envelopes(LogReader):
         if not isinstance(kind, str):
             raise InputError("type: required on each line of an agent's log")
         if kind not in _KINDS:
+            if "content" in as_object(payload) and "role" in as_object(payload):
+                raise InputError("type: not response_item, though the line holds a message")
             return self.skip("a bookkeeping line")
         if not isinstance(payload, dict):
             raise InputError("payload: not an object")
@@ -55,8 +57,8 @@ class Envelopes(LogReader):
 
     def _item(self, talk: Conversation, item: dict[str, Any]) -> None:
         kind = str(item.get("type", "message"))
-        if kind == "message":
-            role = ROLES.get(str(item.get("role")).lower())
+        if kind == "message" or "role" in item:
+            role = role_named(item.get("role"))
             if role is None or role == "tool":
                 raise InputError("payload.role: not system, developer, user or assistant")
             self._message(talk, role, read_content(item.get("content")).text, echo=False)

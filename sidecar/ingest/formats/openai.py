@@ -3,7 +3,7 @@
 from typing import Any
 
 from sidecar.errors import InputError
-from sidecar.events.reading import ROLES, result_text
+from sidecar.events.reading import result_text, role_named
 from sidecar.ingest.conversation import Conversation
 from sidecar.ingest.formats.content import read_content
 from sidecar.ingest.formats.reader import LogReader
@@ -66,7 +66,7 @@ class OpenAIMessages(LogReader):
             talk.source(fields.get("id"), fields.get("text", source))
 
     def _message(self, talk: Conversation, message: dict[str, Any], id: Any) -> None:
-        role = ROLES.get(str(message.get("role")).strip().lower())
+        role = role_named(message.get("role"))
         if role is None:
             raise InputError("role: not system, developer, user, assistant, tool or function")
         if role == "tool":
@@ -74,9 +74,9 @@ class OpenAIMessages(LogReader):
             return
         text, calls, results = read_content(message.get("content") or message.get("refusal"))
         # Calls that were answered inside this message came before its text. The others follow it.
-        answered = [call_id for call_id, _ in results]
+        answered = {str(call_id) for call_id, _ in results}
         for call in calls:
-            if call[0] in answered:
+            if str(call[0]) in answered:
                 self.call(talk, *call)
         for result in results:
             talk.result(*result)
@@ -86,9 +86,11 @@ class OpenAIMessages(LogReader):
         time = None if message is self.row else first(message, *_TIMES)
         self.reply(talk, text, id=id, model=message.get("model"), time=time)
         for call in calls:
-            if call[0] not in answered:
+            if str(call[0]) not in answered:
                 self.call(talk, *call)
         listed = message.get("tool_calls") or message.get("function_call")
+        if not (text.strip() or calls or listed):
+            self.skip("an empty reply")
         for made in objects(listed if isinstance(listed, list) else [listed]):
             function = as_object(made.get("function") or made.get("custom")) or made
             self.call(

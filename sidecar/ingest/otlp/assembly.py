@@ -55,7 +55,6 @@ class _Trace:
 
 class Taken(NamedTuple):
     answers: list[Answer]
-    has_sources: bool
     passed_over: Counter[str]
 
 
@@ -72,7 +71,6 @@ class Traces:
     def take(self, spans: list[Span]) -> Taken:
         answers: list[Answer] = []
         passed: Counter[str] = Counter()
-        has_sources = False
         for span in spans:
             if names.SCOPE in (span.scope, span.resource.get("service.name")):
                 _note(self._own, span.span_id)
@@ -85,9 +83,7 @@ class Traces:
                 continue
             flaw = _flaw(span, attributes)
             if content.kind in ("tool", "retrieval"):
-                kept = self._keep_sources(span, content, flaw)
-                has_sources |= kept
-                if not kept:
+                if not self._keep_sources(span, content, flaw):
                     passed[NO_TEXT if content.kind == "retrieval" else NO_CONTENT] += 1
             elif found := _answers(span, attributes, content, flaw):
                 answers += found
@@ -98,7 +94,7 @@ class Traces:
             if not span.parent_id and span.trace_id in self._traces:
                 self._traces[span.trace_id].ended = True
         self._make_room()
-        return Taken(answers, has_sources, passed)
+        return Taken(answers, passed)
 
     def passes_over(self, answer: Answer) -> str | None:
         """Why an answer needs no verdict, which only the spans that came after it can show."""

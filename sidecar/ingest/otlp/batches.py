@@ -21,14 +21,15 @@ def parse_batch(body: bytes, format: str) -> TracesData:
     batch = parse_json(body)
     _rewrite_ids(batch, lambda id, size: base64.b64encode(bytes.fromhex(hex_id(id, size))).decode())
     try:
-        return json_format.ParseDict(batch, TracesData(), ignore_unknown_fields=True)
+        json_format.ParseDict(batch, message := TracesData(), ignore_unknown_fields=True)
     except (json_format.Error, TypeError, ValueError):
         raise InputError("not OTLP traces in JSON: a field has the wrong type") from None
+    return message
 
 
 def encode(batch: TracesData, format: str) -> bytes:
     if format == "otlp_proto":
-        return batch.SerializeToString()
+        return bytes(batch.SerializeToString())
     fields = json_format.MessageToDict(batch, use_integers_for_enums=True)
     _rewrite_ids(fields, lambda id, _: base64.b64decode(id).hex())
     return to_json(fields)

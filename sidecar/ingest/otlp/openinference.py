@@ -74,7 +74,9 @@ def _message(item: dict[str, Any], role: str) -> dict[str, Any]:
     said = message(
         item.get("message.role") or role, "\n".join(dict.fromkeys(as_text(t) for t in texts if t)), calls
     )
-    return {**said, "tool_call_id": item["message.tool_call_id"]} if "message.tool_call_id" in item else said
+    # Anthropic's tool results come with the role `user`.
+    answers = item.get("message.tool_call_id")
+    return {**said, "role": "tool", "tool_call_id": answers} if answers and not calls else said
 
 
 def _is_json(attributes: Attributes, side: str) -> bool:

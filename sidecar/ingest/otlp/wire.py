@@ -41,7 +41,7 @@ def read_spans(value: bytes, format: str) -> list[Span]:
 
 def parse_proto(value: bytes) -> TracesData:
     try:
-        batch = TracesData.FromString(value)
+        batch: TracesData | None = TracesData.FromString(value)
     except DecodeError:
         batch = None
     # Other bytes can pass as a message of unknown fields alone.
