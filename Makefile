@@ -44,5 +44,5 @@ LIGHT := --extra mcp --extra msk --extra registry --group build --group test --g
 requirements:
 	$(COMPILE) pyproject.toml $(LIGHT) --extra models --extra presidio --group bench -o requirements/extras.txt
 	$(COMPILE) pyproject.toml $(LIGHT) -c requirements/extras.txt -o requirements/test.txt
-	$(COMPILE) pyproject.toml --group build -c requirements/extras.txt -o requirements/runtime.txt
+	$(COMPILE) pyproject.toml --extra msk --extra registry --group build -c requirements/extras.txt -o requirements/runtime.txt
 	$(COMPILE) pyproject.toml --extra crewai --group build -o requirements/crewai.txt
