@@ -21,6 +21,7 @@ from sidecar.telemetry.logs import log
 Mode = Literal["at_least_once", "per_partition", "single"]
 
 _SLICE = 256
+_TURN_SECONDS = 0.02
 _COMMIT_SECONDS = 5
 _STALLED_WRITE_SECONDS = 15
 _NO_PARTITION = TopicPartition("", 0)
@@ -134,7 +135,8 @@ class _Member(ConsumerRebalanceListener):  # type: ignore[misc]
     async def run(self) -> None:
         polling, stopping = asyncio.create_task(self._poll()), asyncio.create_task(self._stopping.wait())
         try:
-            await asyncio.wait([polling, stopping, self._failed], return_when=asyncio.FIRST_COMPLETED)
+            ends: list[asyncio.Future[Any]] = [polling, stopping, self._failed]
+            await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
             if polling.done():
                 polling.result()
             if self._failed.done():
@@ -157,10 +159,12 @@ class _Member(ConsumerRebalanceListener):  # type: ignore[misc]
             room = settings.max_in_flight - self.records
             if room > 0 and self._bytes < settings.max_in_flight_bytes and not self._handing_over.locked():
                 batches = await client.getmany(timeout_ms=500, max_records=min(room, _SLICE))
+                self.turned, reading = time.monotonic(), self._reading
                 for partition, records in batches.items():
-                    self._admit(partition, records)
+                    if partition in reading and reading is self._reading:
+                        await self._admit(reading[partition], partition, records)
                 if not batches or self.turned > self._swept + 0.5:
-                    self._pass_over_markers()
+                    self._pass_over_markers(reading)
                 await asyncio.sleep(0)
                 continue
             for lane in self._lanes:
@@ -171,12 +175,15 @@ class _Member(ConsumerRebalanceListener):  # type: ignore[misc]
             # This counts as polling, so the group keeps us. Unlike a pause, it keeps what is already fetched.
             await client.getmany(_NO_PARTITION)
 
-    def _admit(self, partition: Partition, records: list[Record]) -> None:
-        lane = self._reading.get(partition)
-        if lane is None:
-            return
+    async def _admit(self, lane: Lane, partition: Partition, records: list[Record]) -> None:
         window, handle = lane.windows[partition], self.worker.handle
         for record in records:
+            if time.monotonic() > self.turned + _TURN_SECONDS:
+                # Costly records must not keep heartbeats, acknowledgements and probes waiting.
+                await asyncio.sleep(0)
+                self.turned = time.monotonic()
+                if self._reading.get(partition) is not lane:
+                    return
             if not window.admit(record.offset):
                 continue
             ticket = Ticket(lane, partition, record.offset, len(record.value or b""))
@@ -191,10 +198,10 @@ class _Member(ConsumerRebalanceListener):  # type: ignore[misc]
             self._bytes += ticket.size
             ticket.release()
 
-    def _pass_over_markers(self) -> None:
+    def _pass_over_markers(self, reading: dict[Partition, Lane]) -> None:
         """Else the committed lag of a transactional topic never reaches 0, and an autoscaler never rests."""
         self._swept = self.turned
-        for partition, lane in self._reading.items():
+        for partition, lane in reading.items() if reading is self._reading else ():
             state = self._state(partition)
             if state and state.has_valid_position:
                 lane.windows[partition].pass_over(state.position)

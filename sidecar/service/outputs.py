@@ -140,7 +140,7 @@ def _smaller(verdict: Verdict) -> Iterator[Verdict]:
 def _excerpt(value: bytes) -> str:
     """Masks before it cuts, since half a secret is no longer recognised."""
     # Without its zero bytes, UTF-16 reads as text that can be masked.
-    text = masking.scrub(value[:_SCANNED_BYTES].replace(b"\0", b"").decode(errors="replace"))
+    text: str = masking.scrub(value[:_SCANNED_BYTES].replace(b"\0", b"").decode(errors="replace"))
     if len(value) > _SCANNED_BYTES:
         text = text[: max(len(text) - 256, 0)]
     return text.encode()[:MAX_EXCERPT_BYTES].decode(errors="ignore")

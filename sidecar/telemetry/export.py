@@ -70,7 +70,7 @@ class Processor(BatchSpanProcessor):
             and names.CALLS not in attributes
         )
         if plain and not has_kept_child:
-            return span.context.trace_id % 2**56 < self._sample * 2**56
+            return bool(span.context.trace_id % 2**56 < self._sample * 2**56)
         if span.parent and not span.parent.is_remote:
             # Children end first, so a parent knows by the time that it does.
             self._wanted[span.parent.span_id] = None
