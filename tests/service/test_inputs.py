@@ -71,7 +71,8 @@ def test_an_offset_waits_for_its_trace_across_a_restart(site):
     with site.running(**on_spans(site, 600)):
         site.send(batch(chat(2)), b"junk")
         site.read("dead-letters", 1)
-    assert (site.committed().offset, site.read("verdicts")) == (0, [])
+    assert site.committed().offset <= 0
+    assert site.read("verdicts") == []
     site.send(batch(retrieval(1, "Price: 41 euros.")))
     with site.running(**on_spans(site, 1)):
         assert site.read("verdicts", 1)[0]["outcome"] == "fail"

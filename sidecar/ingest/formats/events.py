@@ -9,6 +9,8 @@ from sidecar.ingest.values import to_event
 class Events(Reader):
     @staticmethod
     def recognises(row: dict[str, Any]) -> bool:
+        if row.get("output") is None and row.get("messages"):
+            return False
         return "output" in row or "candidates" in row or ("tool_calls" in row and "role" not in row)
 
     def take(self, row: dict[str, Any]) -> None:
