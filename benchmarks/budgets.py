@@ -55,7 +55,12 @@ def trial(bootstrap, kill):
         total = sum(count for count, _, _ in TENANTS.values())
         wait_for(lambda: len({verdict["id"] for verdict in site.read("verdicts")}) == total, "verdicts", 300)
         shares = [f"{spent[name] / cap:.1%}" for name, cap in caps.items()]
-        return [*shares, server.usage.calls, len(site.records("ledger"))]
+        return [
+            f"{spent.total() / sum(caps.values()):.1%}",
+            *shares,
+            server.usage.calls,
+            len(site.records("ledger")),
+        ]
 
 
 def partitions_of(replica):
@@ -63,7 +68,7 @@ def partitions_of(replica):
     return re.findall(r'sidecar_lag\{partition="(\d+)"', replica.get("/metrics").text)
 
 
-if __name__ == "__main__":
+def main():
     harness.parser(__doc__).parse_args()
     with harness.broker() as address:
         lines = [
@@ -73,8 +78,13 @@ if __name__ == "__main__":
     header = [
         "Three replicas",
         "Target",
-        *(f"Tenant `{name}`" for name in TENANTS),
+        "All",
+        *(f"`{name}`, ${cap}" for name, (*_, cap) in TENANTS.items()),
         "Calls",
         "Ledger entries",
     ]
     harness.table("Spend at the judge's server, as a share of the cap", header, lines)
+
+
+if __name__ == "__main__":
+    main()

@@ -69,8 +69,12 @@ def fallback():
     table("When the cheap stage turns useless", header, lines)
 
 
-if __name__ == "__main__":
+def main():
     parser(__doc__).parse_args()
     promise()
     savings()
     fallback()
+
+
+if __name__ == "__main__":
+    main()

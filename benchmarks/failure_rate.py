@@ -19,7 +19,8 @@ CASES = {
     "5%, then 30% while pacing checks 60%; 400 labels": ([(0.05, 1), (0.3, 0.6)], 400),
 }
 
-if __name__ == "__main__":
+
+def main():
     parser(__doc__).parse_args()
     lines = []
     for name, (spells, labels, *judge) in CASES.items():
@@ -37,3 +38,7 @@ if __name__ == "__main__":
         )
     header = ["Stream", "Covered (target: 93%)", "Judge's bias", "Our bias", "Width", "From labels alone"]
     table(f"The failure rate's interval, over {STREAMS:,} streams of 20,000 events each", header, lines)
+
+
+if __name__ == "__main__":
+    main()

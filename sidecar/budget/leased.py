@@ -19,7 +19,7 @@ from sidecar.budget.settings import SharedBudget
 
 _IDLE_SECONDS = SILENT_SECONDS / 3
 _LINES = 200
-_SPARE_CALLS = 64
+_SPARE_CALLS = 256
 
 
 @dataclass(slots=True)

@@ -151,7 +151,7 @@ class LocalPool:
             if not (units := rule.units(amount)):
                 continue
             lease, asked = self._ask(rule, rule.name(event, judge), units)
-            answer = asked.result() if asked.done() else await self._wait(lease, units, asked)
+            answer = await self._wait(lease, units, asked) if asked else "granted"
             if answer == "refused":
                 raise rule.refusal(lease)
             if answer == "ended":
@@ -160,17 +160,23 @@ class LocalPool:
         now = self.now()
         return all(lease.key.end > now for _, lease, _ in hold.parts)
 
-    def _ask(self, rule: Rule, name: str, units: int) -> tuple[Lease, Future[Answer]]:
+    def _ask(self, rule: Rule, name: str, units: int) -> tuple[Lease, Future[Answer] | None]:
+        """No future if the units were at hand."""
         with self.lock:
-            now, asked = self.now(), Future[Answer]()
+            now = self.now()
             if (lease := self._lease(rule, name, now)) is None:
                 raise CheckError(f"The budgets already follow {MAX_NAMES:,} names, the most.", "budget")
             lease.last_amount, lease.last_used = units, now
-            lease.waiting.append((units, asked))
+            if units <= lease.free and not lease.waiting:
+                lease.take(units)
+                return lease, None
+            lease.waiting.append((units, asked := Future[Answer]()))
             self.serve(lease)
             return lease, asked
 
     async def _wait(self, lease: Lease, units: int, asked: Future[Answer]) -> Answer:
+        if asked.done():
+            return asked.result()
         try:
             # The shield leaves the cancelling to us, under the lock.
             return await asyncio.shield(asyncio.wrap_future(asked))

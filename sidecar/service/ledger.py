@@ -22,6 +22,7 @@ from sidecar.telemetry.metrics import REGISTRY
 
 SNAPSHOT_EVERY = 2000
 _MOST_GAUGES = 200
+_STALLED_SECONDS = 15
 
 
 @contextlib.asynccontextmanager
@@ -29,10 +30,14 @@ async def lend(runtime: Runtime) -> AsyncIterator[None]:
     bus, budgets = runtime.bus, runtime.config.budgets
     partition = Partition(bus.name(topics.LEDGER), 0)
     await _require_retention(bus, partition.topic, budgets)
+    # An entry that says nothing, so that a missing right to write shows now and not as a stall.
+    await bus.publish(Outgoing(partition.topic, None, Entry(holder="", time=time.time()).to_bytes()))
     ledger, offset = await load(bus, partition)
     runtime.resources.pool = pool = LeasedPool(budgets, ledger)
     _USED.pool = pool
-    async with taking_part(bus, partition, offset, _Holder(pool, partition.topic, offset)):
+    holder = _Holder(pool, partition.topic, offset)
+    runtime.checks["budgets"] = holder.problem
+    async with taking_part(bus, partition, offset, holder):
         yield
 
 
@@ -84,6 +89,7 @@ class _Holder:
         self._pool = pool
         self._topic = topic
         self._next = offset
+        self._unanswered_since: float | None = None
         # Counting from a round offset lets even short-lived processes, such as replays, write their share.
         self._snapshot_at = offset - offset % SNAPSHOT_EVERY + SNAPSHOT_EVERY
 
@@ -91,11 +97,19 @@ class _Holder:
     def settled(self) -> bool:
         return self._pool.unread is None
 
+    def problem(self) -> str | None:
+        since = self._unanswered_since
+        stalled = since is not None and time.monotonic() - since > _STALLED_SECONDS
+        return f"claims on {self._topic} go unanswered" if stalled else None
+
     def propose(self, closing: bool) -> list[Outgoing]:
         pool = self._pool
         if (entry := pool.propose(closing)) is None:
+            if self.settled:
+                self._unanswered_since = None
             return []
         entries = [entry]
+        self._unanswered_since = self._unanswered_since or time.monotonic()
         if self._next >= self._snapshot_at:
             self._snapshot_at = self._next + SNAPSHOT_EVERY
             entries += pool.ledger.snapshot(pool.holder, self._next, entry.time)
@@ -104,6 +118,8 @@ class _Holder:
     def read(self, record: Record) -> None:
         if entry := parsed(record, Entry):
             self._pool.read(entry)
+            if entry.holder == self._pool.holder:
+                self._unanswered_since = None
             if entry.snapshot:
                 self._snapshot_at = record.offset + SNAPSHOT_EVERY
         self._next = record.offset + 1

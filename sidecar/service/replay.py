@@ -11,7 +11,6 @@ from sidecar.chain.chain import Chain
 from sidecar.chain.engine import Job
 from sidecar.config import Config, build
 from sidecar.events import NO_USAGE, Usage, Verdict
-from sidecar.kafka import topics
 from sidecar.kafka.records import Outgoing
 from sidecar.service import learning, ledger
 from sidecar.service.history import History, Standing
@@ -54,13 +53,11 @@ async def replay(
         await stack.enter_async_context(runtime.bus)
         history = stack.enter_context(contextlib.closing(History()))
         replayer = _Replayer(runtime, selection, mode, history, on_result)
+        await replayer.selector.locate()
         if mode == "dry_run":
             await replayer.estimate()
             return replayer.report
-        # An input topic that is missing is a mistake to report, and not something to create.
-        await runtime.bus.ensure(
-            {name: kind for name, kind in runtime.topics().items() if kind != topics.INPUT}
-        )
+        await runtime.bus.ensure(runtime.topics())
         if config.budgets:
             await stack.enter_async_context(ledger.lend(runtime))
         # Cascades have seen these events once, and must not count them as new evidence.
@@ -74,6 +71,7 @@ class _Replayer:
         self, runtime: Runtime, selection: Selection, mode: Mode, history: History, on_result: OnResult
     ) -> None:
         self.report = Report()
+        self.selector = Selector(runtime, selection, history, self.report.left)
         self._runtime = runtime
         self._engine = runtime.engine
         self._outputs = Outputs(runtime.config, runtime.bus)
@@ -145,7 +143,7 @@ class _Replayer:
 
     async def _jobs(self) -> AsyncGenerator[tuple[Job, Standing | None], None]:
         left = self.report.left
-        async for found, old in Selector(self._runtime, self._selection, self._history, left).jobs():
+        async for found, old in self.selector.jobs():
             job = replace(found, supersedes=old.id if old else None)
             self._engine.begin(job)
             version = job.run.chain.version if job.run else None

@@ -47,15 +47,15 @@ class Selector:
         self._selection = selection
         self._history = history
         self._left = left
+        self._ranges: dict[Partition, tuple[int, int]] = {}
         self._committed: dict[Partition, int] = {}
 
     async def jobs(self) -> AsyncIterator[tuple[Job, Standing | None]]:
         """Each event, with the verdict that stands for it."""
-        ranges = await self._ranges()
         # First the offsets and then the verdicts, so that each committed record's verdict is among them.
         self._committed = await self._bus.committed("verify")
         await self._read_history()
-        for partition, (start, end) in ranges.items():
+        for partition, (start, end) in self._ranges.items():
             async for record in self._records(partition, start, end):
                 try:
                     jobs = await self._decoding.jobs(record)
@@ -66,7 +66,8 @@ class Selector:
                     for old in self._superseded(record, job.event.id or ""):
                         yield job, old
 
-    async def _ranges(self) -> dict[Partition, tuple[int, int]]:
+    async def locate(self) -> None:
+        """Call it before `jobs`. Raises if the selection names what does not exist."""
         asked = self._selection
         if asked.topic and asked.topic not in self._inputs:
             raise InputError(
@@ -81,7 +82,7 @@ class Selector:
         if len(partitions) > 1 and (asked.from_offset, asked.to_offset) != (None, None):
             raise InputError("Offsets belong to one partition: name it with --partition and --topic.")
         last = float("inf") if asked.to_offset is None else asked.to_offset
-        return {
+        self._ranges = {
             partition: (max(starts[partition], asked.from_offset or 0), int(min(ends[partition], last + 1)))
             for partition in partitions
         }

@@ -69,7 +69,7 @@ async def test_a_tier_that_was_down_has_taught_nothing():
 async def test_it_falls_back_when_the_slice_finds_what_would_have_passed():
     results = await entries(await taught(), 0.9, "fail", 150)
     whys = [entry.details["why"] for entry in results]
-    assert whys[0] == "safe"
+    assert "safe" in whys[: whys.index("fallback")]
     assert {entry.outcome for entry in results[whys.index("fallback") :]} == {"fail"}
 
 

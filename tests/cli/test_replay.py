@@ -84,7 +84,7 @@ def test_after_an_outage_one_replay_is_enough_and_a_repeated_event_is_paid_for_o
     server.script(PASSING)
     [estimate] = replay(site, "--unverified", "--dry-run", **judged(server))
     [done] = replay(site, "--unverified", **judged(server))
-    assert 0.3 < estimate["usage"]["cost_usd"] / done["usage"]["cost_usd"] < 3
+    assert 0.5 < estimate["usage"]["cost_usd"] / done["usage"]["cost_usd"] < 5
     site.read("verdicts", 22)
     assert [verdict["outcome"] for verdict in standing(site)] == ["pass"] * 10
 

@@ -105,6 +105,8 @@ class LocalKafka:
             def claim(port: int) -> int:
                 try:
                     return int(held.enter_context(socket.create_server((HOST, port))).getsockname()[1])
+                except OverflowError:
+                    raise SidecarError(f"There is no port {port}.") from None
                 except OSError as error:
                     why = os.strerror(error.errno or 0).lower()
                     raise SidecarError(

@@ -22,7 +22,8 @@ def broker():
             port = free.getsockname()[1]
         command = [sys.executable, "-m", "sidecar", "broker", "--port", str(port), *arguments]
         started.append(process := subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
-        assert (address := process.stdout.readline().strip()) == f"127.0.0.1:{port}"
+        address = process.stdout.readline().strip()
+        assert address == f"127.0.0.1:{port}"
         return process, address, psutil.Process(process.pid).children(recursive=True)
 
     yield start
@@ -66,16 +67,21 @@ def test_it_listens_on_loopback_only_and_kill_9_leaves_nothing_behind(broker):
     wait_for(lambda: gone(children) and not folder.exists())
 
 
-def test_a_port_that_is_taken_is_named():
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        port = taken.getsockname()[1]
-        with pytest.raises(SidecarError, match=f"port {port}: address already in use"), LocalKafka(port):
-            pass
-
-
 def test_a_broker_that_cannot_start_says_why():
     with (
         pytest.raises(SidecarError, match=r"num\.partitions"),
         LocalKafka(properties={"num.partitions": "x"}),
     ):
         pass
+
+
+def test_the_port_comes_from_the_config_and_is_named_if_taken(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port, config = taken.getsockname()[1], tmp_path / "sidecar.yaml"
+        config.write_text(f"kafka: {{bootstrap_servers: 'localhost:{port}'}}")
+        command = [sys.executable, "-m", "sidecar", "broker", "--config", str(config)]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert done.returncode == 2
+    assert (
+        done.stderr == f"error: Kafka cannot listen on port {port}: address already in use. Choose another.\n"
+    )
