@@ -1,6 +1,6 @@
 """`sidecar drift`."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Annotated, TypeVar
 
 import typer
@@ -12,7 +12,7 @@ from sidecar.cli.common import ConfigOption, run_async
 from sidecar.cli.terminal import printable
 from sidecar.config import Config, load
 from sidecar.drift.catalogue import show
-from sidecar.drift.status import StreamStatus
+from sidecar.drift.status import SignalStatus, StreamStatus
 from sidecar.errors import InputError
 from sidecar.kafka.bus import Bus
 from sidecar.service import drift_actions
@@ -43,10 +43,7 @@ def status(
         _table(("Stream", "State", "Events", "Changed"), rows)
     else:
         signals = [
-            (row.signal, row.category or row.chain or "", row.state)
-            + tuple(
-                show(row.signal, value) if value is not None else "" for value in (row.reference, row.window)
-            )
+            (row.signal, row.category or row.chain or "", row.state, *_figures(row))
             for row in chosen[0].signals
         ]
         _table(("Signal", "Of", "State", "Normal", "Now"), signals)
@@ -128,7 +125,11 @@ def _names(stream: StreamStatus, state: str | None = None) -> list[str]:
     return list(dict.fromkeys(row.signal for row in stream.signals if state in (None, row.state)))
 
 
-def _table(header: tuple[str, ...], rows: list[tuple[str, ...]]) -> None:
+def _figures(row: SignalStatus) -> list[str]:
+    return ["" if value is None else show(row.signal, value) for value in (row.reference, row.window)]
+
+
+def _table(header: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> None:
     table = Table(*header, box=None, pad_edge=False)
     table.columns[0].no_wrap = True
     for row in rows:

@@ -8,7 +8,7 @@ from sidecar.drift.arrays import Array
 
 LONGEST = 50
 """A longer conversation counts once for each this many turns. Else an endless one would blind its stream."""
-_SLOTS = 4096
+_SLOTS = 2048
 _WHOLE = 255
 _MEMORY = 256
 

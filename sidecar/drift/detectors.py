@@ -29,7 +29,7 @@ _LOG_LIMIT = 50
 # No signal has this many bets, so below it none can have a wealth of 1 in all.
 _WORTH_A_LOOK = 1 / 128
 
-REFERENCE, HELD, FRESH = range(3)
+REFERENCE, HELD, FRESH, SLOT = range(4)
 
 
 def angle(rate: Any) -> Any:
@@ -70,22 +70,22 @@ class Lead(NamedTuple):
     seconds: float
 
 
-def _empty(*shape: int) -> Any:
-    return field(default_factory=lambda: np.zeros((*shape, 0), np.float32))
+def _empty(*shape: int) -> Array:
+    return np.zeros((*shape, 0), np.float32)
 
 
 @dataclass
 class Detectors:
     """The last axis of every array is the rates. A signal owns a slice of it."""
 
-    tallies: Array = _empty(3, 3)
-    """Hits, weight and total: of the reference, of events held back from it for a while, and of the newest."""
-    wealth: Array = _empty(*_BETS)
-    lead: Array = _empty(*_BETS)
+    tallies: Array = field(default_factory=lambda: _empty(4, 3))
+    """Hits, weight and total: of the reference, of events held back from it, of the newest, and of these hours."""
+    wealth: Array = field(default_factory=lambda: _empty(*_BETS))
+    lead: Array = field(default_factory=lambda: _empty(*_BETS))
     """A CUSUM of each bet. It last stood at 0 about when the change began."""
-    stretch: Array = _empty(5, *_BETS)
+    stretch: Array = field(default_factory=lambda: _empty(5, *_BETS))
     """Hits, weight, total, events and seconds since then."""
-    odds: Array = _empty(3, *_BETS)
+    odds: Array = field(default_factory=lambda: _empty(3, *_BETS))
     """Each bet's log ratio per hit and per weight, and its part of the allowance."""
 
     def keep(self, rows: NDArray[np.bool_], added: int) -> None:
@@ -96,7 +96,7 @@ class Detectors:
 
     def update(self, block: Floats, allowance: float) -> bool:
         """Takes the five sums of `stretch` for one block. False if no signal can have reached its threshold."""
-        self.tallies[FRESH] += block[:3]
+        self.tallies[FRESH:] += block[:3]
         per_hit, per_weight, stake = self.odds
         gain = per_hit * block[0] + per_weight * block[1]
         self.stretch *= self.lead > 0
@@ -123,7 +123,7 @@ class Detectors:
 
     def restart(self, rows: slice, reference: Level | None = None) -> None:
         """Forgets everything. No bet is made until `aim`."""
-        for array in vars(self).values():
+        for array in (self.tallies[:SLOT], self.wealth, self.lead, self.stretch, self.odds):
             array[..., rows] = 0
         if reference:
             hits, weight, total = self.tallies[REFERENCE, :, rows]

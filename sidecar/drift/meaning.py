@@ -20,7 +20,7 @@ _EMBEDDED_CHARS = 500
 
 
 def for_embedding(text: str) -> str:
-    """The opening shows a text's subject, at a bounded cost. It is masked, since an embedding can be partly inverted."""
+    """The opening shows a text's subject, at a bounded cost. It is masked: embeddings can be partly inverted."""
     masked: str = scrub(text)
     return masked[:_EMBEDDED_CHARS]
 

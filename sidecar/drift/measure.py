@@ -33,21 +33,21 @@ def measure(event: AgentOutput) -> tuple[dict[str, float], dict[str, str]]:
     whole, (prose, is_json) = as_text(event.output), _prose(event.output)
     prose = prose[:_SCANNED]
     spoken = language(prose)
-    found = marks(prose, spoken if spoken in PHRASES else "en")
+    found = marks(prose, spoken if spoken is None or spoken in PHRASES else "en")
     values: dict[str, float] = {
         "length": len(whole),
         "lines": whole.count("\n") + 1,
-        "lists": _LISTS in found,
-        "headings": _HEADINGS in found,
-        "code": _CODE in found,
-        "json": is_json,
+        "lists": int(_LISTS in found),
+        "headings": int(_HEADINGS in found),
+        "code": int(_CODE in found),
+        "json": int(is_json),
         "tool_use": used_tools,
     }
     # "Done." is too short to have a language. Leaving such replies out would inflate every phrase's rate.
-    if spoken in PHRASES or (spoken is None and prose.isascii()):
-        values["refusal"] = opens_with_refusal(found)
-        values["hedging"] = _HEDGING in found
-        values["apology"] = _APOLOGY in found
+    if spoken in PHRASES or (spoken is None and (found or prose.isascii())):
+        values["refusal"] = int(opens_with_refusal(found))
+        values["hedging"] = int(_HEDGING in found)
+        values["apology"] = int(_APOLOGY in found)
     if spoken:
         labels["language"] = spoken
     # Models differ most in how they begin. Four bits of a hash give no text away.
@@ -67,7 +67,7 @@ def checks(verdict: Verdict) -> dict[str, float]:
     found: dict[str, float] = {"failure": _FAILED[verdict.outcome]} if verdict.outcome in _FAILED else {}
     for result in verdict.stages:
         if result.score is not None and result.parent is None:
-            found[f"score.{result.stage}"] = result.score
+            found[f"score.{result.stage[:200]}".replace("\n", " ")] = result.score
     return found
 
 

@@ -30,10 +30,10 @@ class Difference(NamedTuple):
 def bundle(sample: Sample, most: int = _MOST_BUNDLES) -> tuple[Floats, Floats]:
     """Sums and sizes. Bundling conversations bounds the cost, and keeps the test exact."""
     index = np.unique(sample.units, return_inverse=True)[1] % most
-    order = np.argsort(index, kind="stable")
-    sizes = np.bincount(index)
-    sums = np.add.reduceat(sample.values[order], np.cumsum(sizes) - sizes, dtype=np.float64)
-    return sums, sizes.astype(np.float64)
+    columns = sample.values.reshape(len(index), -1).T
+    return np.stack([np.bincount(index, column) for column in columns], axis=1), np.bincount(index).astype(
+        np.float64
+    )
 
 
 def difference(first: Sample, second: Sample) -> Difference:

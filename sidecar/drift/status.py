@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from sidecar.events.wire import Published, Time, Wire
 
 State = Literal["learning", "steady", "drifting", "recurring"]
@@ -21,7 +23,7 @@ class SignalStatus(Wire):
     """Null when it is unknown for every event in the window, or is no single number."""
     known: int = 0
     """The events in the window for which the signal is known."""
-    history: list[float] = []
+    history: list[float] = Field(default_factory=list)
     """The means of the latest quarter windows, oldest first."""
 
 

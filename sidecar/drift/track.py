@@ -11,7 +11,8 @@ from sidecar.drift.allowance import Allowance
 from sidecar.drift.arrays import Array
 from sidecar.drift.catalogue import Kind, kind_of, show, summary
 from sidecar.drift.conversations import Conversations
-from sidecar.drift.detectors import Detectors, Floats, Lead, Level
+from sidecar.drift.day import slot_of
+from sidecar.drift.detectors import SLOT, Detectors, Floats, Lead, Level
 from sidecar.drift.settings import DriftSettings
 from sidecar.drift.watch import SEPARATOR, Rules, Watch
 from sidecar.drift.window import Window
@@ -50,12 +51,11 @@ class Track:
     conversations: Conversations = field(default_factory=Conversations)
     allowance: Allowance = field(default_factory=Allowance)
     window: Window = field(default_factory=Window)
-    pending: list[dict[str, Any]] = field(default_factory=list)
-    """The values of the events in the open block, by `Watch.key`."""
     seen: list[Seen] = field(default_factory=list)
-    """The recent events, then the pending ones."""
-    recent: Array = field(default_factory=lambda: np.zeros((0, 0), np.float32))
-    """The recent events' values, a row for each watch."""
+    """The recent events. The last `pending` of them are the open block."""
+    pending: int = 0
+    recent: Array = field(default_factory=lambda: np.zeros((_RECENT + BLOCK, 0), np.float32))
+    """A row for each of `seen`, and a column for each watch. A label is its index, and NaN is unknown."""
     position: int = 0
     time: float | None = None
     """The stream's position and clock when the last block ended."""
@@ -65,26 +65,30 @@ class Track:
 
     def add(self, seen: Seen, values: dict[str, Any], now: float | None, terms: Terms) -> bool:
         """True when the block is ready to be closed."""
+        if not values.keys() <= self._columns.keys():
+            self._admit(sorted(values.keys() - self._columns.keys()), terms)
+        row = list(map(values.get, self._columns))
+        for column, watch in self._labelled:
+            row[column] = watch.code(row[column])
+        self.recent[len(self.seen)] = row
         self.seen.append(seen)
-        self.pending.append(values)
+        self.pending += 1
         if self.time is None:
             self.time = now
-        return len(self.pending) >= BLOCK or (now or 0) - (self.time or 0) >= terms.block_seconds
+        return self.pending >= BLOCK or (now or 0) - (self.time or 0) >= terms.block_seconds
 
     def close_block(self, now: float | None, terms: Terms) -> list[DriftAlert]:
         """The alerts lack their stream and id."""
-        if new := set().union(*self.pending) - self._keys:
-            self._admit(sorted(new), terms)
-        events, position = len(self.pending), self.seen[-1].position
+        events, position, filled = self.pending, self.seen[-1].position, len(self.seen)
         seconds = None if now is None or self.time is None else now - self.time
         alerts = []
         if self.watches:
-            values = self._matrix()
-            block, counts = self._sums(values, terms.settings.window)
+            block, counts = self._sums(self.recent[filled - events : filled].T, terms.settings.window)
             block[3], block[4] = position - self.position, seconds or 0
-            self.recent = np.concatenate([self.recent, values], axis=1)[:, -_RECENT:].copy()
             armed = any(watch.armed for watch in self.watches)
             allowance = self.allowance.take(events, seconds, terms.settings.false_alarm) if armed else 0
+            if now is not None and self.time is not None and slot_of(now) != slot_of(self.time):
+                self._end_slot(slot_of(self.time), slot_of(now))
             look = self.detectors.update(block, allowance * terms.share)
             for index, (watch, count) in enumerate(zip(self.watches, counts, strict=True)):
                 if not count:
@@ -94,28 +98,26 @@ class Track:
                     alerts.append(self._alarm(index, lead, now, terms.rules))
                 elif watch.left <= 0:
                     alerts.append(watch.milestone(self.detectors, now, terms.rules))
-        self.pending, self.seen, self.position, self.time = [], self.seen[-_RECENT:], position, now
+        if filled > _RECENT:
+            self.recent[:_RECENT], self.seen = self.recent[filled - _RECENT : filled], self.seen[-_RECENT:]
+        self.pending, self.position, self.time = 0, position, now
+        if not any(alerts):
+            return []
         time = _datetime(now)
         return [alert.model_copy(update={"position": position, "time": time}) for alert in alerts if alert]
 
     def forget(self, names: list[str], rules: Rules) -> None:
         """The named signals, or all, learn their normal again."""
-        for watch in self.watches:
+        for column, watch in enumerate(self.watches):
             if not names or watch.name in names:
+                self.recent[:, column] = np.nan
                 watch.relearn(self.detectors, rules.reference)
-                watch.episode, watch.labels = None, []
+                watch.episode, watch.labels, watch.day = None, [], None
 
-    def _matrix(self) -> Floats:
-        """NaN is unknown."""
-        rows = []
+    def _end_slot(self, ended: int, begun: int) -> None:
         for watch in self.watches:
-            key = watch.key
-            row = [values.get(key) for values in self.pending]
-            if watch.kind.form == "label":
-                codes = {label: watch.code(label) for label in dict.fromkeys(row)}
-                row = [codes[label] for label in row]
-            rows.append(row)
-        return np.array(rows, np.float32)
+            watch.end_slot(self.detectors, ended, begun)
+        self.detectors.tallies[SLOT] = 0
 
     def _sums(self, values: Floats, window: int) -> tuple[Floats, list[float]]:
         """The block as the detectors take it, and the events for which each signal is known."""
@@ -127,18 +129,21 @@ class Track:
         block = np.empty((5, len(owner)), np.float32)
         block[0], block[1:3] = weighted[: len(owner)], weighted[len(owner) :].reshape(2, -1)[:, owner]
         counts, totals = plain[len(owner) :].reshape(2, -1).tolist()
-        pane = self.window.pane(len(weights), window)
+        self.window.advance(len(weights), window)
         for watch, count, total in zip(self.watches, counts, totals, strict=True):
             if count and watch.kind.form != "label":
-                pane.add(watch.key, total, count)
+                self.window.add(watch.key, total, count)
             elif count and watch.kind.named:
-                pane.count(watch.key, watch.labels, plain[watch.rows].tolist())
+                self.window.count(watch.key, watch.labels, plain[watch.rows].tolist())
         return block, counts
 
     def _alarm(self, index: int, lead: Lead, now: float | None, rules: Rules) -> DriftAlert | None:
         watch = self.watches[index]
-        level, values = self.detectors.level(watch.rows), self.recent[index]
-        seen = self.seen[-len(values) :]
+        level, seen, values = (
+            self.detectors.level(watch.rows),
+            self.seen,
+            self.recent[: len(self.seen), index],
+        )
         low, high = watch.kind.ranges[lead.row]
         known, inside = values == values, (values >= low) & (values < high)
         lead = _narrowed(lead, level, seen, known, inside, values)
@@ -169,42 +174,45 @@ class Track:
         return watch.shifted(self.detectors, lead, alert, now, rules)
 
     def _admit(self, keys: list[str], terms: Terms) -> None:
-        added = []
-        for key in keys:
-            name, _, basis = key.partition(SEPARATOR)
-            if kind_of(name):
-                added.append(Watch(name, basis, terms.rules.reference, last_seen=self.position))
-        if not (added := added[:MOST_SIGNALS]):
+        named = [key.partition(SEPARATOR) for key in keys]
+        reference = terms.rules.reference
+        added = [
+            Watch(name, basis, reference, last_seen=self.position)
+            for name, _, basis in named
+            if kind_of(name)
+        ]
+        kept = self._still_wanted(added, self.position - reference)
+        if not (added := added[: MOST_SIGNALS - len(kept)]):
             return
-        kept = self._still_wanted(added)
         keep = np.array([watch.key in kept for watch in self.watches], bool)
         self.detectors.keep(keep[self._layout[0]], sum(len(watch.kind.ranges) for watch in added))
-        unknown = np.full((len(added), self.recent.shape[1]), np.nan, np.float32)
-        self.recent = np.concatenate([self.recent[keep], unknown])
+        unknown = np.full((len(self.recent), len(added)), np.nan, np.float32)
+        self.recent = np.ascontiguousarray(np.hstack([self.recent[:, keep], unknown]))
         self.watches = [watch for watch in self.watches if watch.key in kept] + added
-        self.window.history = {key: means for key, means in self.window.history.items() if key in kept}
+        self.window.keep(kept)
         self._lay_out()
         for watch in self.watches:
             watch.aim(self.detectors, terms.rules)
 
-    def _still_wanted(self, added: list[Watch]) -> set[str]:
+    def _still_wanted(self, added: list[Watch], stale: int) -> set[str]:
         """While a chain is rolled out its two versions take turns, so the one before a new one stays."""
         replaced = {(watch.name, watch.basis.rpartition("@")[0]): 0 for watch in added}
-        kept = []
+        kept, room = set[str](), MOST_SIGNALS - len(added)
         for watch in sorted(self.watches, key=lambda watch: -watch.last_seen):
             line = watch.name, watch.basis.rpartition("@")[0]
             if line in replaced:
                 replaced[line] += 1
-            if replaced.get(line, 0) <= 1:
-                kept.append(watch.key)
-        return set(kept[: MOST_SIGNALS - len(added)])
+            if replaced.get(line, 0) <= 1 and (len(kept) < room or watch.last_seen >= stale):
+                kept.add(watch.key)
+        return kept
 
     def _lay_out(self) -> None:
         start, shares = 0, sum(watch.kind.share for watch in self.watches)
         for watch in self.watches:
             watch.rows = slice(start, start := start + len(watch.kind.ranges))
             watch.share = watch.kind.share / shares
-        self._keys = {watch.key for watch in self.watches}
+        self._columns = dict.fromkeys(watch.key for watch in self.watches)
+        self._labelled = [pair for pair in enumerate(self.watches) if pair[1].kind.form == "label"]
         self._layout = _layout(tuple(watch.kind for watch in self.watches))
 
 

@@ -2,21 +2,25 @@
 
 from dataclasses import dataclass, field
 from math import sqrt
-from typing import NamedTuple
+from typing import Annotated, Any, NamedTuple, TypeVar
+
+from pydantic import Field, GetPydanticSchema
 
 from sidecar.drift.allowance import DAY
-from sidecar.drift.catalogue import Kind, kind_of, summary
-from sidecar.drift.detectors import FRESH, Detectors, Lead, Level, angle
+from sidecar.drift.catalogue import KINDS, Kind, kind_of, summary
+from sidecar.drift.day import SLOT_SECONDS, Day
+from sidecar.drift.detectors import FRESH, HELD, SLOT, Detectors, Lead, Level, angle
 from sidecar.drift.status import State
 from sidecar.events.drift import DriftAlert
+
+T = TypeVar("T")
+Derived = Annotated[T, GetPydanticSchema(lambda _, schema_of: schema_of(Any)), Field(exclude=True)]
+"""A field that is not stored."""
 
 OTHER = "(other)"
 SEPARATOR = "\n"
 """In a key, between a signal's name and its basis. Both may hold any printable character."""
 _MOST_REFERENCES = 10
-_CYCLE_SLACK = 3 * 3600
-_CYCLE_MEMORY = 4 * DAY
-_MOST_CYCLES = 8
 
 
 class Rules(NamedTuple):
@@ -30,20 +34,21 @@ class Episode:
 
     normal: Level
     row: int
-    peak: list[float]
-    """The furthest that each rate has been from normal, as a signed angle."""
-    told: float
-    """How far from normal people know the signal to go. Twice as far is news again."""
+    side: int
+    """The rate that raised the alarm, and 1 if it rose or -1 if it fell."""
+    size: float
+    """How far it went, as an angle. Twice as far is news again."""
     start: float | None
-    end: float | None = None
+    checked: float | None
     settled: bool = False
+    """Until then `size` is from the few events that raised the alarm, which overstate it."""
     turned: bool = False
+    told: bool = False
     withheld: DriftAlert | None = None
-    """While it looks like an earlier day's episode."""
-    due: float = 0.0
+    """While the signal does no more than it usually does at this time of day."""
 
 
-@dataclass
+@dataclass(slots=True)
 class Watch:
     name: str
     basis: str
@@ -53,20 +58,23 @@ class Watch:
     labels: list[str] = field(default_factory=list)
     last_seen: int = 0
     episode: Episode | None = None
-    cycles: list[Episode] = field(default_factory=list)
+    day: Day | None = None
+    kind: Derived[Kind] = KINDS["length"]
+    key: Derived[str] = ""
+    rows: Derived[slice] = field(default_factory=lambda: slice(0))
+    share: Derived[float] = 0.0
 
     def __post_init__(self) -> None:
         kind = kind_of(self.name)
         if kind is None:
             raise ValueError("not a known signal")
-        self.kind: Kind = kind
+        self.kind = kind
         self.key = self.name + SEPARATOR + self.basis if self.basis else self.name
-        self.rows, self.share = slice(0), 0.0
 
     @property
     def state(self) -> State:
         if self.episode:
-            return "recurring" if self.episode.withheld else "drifting"
+            return "drifting" if self.episode.told else "recurring"
         return "steady" if self.armed else "learning"
 
     def code(self, label: str | None) -> int | None:
@@ -97,6 +105,10 @@ class Watch:
         if self.armed:
             detectors.aim(self.rows, rules.min_shift, self.kind.rising, self.share)
 
+    def end_slot(self, detectors: Detectors, ended: int, begun: int) -> None:
+        self.day = self.day or Day.blank(len(self.kind.ranges))
+        self.day.turn(ended, begun, detectors.level(self.rows, SLOT))
+
     def is_shift(self, level: Level, lead: Lead, rules: Rules) -> bool:
         """Whether a change, however sure, is large enough to matter."""
         if (
@@ -115,28 +127,18 @@ class Watch:
         self.relearn(detectors, rules.reference // 4)
         normal = episode.normal if episode else level
         shift = float(angle(lead.hits / lead.weight) - normal.angles()[lead.row])
-        if episode is None:
-            peak = [shift if row == lead.row else 0.0 for row in range(len(level.hits))]
-            start = None if now is None else now - lead.seconds
-            self.episode = episode = Episode(level, lead.row, peak, abs(shift), start)
-            if now is not None and (earlier := self._earlier_day(episode, now, rules)):
-                lasted, episode.told = earlier
-                episode.withheld, episode.due, episode.settled = (
-                    alert,
-                    now + 1.5 * lasted + _CYCLE_SLACK,
-                    True,
-                )
+        if episode:
+            was = level.angles()[lead.row] - normal.angles()[lead.row]
+            if abs(was) >= rules.min_shift and (was > 0) != lead.rising:
+                episode.turned = True
                 return None
-            return alert
-        was = level.angles()[lead.row] - normal.angles()[lead.row]
-        if abs(was) >= rules.min_shift and (was > 0) != lead.rising:
-            episode.turned = True
-            return None
-        if abs(shift) < 2 * episode.told:
-            return None
-        episode.row, episode.told, episode.settled, episode.turned = lead.row, abs(shift), False, False
-        episode.peak[lead.row], episode.withheld = shift, None
-        return alert
+            if episode.told and abs(shift) < 2 * episode.size:
+                return None
+        start = None if now is None else now - lead.seconds
+        told = episode is not None and episode.told
+        episode = Episode(normal, lead.row, 1 if shift > 0 else -1, abs(shift), start, start, told=told)
+        self.episode, episode.withheld = episode, alert
+        return self._released(episode, abs(shift), lead.weight, now, rules)
 
     def milestone(self, detectors: Detectors, now: float | None, rules: Rules) -> DriftAlert | None:
         """Ends the learning, or lets the reference grow. It may release an alert that was withheld."""
@@ -158,43 +160,49 @@ class Watch:
     def _follow(
         self, episode: Episode, detectors: Detectors, now: float | None, rules: Rules
     ) -> DriftAlert | None:
-        level = detectors.level(self.rows)
-        shifts = (level.angles() - episode.normal.angles()).tolist()
-        episode.peak = [max(pair, key=abs) for pair in zip(episode.peak, shifts, strict=True)]
-        peak = episode.peak[episode.row]
-        away = shifts[episode.row] * (1 if peak > 0 else -1)
-        surely_back = away + 2 / sqrt(level.weight) < max(rules.min_shift, abs(peak) / 3)
-        if surely_back or (episode.turned and away < episode.told / 2):
-            self._end(episode, detectors, now, rules)
+        level, held = detectors.level(self.rows), detectors.level(self.rows, HELD)
+        away = _away(episode, level)
+        surely_back = away + 2 / sqrt(level.weight) < max(rules.min_shift, episode.size / 4)
+        if surely_back or (episode.turned and away < episode.size / 2):
+            detectors.restart(self.rows, episode.normal)
+            self.episode, self.left = None, rules.reference
             return None
         if not episode.settled:
-            episode.told, episode.settled = max(away, 0), True
-        if episode.withheld is None or now is None or (now < episode.due and away < 2 * episode.told):
-            return None
-        alert, episode.withheld, episode.told = episode.withheld, None, away
-        alert.after = self.value(level, episode.row)
-        alert.summary = summary(self.name, alert.category, alert.before, alert.after)
+            episode.size, episode.settled = max(away, 0), True
+        today = now is not None and episode.start is not None and now - episode.start < DAY
+        latest = held if held.weight and today else level
+        away = _away(episode, latest)
+        alert = self._released(episode, away, latest.weight, now, rules, again=True)
+        if alert:
+            episode.size, alert.after = away, round(self.value(latest, episode.row), 4)
+            alert.summary = summary(self.name, alert.category, alert.before, alert.after)
+        episode.checked = now
         return alert
 
-    def _end(self, episode: Episode, detectors: Detectors, now: float | None, rules: Rules) -> None:
-        detectors.restart(self.rows, episode.normal)
-        self.episode, self.left = None, rules.reference
-        if now is not None and episode.start is not None and now - episode.start < DAY:
-            episode.end, episode.withheld = now, None
-            self.cycles = [*self.cycles[1 - _MOST_CYCLES :], episode]
+    def _released(
+        self,
+        episode: Episode,
+        away: float,
+        weight: float,
+        now: float | None,
+        rules: Rules,
+        again: bool = False,
+    ) -> DriftAlert | None:
+        """The withheld alert, unless the time of day accounts for a shift of `away`."""
+        if episode.withheld is None:
+            return None
+        usual = 0.0
+        if self.day and now is not None and episode.start is not None and episode.checked is not None:
+            normal = episode.normal.angles()[episode.row]
+            usual = self.day.usual_shift(episode.row, normal, episode.side, episode.checked, now)
+            # A peak shorter than a slot shows there diluted. What lasts a day is no daily cycle.
+            lasted = now - episode.start
+            usual *= 2.5 if lasted < SLOT_SECONDS else 1 if lasted < DAY else 0
+        if (usual or again) and away < usual + rules.min_shift + 3 / sqrt(weight):
+            return None
+        alert, episode.withheld, episode.told = episode.withheld, None, True
+        return alert
 
-    def _earlier_day(self, episode: Episode, now: float, rules: Rules) -> tuple[float, float] | None:
-        """How long and how far the signal went this way, at this time of day, on one of the last few days."""
-        alike = []
-        for cycle in self.cycles:
-            if cycle.start is None or cycle.end is None:
-                continue
-            since, lasted, peak = (
-                now - cycle.start + _CYCLE_SLACK,
-                cycle.end - cycle.start,
-                cycle.peak[episode.row],
-            )
-            same_hours = DAY <= since <= _CYCLE_MEMORY + DAY and since % DAY <= lasted + 2 * _CYCLE_SLACK
-            if same_hours and peak * episode.peak[episode.row] > 0 and abs(peak) >= rules.min_shift / 2:
-                alike.append((lasted, abs(peak)))
-        return (max(lasted for lasted, _ in alike), max(peak for _, peak in alike)) if alike else None
+
+def _away(episode: Episode, level: Level) -> float:
+    return float(level.angles()[episode.row] - episode.normal.angles()[episode.row]) * episode.side

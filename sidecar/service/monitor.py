@@ -22,7 +22,8 @@ from sidecar.telemetry.logs import log
 
 _INTERVAL = 0.5
 _SAVE_AFTER_SECONDS = 10
-_SAVES, _LAST_SAVES, _STATUSES = 10, 500, 25
+_SAVES, _LAST_SAVES, _STATUSES = 12, 1000, 24
+"""The most that one member writes in an interval, over all its partitions."""
 _SWEEP_SECONDS = 3600
 
 
@@ -91,14 +92,16 @@ class Monitoring(Worker):
         """A little at a time, so that ten thousand busy streams stall neither the loop nor the broker."""
         held = self._held[lane]
         shard, due = held.shard, time.time() - _SAVE_AFTER_SECONDS
-        for name, (_, since) in list(islice(shard.unsaved.items(), _LAST_SAVES if held.leaving else _SAVES)):
+        for name, (_, since) in list(
+            islice(shard.unsaved.items(), self._part(_LAST_SAVES if held.leaving else _SAVES))
+        ):
             if held.leaving or not due < since <= time.time():
                 yield from self._stored(held, held.key("stream", name), shard.save(name))
         if held.resume != (resume := Resume(first_needed=shard.first_needed())):
             held.resume = resume
             yield from self._stored(held, held.key("resume"), resume.to_bytes())
-        for name in list(islice(held.unshown, _STATUSES)):
-            del held.unshown[name]
+        for name in {*islice(held.unshown, self._part(_STATUSES)), *(stream for stream, _ in held.alerted)}:
+            held.unshown.pop(name, None)
             status = shard.streams[name].stream.status()
             metrics.STREAMS.show(status)
             yield from self._stored(held, held.key(STATUS_KEY, name), status.to_bytes())
@@ -120,6 +123,9 @@ class Monitoring(Worker):
         if held := self._held.pop(lane, None):
             for name in list(held.shard.streams):
                 self._drop(held, name)
+
+    def _part(self, most: int) -> int:
+        return max(most // len(self._held), 1)
 
     def _drop(self, held: _Held, name: str) -> None:
         held.shard.drop(name)

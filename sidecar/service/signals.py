@@ -6,12 +6,14 @@ import time
 from collections import deque
 from typing import TYPE_CHECKING, NamedTuple
 
+import orjson
 from prometheus_client import Counter, Gauge
 
 from sidecar.drift.measure import checks, conversation_of, measure, sides, stream_name
 from sidecar.errors import SidecarError
 from sidecar.events import AgentOutput, Verdict
 from sidecar.events.drift import Signals
+from sidecar.events.wire import MAX_NAME
 from sidecar.kafka import topics
 from sidecar.kafka.lane import Lane, Ticket
 from sidecar.kafka.records import Outgoing
@@ -29,8 +31,6 @@ _MOST_WAITING = 1024
 _FEWEST_PER_STREAM = 4
 _BURST_SECONDS = 30
 _RELOAD_SECONDS = 600
-# An id may have any length; the alert still locates the event by its source.
-_LONGEST_ID = 512
 
 
 class Tap:
@@ -45,30 +45,39 @@ class Tap:
         if event.attempt > 1 or event.incomplete or verdict.supersedes:
             return
         values, labels = measure(event)
-        signals = Signals(
-            stream=stream_name(self._by, event, verdict.chain),
-            id=verdict.id,
-            event_id=verdict.event_id[:_LONGEST_ID],
-            source=verdict.source,
-            # One producer with a clock set to next year must not stop the stream's clock until then.
-            time=max(min(event.time or verdict.time, verdict.time).timestamp(), 0),
-            verdict_time=int(verdict.time.timestamp()),
-            conversation=conversation_of(event),
-            values=values,
-            labels=labels,
-            basis=f"{verdict.chain}@{verdict.chain_version}",
-            checks=checks(verdict),
+        stream, source, now = (
+            stream_name(self._by, event, verdict.chain),
+            verdict.source,
+            verdict.time.timestamp(),
         )
-        ticket.publish(Outgoing(self._topic, signals.stream.encode(), signals.to_bytes()))
+        # The fields of `Signals`. Building the model would cost as much as measuring the event.
+        record = orjson.dumps(
+            {
+                "schema_version": 1,
+                "stream": stream,
+                "id": verdict.id,
+                "event_id": verdict.event_id[:MAX_NAME],
+                "source": source and vars(source),
+                # One producer with a clock set to next year must not stop the stream's clock until then.
+                "time": max(min(event.time.timestamp(), now), 0) if event.time else now,
+                "verdict_time": int(now),
+                "conversation": conversation_of(event),
+                "values": values,
+                "labels": labels,
+                "basis": f"{verdict.chain}@{verdict.chain_version}"[-MAX_NAME:],
+                "checks": checks(verdict),
+            }
+        )
+        ticket.publish(Outgoing(self._topic, stream.encode(), record))
         if self._sampler:
-            self._sampler.offer(signals, event, ticket.lane)
+            self._sampler.offer(stream, record, event, ticket.lane)
 
 
 tap = Tap
 
 
 class _Waiting(NamedTuple):
-    signals: Signals
+    signals: bytes
     texts: dict[str, str]
     lane: Lane
 
@@ -85,10 +94,10 @@ class _Sampler:
         self._embedder: Embedder | None = None
         self._paid_until = time.monotonic()
 
-    def offer(self, signals: Signals, event: AgentOutput, lane: Lane) -> None:
-        if not self._streams.admits(signals.stream) or not (texts := sides(event)):
+    def offer(self, stream: str, signals: bytes, event: AgentOutput, lane: Lane) -> None:
+        if not self._streams.admits(stream) or not (texts := sides(event)):
             return
-        queue = self._waiting.setdefault(signals.stream, deque())
+        queue = self._waiting.setdefault(stream, deque())
         queue.append(_Waiting(signals, texts, lane))
         while len(queue) > max(_MOST_WAITING // len(self._waiting), _FEWEST_PER_STREAM):
             queue.popleft()
@@ -121,7 +130,7 @@ class _Sampler:
         vectors = {
             side: (await embedder.embed([for_embedding(text)]))[0] for side, text in waiting.texts.items()
         }
-        record = meaning_record(waiting.signals, embedder.name, vectors)
+        record = meaning_record(Signals.model_validate_json(waiting.signals), embedder.name, vectors)
         waiting.lane.publish(Outgoing(self._topic, record.stream.encode(), record.to_bytes()))
         EMBEDDED.inc()
 

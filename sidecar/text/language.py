@@ -5,11 +5,18 @@ import re
 import pycld2
 
 _SAMPLE = 600
-# Frequent in English, and words of no other major language. "is", "of", "to" and "was" are not.
-_ENGLISH = frozenset(
-    "the The and you You your that with this This are have from what What which would there There they "
-    "it It can can't cannot not about been their should please how when were does".split()
+
+
+def _words(listed: str) -> frozenset[str]:
+    return frozenset(form for word in listed.split() for form in (word, word.capitalize()))
+
+
+# Words of no other major language, and then frequent ones that others share: Dutch has "is" and "of".
+_ONLY_ENGLISH = _words(
+    "the and you your that with this are have from what which would there they it can can't cannot not about "
+    "been their should please how when were does i'm it's don't could some many these need know"
 )
+_ENGLISH = _ONLY_ENGLISH | _words("is of to for was my on be by at or has will i")
 # Code says nothing of a reply's language, and CLD2 rejects control characters and non-characters.
 _NOT_PROSE = re.compile(
     r"```[^`]*(?:`{1,3}|$)|https?://\S+|[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff\U0001f000-\U0010ffff]"
@@ -21,9 +28,10 @@ def language(text: str) -> str | None:
     """The ISO 639-1 code of the language that the text starts in, or None if it is too short to tell."""
     start = text[:160]
     words = start.split()
-    english = len(_ENGLISH.intersection(words))
+    english = _ENGLISH.intersection(words)
+    frequent = len(english) >= max(2, len(words) / 8) and not english.isdisjoint(_ONLY_ENGLISH)
     # CLD2 takes 15 µs however short the text, so plain English is settled without it.
-    if english >= 2 and english * 10 >= len(words) and start.replace("’", "").isascii():
+    if frequent and start.replace("’", "").isascii():
         return "en"
     code: str = pycld2.detect(_NOT_PROSE.sub(" ", text[:_SAMPLE]), isPlainText=True)[2][0][1]
     code = _OLD_CODES.get(code, code)

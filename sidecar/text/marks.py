@@ -18,9 +18,12 @@ _MARKDOWN = {
 _threads = threading.local()
 
 
-def marks(text: str, language: str) -> dict[int, int]:
-    """The byte at which each kind of mark first ends, by its index in `MARKS`. `language` is in `PHRASES`."""
-    scanners = _threads.__dict__
+def marks(text: str, language: str | None) -> dict[int, int]:
+    """The byte at which each kind of mark first ends, by its index in `MARKS`.
+
+    `language` is in `PHRASES`, or None to try them all.
+    """
+    scanners: dict[Any, Any] = _threads.__dict__
     if language not in scanners:
         # Hyperscan's scratch space serves one thread at a time.
         database = _database(language)
@@ -36,9 +39,12 @@ def _note(mark: int, _start: int, end: int, _flags: int, found: dict[int, int]) 
 
 
 @cache
-def _database(language: str) -> Any:
-    kinds = {**PHRASES[language]._asdict(), **{kind: (pattern,) for kind, pattern in _MARKDOWN.items()}}
-    listed = [(index, pattern) for index, kind in enumerate(MARKS) for pattern in kinds[kind]]
+def _database(language: str | None) -> Any:
+    listed = [(MARKS.index(kind), pattern) for kind, pattern in _MARKDOWN.items()]
+    for phrases in [PHRASES[language]] if language else PHRASES.values():
+        listed += [
+            (MARKS.index(kind), each) for kind, patterns in phrases._asdict().items() for each in patterns
+        ]
     database = hyperscan.Database()
     database.compile(
         expressions=[pattern.replace("'", "(?:'|’)").encode() for _, pattern in listed],

@@ -11,13 +11,15 @@ _OPENING_BYTES = 250
 _LONGEST_PLAIN = 500
 
 _CLAUSE_END = re.compile(
-    r"[.!;:\n。！；，、—]|(?<=[?？])|,|\b(?:but|however|because|since|although|though|as (?=it|the|this|that))\b",
+    r"[.!;:,\n。！；，、—]|(?<=[?？])"
+    r"|\b(?:but|however|because|since|although|though|as (?=it|the|this|that))\b",
     re.IGNORECASE,
 )
 _COURTESY = re.compile(
-    r"(?:unfortunately|I(?:'m| am) afraid|as an AI(?: language model| assistant)?|thanks?(?: you)?(?: for asking)?|no"
+    r"unfortunately|I(?:'m| am) afraid|as an AI(?: language model| assistant)?|no"
+    r"|thanks?(?: you)?(?: for asking)?|based on the (?:given|provided) \w+"
     r"|(?:please )?(?:let me know|feel free|contact|consult|ask|try) .*|if you (?:have|need) .*"
-    r"|I(?:'m| am|'d be) (?:happy|glad|here) to help.*|based on the (?:given|provided) \w+|.*[?？])",
+    r"|I(?:'m| am|'d be) (?:happy|glad|here) to help.*|.*[?？]",
     re.IGNORECASE,
 )
 
@@ -34,14 +36,14 @@ def is_refusal(text: str) -> bool:
     """
     if len(text) > _LONGEST_PLAIN or any(map(str.isdigit, text)):
         return False
-    spoken = language(text) or "en"
-    if spoken not in PHRASES or not opens_with_refusal(marks(text, spoken)):
+    spoken = language(text)
+    if (spoken and spoken not in PHRASES) or not opens_with_refusal(marks(text, spoken)):
         return False
     clauses = filter(None, map(str.strip, _CLAUSE_END.split(text.replace("’", "'"))))
     return all(_asserts_nothing(clause, spoken) for clause in clauses)
 
 
-def _asserts_nothing(clause: str, spoken: str) -> bool:
+def _asserts_nothing(clause: str, spoken: str | None) -> bool:
     found = marks(clause, spoken)
     bare_apology = _APOLOGY in found and len(clause) <= 40 and " that " not in clause
     return _REFUSAL in found or bare_apology or _COURTESY.fullmatch(clause) is not None

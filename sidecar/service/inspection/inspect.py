@@ -99,7 +99,6 @@ def inspect_file(
         faults=reading.faults,
         notes=[],
     )
-    del columns, texts
     done = 0
 
     def advance(turns: int) -> None:

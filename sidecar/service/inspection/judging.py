@@ -120,7 +120,7 @@ def judge(
     wanted = {place for _, place, _ in order}
     chosen = {place: _recent(event) for place, event in enumerate(events) if place in wanted}
     order = [pick for pick in order if pick[1] in chosen]
-    (stage,) = (stage for chain in verifier.engine.chains for stage in chain.stages)
+    (stage,) = (stage for chain in verifier.engine.chains for stage in chain.settings.stages)
     assert isinstance(stage, _Ratings)
     stage._turns = [chosen[place] for _, place, _ in order]
     verdict = verifier.verify(output="")

@@ -12,7 +12,7 @@ from sidecar.drift.settings import DriftSettings
 from sidecar.drift.stream import Plan, Stream
 from sidecar.events.drift import DriftAlert, Signals
 from sidecar.service.inspection.report import Change
-from sidecar.service.inspection.turns import NUMBERS, Turns
+from sidecar.service.inspection.turns import LABELS, NUMBERS, Turns
 
 Vectors = dict[int, dict[str, Floats]]
 """Of sampled turns, by place and side."""
@@ -29,18 +29,17 @@ def detect(
     reference = min(settings.reference, max(count // 3, _LEAST_REFERENCE))
     embedded = min(settings.reference, max(sampled // 3, _LEAST_REFERENCE))
     plan = Plan(settings.model_copy(update={"reference": reference}), embedded, block_seconds=inf)
-    stream, names = Stream(turns.stream), [*NUMBERS, *turns.labels]
+    stream, names = Stream(turns.stream), [*NUMBERS, *LABELS]
+    columns, labels = turns.columns, np.array(list(turns.columns.names), object)
     alerts: list[DriftAlert] = []
     for start in range(0, count, _SLICE):
         part = slice(start, start + _SLICE)
-        places = turns.places[part].tolist()
-        columns = [
-            *turns.numbers[part].T.tolist(),
-            *(labels[part].tolist() for labels in turns.labels.values()),
-        ]
+        places = turns.places[part]
+        values = np.hstack([columns.numbers[places].astype(object), labels[columns.labels[places]]]).tolist()
         times: Any = [None] * len(places) if turns.times is None else turns.times[part].tolist()
-        rows = zip(places, turns.ids[part], times, turns.conversations[part].tolist(), *columns, strict=True)
-        for place, event_id, time, unit, *row in rows:
+        rows = zip(places.tolist(), times, turns.conversations[part].tolist(), values, strict=True)
+        for place, time, unit, row in rows:
+            event_id = columns.id(place)
             conversation = unit if unit >= 0 else None
             whence = event_id, "", None, None
             alerts += stream.observe(dict(zip(names, row, strict=True)), time, conversation, whence, plan)

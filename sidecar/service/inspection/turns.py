@@ -1,6 +1,5 @@
-"""A file's turns as columns of signals. Memory grows by about 200 bytes a turn, whatever the turns' length."""
+"""A file's turns as columns of signals: about 120 bytes a turn, whatever the turns' length."""
 
-import sys
 from array import array
 from collections.abc import Sequence
 from math import nan
@@ -28,35 +27,33 @@ NUMBERS = (
     "tool_use",
 )
 LABELS = ("language", "model", "opening")
-MOST_TURNS = 2_000_000
+MOST_TURNS = 5_000_000
 
 _UNKNOWN = [nan] * len(NUMBERS)
-_LONGEST_ID = 512
 
 
 class Turns(NamedTuple):
     """One stream, in time order."""
 
     stream: str
+    columns: "Columns"
     places: Array
     """Each turn's number in the file."""
-    ids: Array
     times: Floats | None
     conversations: Array
     """A hash, or for a turn without a conversation, a negative number of its own."""
-    numbers: Floats
-    """A column for each of `NUMBERS`. NaN is unknown."""
-    labels: dict[str, Array]
 
 
 class Columns:
     def __init__(self, by: Sequence[str], sample: int) -> None:
         self.count = 0
+        self.names = _Codes({None: 0})
+        """Of labels."""
         self._by, self._sample = by, sample
-        self._streams: dict[str, int] = {}
-        self._ids: list[str] = []
-        self._labels: list[str | None] = []
-        self._numbers, self._times, self._owners = array("f"), array("d"), array("q")
+        self._streams = _Codes()
+        self._ids, self._id_ends = bytearray(), array("q", [0])
+        self._numbers, self._labels, self._times = array("f"), array("i"), array("d")
+        self._stream, self._conversation = array("i"), array("q")
         self._texts: dict[int, tuple[int, dict[str, str]]] = {}
         self._bar = 2**32
 
@@ -67,17 +64,31 @@ class Columns:
         self.count += 1
         values, labels = measure(event)
         conversation = conversation_of(event)
-        stream = self._streams.setdefault(stream_name(self._by, event), len(self._streams))
-        self._ids.append((event.id or "")[:_LONGEST_ID])
+        self._ids += (event.id or "").encode()
+        self._id_ends.append(len(self._ids))
         self._numbers.extend(map(values.get, NUMBERS, _UNKNOWN))
-        self._labels += [label and sys.intern(label) for label in map(labels.get, LABELS)]
+        self._labels.extend(map(self.names.__getitem__, map(labels.get, LABELS)))
         self._times.append(event.time.timestamp() if event.time else nan)
-        self._owners.extend((stream, -1 - place if conversation is None else conversation))
+        self._stream.append(self._streams[stream_name(self._by, event)])
+        self._conversation.append(-1 - place if conversation is None else conversation)
         # The turns with the lowest hashes are an even sample, however long the file turns out to be.
         if (draw := xxh32_intdigest(place.to_bytes(4))) < self._bar:
             self._texts[place] = draw, sides(event)
             if len(self._texts) >= 2 * self._sample:
                 self._thin()
+
+    @property
+    def numbers(self) -> Floats:
+        """A row for each turn, and a column for each of `NUMBERS`. NaN is unknown."""
+        return np.frombuffer(self._numbers, np.float32).reshape(-1, len(NUMBERS))
+
+    @property
+    def labels(self) -> Array:
+        """The same for `LABELS`, as indexes into `names`. 0 is unknown."""
+        return np.frombuffer(self._labels, np.int32).reshape(-1, len(LABELS))
+
+    def id(self, place: int) -> str:
+        return self._ids[self._id_ends[place] : self._id_ends[place + 1]].decode()
 
     def texts(self) -> dict[int, dict[str, str]]:
         """The sampled turns' input and output, by place."""
@@ -86,25 +97,18 @@ class Columns:
 
     def streams(self, most: int) -> tuple[list[Turns], int]:
         """The largest streams, and the number of all."""
-        streams, conversations = np.frombuffer(self._owners, np.int64).reshape(-1, 2).T
-        numbers = np.frombuffer(self._numbers, np.float32).reshape(-1, len(NUMBERS))
-        ids, labels = np.array(self._ids, object), np.array(self._labels, object).reshape(-1, len(LABELS))
-        names, found = list(self._streams), []
+        streams, names, found = np.frombuffer(self._stream, np.int32), list(self._streams), []
         for stream in np.argsort(-np.bincount(streams), kind="stable")[:most]:
-            places = np.flatnonzero(streams == stream)
+            places = np.flatnonzero(streams == stream).astype(np.int32)
             if (times := _filled(np.frombuffer(self._times)[places])) is not None:
-                order = np.argsort(times, kind="stable")
-                places, times = places[order], times[order]
-            by_name = dict(zip(LABELS, labels[places].T, strict=True))
-            found.append(
-                Turns(
-                    names[stream], places, ids[places], times, conversations[places], numbers[places], by_name
-                )
-            )
+                places = places[np.argsort(times, kind="stable")]
+                times.sort()
+            conversations = np.frombuffer(self._conversation, np.int64)[places]
+            found.append(Turns(names[stream] or "", self, places, times, conversations))
         return found, len(names)
 
     def conversations(self) -> int:
-        return len(np.unique(np.frombuffer(self._owners, np.int64)[1::2]))
+        return distinct(np.frombuffer(self._conversation, np.int64))
 
     def _thin(self) -> None:
         if len(self._texts) > self._sample:
@@ -112,11 +116,23 @@ class Columns:
             self._texts = {place: kept for place, kept in self._texts.items() if kept[0] < self._bar}
 
 
+class _Codes(dict[str | None, int]):
+    def __missing__(self, name: str | None) -> int:
+        return self.setdefault(name, len(self))
+
+
+def distinct(values: Array) -> int:
+    """`np.unique` builds a hash table, of five times the memory."""
+    return int(np.count_nonzero(np.diff(np.sort(values)))) + 1
+
+
 def _filled(times: Floats) -> Floats | None:
     """A turn without a time stays beside the one before it in the file."""
     timed = ~np.isnan(times)
     if not timed.any():
         return None
-    latest = np.maximum.accumulate(np.where(timed, np.arange(len(times)), timed.argmax()))
-    filled: Floats = np.clip(times[latest], 0, 2e11)
+    latest = np.maximum.accumulate(
+        np.where(timed, np.arange(len(times), dtype=np.int32), int(timed.argmax()))
+    )
+    filled: Floats = np.clip(times[latest], 0, 2e11, out=times)
     return filled

@@ -1,6 +1,5 @@
 """Compares the early, middle and late turns of a stream."""
 
-from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import pairwise
@@ -15,7 +14,7 @@ from sidecar.drift.permutation import Difference, Sample, bundle, difference
 from sidecar.review.failure_rate import wilson
 from sidecar.service.inspection.report import Change, Estimate, StreamReport, WindowReport
 from sidecar.service.inspection.sequence import Vectors
-from sidecar.service.inspection.turns import NUMBERS, Turns
+from sidecar.service.inspection.turns import LABELS, NUMBERS, Turns, distinct
 
 PER_WINDOW = 8
 FIRM_CONVERSATIONS = 30
@@ -60,9 +59,10 @@ def compare(
     fewest = min(window.conversations for window in windows)
     # A few long conversations cannot be shuffled. Their turns can, though the test then proves less.
     units = turns.conversations if fewest >= PER_WINDOW else np.arange(count)
-    columns = dict(_columns(turns, vectors, suffix, spans[0][1]))
-    found, tests = [], 0
-    for name, column in columns.items():
+    found, tests, series = [], 0, {}
+    for name, column in _columns(turns, vectors, suffix, spans[0][1]):
+        for which, category in enumerate(column.categories or [None]):
+            series[f"{name}:{category}" if category else name] = _series(column, count, which)
         parts = [slice(*np.searchsorted(column.at, span)) for span in spans]
         for window, part in zip(windows, parts, strict=True):
             _describe(window, name, column, part, units)
@@ -87,15 +87,11 @@ def compare(
         change.p_value = (change.p_value or 1) * tests
         if change.p_value <= LEVEL:
             changes.setdefault(change.signal, change)
-    series = {name: _series(column, count) for name, column in columns.items() if not column.categories}
     # One change gives one alert. A sequential one stands, since it knows better when the change began.
     told = {change.signal for change in sequential}
     alerts = sequential + [change for change in changes.values() if change.signal not in told]
-    for alert in alerts:
-        labelled = columns.get(alert.signal)
-        if labelled and labelled.categories and alert.category in labelled.categories:
-            which = labelled.categories.index(alert.category)
-            series[f"{alert.signal}:{alert.category}"] = _series(labelled, count, which)
+    alerted = {f"{alert.signal}:{alert.category}" for alert in alerts}
+    series = {key: points for key, points in series.items() if key in KINDS or key in alerted}
     stream = StreamReport(
         stream=turns.stream, turns=count, exploratory=fewest < FIRM_CONVERSATIONS, series=series
     )
@@ -106,6 +102,7 @@ def estimate(values: Floats, units: Array, is_share: bool) -> Estimate | None:
     if not len(values):
         return None
     sums, sizes = bundle(Sample(values, units), len(values))
+    sums = sums[:, 0]
     mean = float(sums.sum() / len(values))
     variance = float(
         ((sums - mean * sizes) ** 2).sum() / len(values) ** 2 * len(sizes) / max(len(sizes) - 1, 1)
@@ -125,7 +122,7 @@ def _window(turns: Turns, name: Any, span: tuple[int, int]) -> WindowReport:
         None if turns.times is None else datetime.fromtimestamp(turns.times[at], UTC)
         for at in (span[0], span[1] - 1)
     )
-    conversations = len(np.unique(turns.conversations[slice(*span)]))
+    conversations = distinct(turns.conversations[slice(*span)])
     return WindowReport(
         stream=turns.stream,
         name=name,
@@ -137,15 +134,19 @@ def _window(turns: Turns, name: Any, span: tuple[int, int]) -> WindowReport:
 
 
 def _columns(turns: Turns, vectors: Vectors, suffix: str, early: int) -> Iterator[tuple[str, Column]]:
-    for name, values in zip(NUMBERS, turns.numbers.T, strict=True):
+    for name, in_file in zip(NUMBERS, turns.columns.numbers.T, strict=True):
+        values = in_file[turns.places]
         at = np.flatnonzero(~np.isnan(values)).astype(np.int32)
         known = values[at, None]
         yield name, Column(at, known, [np.log1p(known) if KINDS[name].form == "amount" else known])
-    for name, labels in turns.labels.items():
-        at = np.flatnonzero(labels.astype(bool)).astype(np.int32)
-        if categories := [label for label, _ in Counter(labels[at]).most_common(_MOST_LABELS)]:
-            hot = np.stack([labels[at] == category for category in categories], axis=1).view(np.int8)
-            yield name, Column(at, hot, [hot], categories)
+    names = [label or "" for label in turns.columns.names]
+    for name, in_file in zip(LABELS, turns.columns.labels.T, strict=True):
+        codes = in_file[turns.places]
+        at = np.flatnonzero(codes).astype(np.int32)
+        counts = np.bincount(codes[at])
+        if commonest := [code for code in np.argsort(-counts, kind="stable")[:_MOST_LABELS] if counts[code]]:
+            hot = (codes[at, None] == np.array(commonest, np.int32)).view(np.int8)
+            yield name, Column(at, hot, [hot], [names[code] for code in commonest])
     sampled = np.flatnonzero(np.isin(turns.places, list(vectors)))
     for side in ("input", "output"):
         at = np.array([index for index in sampled if side in vectors[turns.places[index]]], int)
@@ -195,7 +196,7 @@ def _change(
         return None
     sign = 1 if after[best] > before[best] else -1
     beyond = (column.shown[parts[1], best] - before[best]) * sign
-    showing = [at for at in np.argsort(-beyond, kind="stable")[:_EXAMPLES] if beyond[at] > 0]
+    showing = [int(at) for at in np.argsort(-beyond, kind="stable")[:_EXAMPLES] if beyond[at] > 0]
     category = column.categories[best] if column.categories else None
     return Change(
         stream=turns.stream,
@@ -203,7 +204,7 @@ def _change(
         position=0,
         before=round(before[best], 4),
         after=round(after[best], 4),
-        examples=turns.ids[column.at[parts[1]][showing]].tolist(),
+        examples=[turns.columns.id(place) for place in turns.places[column.at[parts[1]][showing]]],
         summary=summary(name, category, before[best], after[best]),
         category=category,
         found_by="windows",
@@ -227,7 +228,7 @@ def _moved(
         position=0,
         before=round(before, 4),
         after=round(after, 4),
-        examples=turns.ids[column.at[parts[1]][furthest]].tolist(),
+        examples=[turns.columns.id(place) for place in turns.places[column.at[parts[1]][furthest]]],
         summary=f"{subject} shifted: its centre moved by {after:.3f}, where chance gives {before:.3f}.",
         found_by="windows",
     )

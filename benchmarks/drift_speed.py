@@ -1,0 +1,138 @@
+"""What drift costs: `sidecar inspect` beside Verdict Inspect, time per event, and memory per stream."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from datetime import UTC, datetime
+from pathlib import Path
+
+import psutil
+
+from benchmarks.drift_streams import one_thread, peer, write_chat
+from benchmarks.harness import kilobyte_events, parser, rows, table
+from sidecar.config import load
+from sidecar.drift.settings import DriftSettings
+from sidecar.drift.shard import HORIZON, SNAPSHOT, Room, Shard
+from sidecar.drift.stream import Plan
+from sidecar.events import AgentOutput, Position, StageResult, Verdict
+from sidecar.events.drift import Signals
+from sidecar.service.runtime import Runtime
+from sidecar.service.signals import Tap
+
+TURNS, STREAMS = 50_000, 10_000
+
+
+def timed(*command):
+    """Wall seconds, CPU seconds and the JSON printed."""
+    began = time.monotonic()
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=one_thread()
+    ) as process:
+        printed = process.stdout.read()
+        used = os.wait4(process.pid, 0)[2]
+    return time.monotonic() - began, used.ru_utime + used.ru_stime, json.loads(printed)
+
+
+def inspections(data):
+    answers = [
+        row
+        for name in ("grounding/ragtruth", "grounding/mtrag", "drift/xstest")
+        for row in rows(data / f"{name}.jsonl")
+    ]
+    sets = [("Chat answers", answers, "2"), ("Single sentences", rows(data / "grounding/expertqa.jsonl"), "")]
+    for name, pool, target in sets:
+        chance = random.Random(0)
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "chat.jsonl")
+            write_chat(path, (chance.choices(pool, k=5) for _ in range(TURNS // 5)))
+            size = path.stat().st_size
+            *ours, report = timed(sys.executable, "-m", "sidecar", "inspect", path, "--no-semantic", "--json")
+            *theirs, other = timed(
+                peer("verdict-inspect"), "analyze", path, "--no-semantic", "--no-judge", "--json"
+            )
+        assert report["turns"] == other["n_turns_total"] == TURNS
+        times = (f"{wall:.1f} s ({cpu:.1f} s CPU)" for wall, cpu in (ours, theirs))
+        yield (
+            f"{name}, {size / 1e6:.0f} MB",
+            *times,
+            f"{theirs[0] / ours[0]:.1f} ({theirs[1] / ours[1]:.1f})",
+            target,
+        )
+
+
+class Kept(list):
+    """In place of a ticket."""
+
+    publish = list.append
+
+
+def costs(data):
+    events = [AgentOutput.model_validate_json(event) for event in kilobyte_events(data, 20_000)]
+    stages = [StageResult(stage=name, outcome="pass", score=1) for name in ("secrets", "pii", "grounded")]
+    shared = {
+        "agent": "a",
+        "outcome": "pass",
+        "action": "accept",
+        "reason": "",
+        "chain": "c",
+        "stages": stages,
+    }
+    verdicts = []
+    for number, event in enumerate(events):
+        event.conversation = f"c{number // 4}"
+        source = Position(topic="agent.outputs", partition=0, offset=number)
+        verdicts.append(
+            Verdict(
+                id=f"{number:032x}",
+                event_id=event.id,
+                time=datetime.fromtimestamp(1.8e9 + 20 * number, UTC),
+                source=source,
+                **shared,
+            )
+        )
+    tap, published = Tap(Runtime(load({"drift": {"semantic": False}}))), Kept()
+    began = time.process_time()
+    for event, verdict in zip(events, verdicts, strict=True):
+        tap(event, verdict, published)
+    yield (
+        "Measuring a 1 KB event and encoding its signals",
+        f"{(time.process_time() - began) / len(events) * 1e6:.0f} µs",
+        "",
+    )
+    shard = Shard(Plan(DriftSettings()), Room(1, 0))
+    began = time.process_time()
+    for offset, record in enumerate(published[:-1]):
+        shard.take(Signals.model_validate_json(record.value), offset, 0)
+    yield "Decoding and monitoring them", f"{(time.process_time() - began) / len(events) * 1e6:.0f} µs", ""
+    snapshot = shard.save("support")
+    yield "A stream's stored state", f"{len(snapshot) / 1000:.0f} KB", ""
+    command = [sys.executable, "-c", "from benchmarks.drift_speed import hold; hold()"]
+    held = float(subprocess.run(command, input=snapshot, capture_output=True, check=True).stdout)
+    yield f"A process with {STREAMS:,} such streams, over 12 partitions", f"{held:.0f} MB", "1,000 MB"
+
+
+def hold():
+    """Every stream is a copy of one with 20,000 events in conversations over four days."""
+    snapshot, plan, room = sys.stdin.buffer.read(), Plan(DriftSettings()), Room(STREAMS, 0)
+    shards = [Shard(plan, room) for _ in range(12)]
+    for number in range(STREAMS):
+        copy = SNAPSHOT.validate_json(snapshot)
+        copy.stream.name = f"agent-{number}"
+        shards[number % 12].restore(copy)
+    record = Signals(stream="", id="")
+    for shard in shards:
+        for offset in range(HORIZON):
+            record.id = str(offset)
+            shard.repeats(record, offset + 1000)
+    print(psutil.Process().memory_info().rss / 1e6)
+
+
+if __name__ == "__main__":
+    data = parser(__doc__).parse_args().data
+    header = ["File", "Sidecar", "Verdict Inspect", "Times as fast", "Target"]
+    table(f"`inspect --no-semantic` on {TURNS:,} turns", header, inspections(data))
+    table("The monitor, without Kafka or embeddings", ["Cost", "Figure", "Target"], costs(data))
