@@ -1,7 +1,6 @@
 """A chain made ready to run: its stages prepared and named, its version and its budget worked out."""
 
 import itertools
-from collections.abc import Iterable, Iterator
 from functools import cached_property
 from inspect import iscoroutinefunction
 from typing import NamedTuple
@@ -12,7 +11,7 @@ from sidecar.chain.groups import Group
 from sidecar.chain.policy import parse
 from sidecar.chain.repair import Rewrite
 from sidecar.chain.settings import ChainSettings
-from sidecar.chain.stage import Stage
+from sidecar.chain.stage import Stage, walk
 from sidecar.chain.version import version
 from sidecar.errors import ConfigError
 
@@ -37,7 +36,7 @@ class Chain:
         self.settings = settings
         self.resources = resources
         self.policies = {"fail": parse(settings.on_fail), "uncertain": parse(settings.on_uncertain)}
-        stages = list(_walk(settings.stages))
+        stages = list(walk(settings.stages))
         repairs = any(step.move == "repair" for policy in self.policies.values() for step in policy)
         self.rewrite = Rewrite() if repairs and resources.judges.names else None
         try:
@@ -53,7 +52,7 @@ class Chain:
         self.steps = tuple(self.step(stage) for stage in settings.stages)
         self.quick = all(step.quick for step in self.steps) and not self.rewrite
         self.every_step = every = [self.step(stage) for stage in stages]
-        self.free = {step.label for step in every if not any(stage.plan() for stage in _walk([step.stage]))}
+        self.free = {step.label for step in every if not any(stage.plan() for stage in walk([step.stage]))}
         self.kinds = {stage.kind for stage in stages}
 
     @cached_property
@@ -72,7 +71,7 @@ class Chain:
         plain = quick and not members and stage.sample == 1
         step = Step(stage, stage.label, stage.sample, quick, is_async, members, side_by_side, plain)
         # A stage made for one event, as a rewrite is, needs no name of its own and must not be kept.
-        if any(stage is known for known in _walk(self.settings.stages)):
+        if any(stage is known for known in walk(self.settings.stages)):
             taken = {known.label for known in self._steps.values()}
             names = itertools.chain([stage.label], (f"{stage.label}_{n}" for n in itertools.count(2)))
             step = self._steps[id(stage)] = step._replace(
@@ -92,9 +91,3 @@ class Chain:
             if (limit := getattr(given, unit)) is not None and limit < least:
                 raise ConfigError(f"budget.{unit} is {limit:g}, but its stages need at least {least:g}.")
         return judges.worst_case(most).model_copy(update=given.model_dump(exclude_none=True))
-
-
-def _walk(stages: Iterable[Stage]) -> Iterator[Stage]:
-    for stage in stages:
-        yield stage
-        yield from _walk(stage.nested())

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from sidecar.events import AgentOutput, StageResult
@@ -58,3 +58,10 @@ class Stage(Options):
     def fingerprint(self) -> Any:
         """What affects its results besides its options, such as prompts. It goes into the chain's version."""
         return None
+
+
+def walk(stages: Iterable[Stage]) -> Iterator[Stage]:
+    """The stages, and all those nested in them."""
+    for stage in stages:
+        yield stage
+        yield from walk(stage.nested())

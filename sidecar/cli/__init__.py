@@ -1,5 +1,6 @@
 """The `sidecar` command. A command's module is imported only when that command runs."""
 
+import logging
 import os
 import sys
 from pkgutil import resolve_name
@@ -84,6 +85,8 @@ def sidecar(
 
 
 def main() -> None:
+    # It warns of every retry. What it gives up on reaches the user as an error of ours.
+    logging.getLogger("aiokafka").setLevel(logging.CRITICAL)
     try:
         app()
     except SidecarError as error:

@@ -36,9 +36,10 @@ class History:
                 self.escalated.add(verdict["id"])
         self.escalations.update(escalation["verdict"]["id"] for escalation in self._new("escalations"))
         self.dead_letters.update(letter["excerpt"] for letter in self._new("dead-letters"))
-        self.audited.update(
-            entry["data"]["id"] for entry in self._new("audit") if entry.get("kind") == "verdict"
+        entries = (
+            json.loads(line) for record in self._site.take("audit") for line in record.value().splitlines()
         )
+        self.audited.update(entry["data"]["id"] for entry in entries if entry["kind"] == "verdict")
 
     def _new(self, suffix):
         return (json.loads(record.value()) for record in self._site.take(suffix))
