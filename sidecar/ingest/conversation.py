@@ -34,7 +34,7 @@ class Conversation:
         self._instructions: list[dict[str, Any]] = []
         self._history: deque[dict[str, Any]] = deque()
         self._sizes: deque[int] = deque()
-        self._chars = self._waiting_chars = self._dropped = self._turns = 0
+        self._chars = self._waiting_chars = self._dropped = self.turns = 0
         self._calls: list[dict[str, Any]] = []
         self._unanswered: list[dict[str, Any]] = []
         self._sources: list[dict[str, Any]] = []
@@ -93,8 +93,8 @@ class Conversation:
         """The event for a reply. With no text, the event for any calls that no reply followed."""
         if text is None and not self._calls:
             return None
-        self._turns += 1
-        row: dict[str, Any] = {"id": f"{self.name}-{self._turns}", "conversation": self.name, "output": text}
+        self.turns += 1
+        row: dict[str, Any] = {"id": f"{self.name}-{self.turns}", "conversation": self.name, "output": text}
         for given in (self.shared, fields):
             row.update({name: value for name, value in given.items() if value is not None})
         if self._calls:

@@ -123,13 +123,12 @@ class _Reading:
                 if not isinstance(row.value, dict):
                     raise row.value if isinstance(row.value, InputError) else InputError("not a JSON object")
                 reader.row = row.value
-                reader.take(row.value)
+                yield from reader.take(row.value) or ()
             except InputError as error:
                 reader.skip(str(error), fault=True)
-            yield from reader.turns
-            reader.turns.clear()
+            yield from reader.ready()
         reader.finish()
-        yield from reader.turns
+        yield from reader.ready()
 
     def _rows(self, stream: io.BufferedReader) -> Iterator[Row]:
         try:

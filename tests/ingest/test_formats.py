@@ -1,5 +1,6 @@
 import copy
 import io
+import tracemalloc
 from datetime import UTC, datetime
 
 import pytest
@@ -294,3 +295,13 @@ def test_a_tools_rows_are_data_and_its_images_are_not_text():
         == '[{"type":"fare","text":"Basic","price":5}]'
     )
     assert result([{"type": "text", "text": "A chart."}, {"type": "image", "source": "AAAA"}]) == "A chart."
+
+
+def test_a_long_conversations_turns_are_not_all_held_at_once():
+    stream = io.BytesIO(jsonl([{"messages": [said("assistant", "Hi")] * 4000}]))
+    tracemalloc.start()
+    try:
+        assert sum(1 for _ in read(stream)) == 4000
+        assert tracemalloc.get_traced_memory()[1] < 10_000_000
+    finally:
+        tracemalloc.stop()

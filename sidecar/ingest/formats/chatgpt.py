@@ -2,13 +2,14 @@
 
 import contextlib
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from sidecar.errors import InputError
 from sidecar.events.reading import as_text, role_named
 from sidecar.ingest.conversation import Conversation
 from sidecar.ingest.formats.branches import branch
-from sidecar.ingest.formats.reader import Reader
+from sidecar.ingest.formats.reader import Reader, Turn
 from sidecar.ingest.values import as_object, first, objects, read_time
 
 # U+E200 and U+E201 enclose a reference. The other marks stand around text that is shown.
@@ -29,7 +30,7 @@ class ChatGPT(Reader):
     def recognises(row: dict[str, Any]) -> bool:
         return isinstance(row.get("mapping"), dict) and "output" not in row
 
-    def take(self, row: dict[str, Any]) -> None:
+    def take(self, row: dict[str, Any]) -> Iterator[Turn]:
         mapping = row.get("mapping")
         if not isinstance(mapping, dict):
             raise InputError("mapping: required in a ChatGPT conversation")
@@ -37,15 +38,15 @@ class ChatGPT(Reader):
         shown = branch({key: node.get("parent") for key, node in nodes.items()}, _leaf(row, nodes))
         talk = self.begin(first(row, "conversation_id", "id"))
         talk.shared["time"] = self.time(row.get("create_time"))
-        before = len(self.turns)
         for key in shown:
             if message := as_object(nodes.pop(key).get("message")):
                 self._message(talk, key, message)
+            yield from self.ready()
         self.end(talk)
         for node in nodes.values():
             if _role(as_object(node.get("message"))) == "assistant":
                 self.skip("a reply on a branch that was edited or regenerated")
-        if len(self.turns) == before:
+        if not talk.turns:
             self.skip("a conversation without a reply")
 
     def _message(self, talk: Conversation, key: str, message: dict[str, Any]) -> None:

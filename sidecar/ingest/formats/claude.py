@@ -1,5 +1,6 @@
 """Claude.ai's data export."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from sidecar.errors import InputError
@@ -7,7 +8,7 @@ from sidecar.events.reading import as_text, role_named
 from sidecar.ingest.conversation import Conversation
 from sidecar.ingest.formats.branches import branch
 from sidecar.ingest.formats.content import read_content
-from sidecar.ingest.formats.reader import Reader
+from sidecar.ingest.formats.reader import Reader, Turn
 from sidecar.ingest.values import first, objects
 
 
@@ -16,16 +17,16 @@ class ClaudeExport(Reader):
     def recognises(row: dict[str, Any]) -> bool:
         return "chat_messages" in row
 
-    def take(self, row: dict[str, Any]) -> None:
+    def take(self, row: dict[str, Any]) -> Iterator[Turn]:
         if not isinstance(row.get("chat_messages", ""), list | None):
             raise InputError("chat_messages: a list is required in a Claude.ai conversation")
         talk = self.begin(first(row, "uuid", "id"))
         talk.shared.update(model=row.get("model"), time=self.time(row.get("created_at")))
-        before = len(self.turns)
         for message in self._shown(objects(row["chat_messages"]), row.get("current_leaf_message_uuid")):
             self._message(talk, message)
+            yield from self.ready()
         self.end(talk)
-        if len(self.turns) == before:
+        if not talk.turns:
             self.skip("a conversation without a reply")
 
     def _shown(self, messages: list[dict[str, Any]], leaf: Any) -> list[dict[str, Any]]:

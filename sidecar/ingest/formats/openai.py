@@ -1,12 +1,13 @@
 """OpenAI's chat messages: a conversation a line, or a message a line."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from sidecar.errors import InputError
 from sidecar.events.reading import result_text, role_named
 from sidecar.ingest.conversation import Conversation
 from sidecar.ingest.formats.content import read_content
-from sidecar.ingest.formats.reader import LogReader
+from sidecar.ingest.formats.reader import LogReader, Turn
 from sidecar.ingest.values import as_object, first, objects, parse
 
 _TIMES = ("time", "timestamp", "created_at", "created", "create_time")
@@ -19,9 +20,9 @@ class OpenAIMessages(LogReader):
     def recognises(row: dict[str, Any]) -> bool:
         return "messages" in row or ("role" in row and ("content" in row or "tool_calls" in row))
 
-    def take(self, row: dict[str, Any]) -> None:
+    def take(self, row: dict[str, Any]) -> Iterator[Turn]:
         if "messages" in row:
-            self._conversation(row)
+            yield from self._conversation(row)
         elif "role" in row:
             talk = self.resume(first(row, *_CONVERSATIONS))
             self._share(talk, row)
@@ -30,7 +31,7 @@ class OpenAIMessages(LogReader):
         else:
             raise InputError("neither `messages` nor `role`")
 
-    def _conversation(self, row: dict[str, Any]) -> None:
+    def _conversation(self, row: dict[str, Any]) -> Iterator[Turn]:
         messages = row["messages"]
         if isinstance(messages, str):  # as a database export writes a JSON column
             messages = parse(messages)
@@ -41,7 +42,6 @@ class OpenAIMessages(LogReader):
         talk.shared["conversation"] = first(row, *_CONVERSATIONS)
         self._share(talk, row)
         talk.hear("system", read_content(row.get("system")).text)
-        before = len(self.turns)
         for index, message in enumerate(messages):
             if index == len(messages) - 1:
                 self._sources(talk, row)
@@ -49,8 +49,9 @@ class OpenAIMessages(LogReader):
                 self._message(talk, as_object(message), None)
             except InputError as error:
                 self.skip(f"messages.{index}.{error}", fault=True)
+            yield from self.ready()
         self.end(talk)
-        if len(self.turns) == before:
+        if not talk.turns:
             self.skip("a conversation without a reply")
 
     def _share(self, talk: Conversation, row: dict[str, Any]) -> None:

@@ -1,7 +1,7 @@
 """What the readers of all formats share."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -49,12 +49,16 @@ class Reader:
     def recognises(row: dict[str, Any]) -> bool:
         raise NotImplementedError
 
-    def take(self, row: dict[str, Any]) -> None:
-        """Raises InputError for a row that cannot be read."""
+    def take(self, row: dict[str, Any]) -> Iterator[Turn] | None:
+        """Raises InputError for a row that cannot be read. A row of many turns yields them as it goes."""
         raise NotImplementedError
 
     def finish(self) -> None:
         """The file has ended."""
+
+    def ready(self) -> list[Turn]:
+        turns, self.turns = self.turns, []
+        return turns
 
     def skip(self, reason: str, *, fault: bool = False) -> None:
         self._on_skip(Skipped(self.place, reason, fault))
