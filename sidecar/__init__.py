@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from sidecar.audit.trail import AuditTrail as AuditTrail
     from sidecar.chain.context import Context as Context
     from sidecar.chain.registry import register as register
     from sidecar.chain.stage import Stage as Stage
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "AgentOutput": "events",
+    "AuditTrail": "audit.trail",
     "CheckError": "errors",
     "ConfigError": "errors",
     "Context": "chain.context",

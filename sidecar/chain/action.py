@@ -6,10 +6,12 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from sidecar import masking
 from sidecar.chain.policy import PolicyStep, feedback
 from sidecar.chain.repair import Rewrite
 from sidecar.chain.run import Run
 from sidecar.events import AgentOutput, Verdict
+from sidecar.masking import scan
 
 
 async def act(policy: Sequence[PolicyStep], verdict: Verdict, run: Run | None) -> None:
@@ -56,7 +58,10 @@ def _masked(run: Run, verdict: Verdict) -> Any:
     for step in run.chain.every_step:
         if (output := step.stage.repaired(event)) != event.output:
             event, mended = event.model_copy(update={"output": output}), mended or step.label in objectors
-    return event.output if mended else None
+    if not mended:
+        return None
+    # The repaired output is published. Only a `secrets` stage may decide that a credential can stay in it.
+    return event.output if "secrets" in run.chain.kinds else masking.repair(event.output, scan.secrets)
 
 
 async def _passes(run: Run, output: Any) -> bool:

@@ -158,7 +158,7 @@ class Engine:
         digest, event_id = event.digest(), event.id or ""
         version = run.chain.version if run else None
         outcome, action, reason, why, decided_by, probability = conclusion
-        metadata, kept, key = event.metadata, self._metadata, self._audit_key
+        key = self._audit_key
         return Verdict.of_valid(
             {
                 "schema_version": 1,
@@ -171,7 +171,7 @@ class Engine:
                 "conversation": event.conversation,
                 "model": event.model,
                 "attempt": event.attempt,
-                "metadata": {name: metadata[name] for name in kept if name in metadata} if kept else {},
+                "metadata": _carried(event.metadata, self._metadata) if self._metadata else {},
                 "time": datetime.now(UTC),
                 "trace_id": job.trace.trace_id if job.trace else None,
                 "source": job.source,
@@ -191,6 +191,10 @@ class Engine:
                 "supersedes": job.supersedes,
             }
         )
+
+
+def _carried(metadata: dict[str, Any], names: Sequence[str]) -> Any:
+    return masking.mask_secrets({name: metadata[name] for name in names if name in metadata})
 
 
 def _without_waiting(work: Coroutine[Any, Any, Verdict]) -> Verdict:

@@ -15,6 +15,22 @@ MAX_TOOL_CALLS = 1000
 MAX_CANDIDATES = 64
 
 
+_WRAPPERS = ("function", "custom", "functionCall", "function_call", "toolUse")
+_ARGUMENTS = ("arguments", "input", "args", "parameters")
+_NOT_ARGUMENTS = {
+    *_WRAPPERS,
+    *_ARGUMENTS,
+    "id",
+    "call_id",
+    "toolUseId",
+    "index",
+    "type",
+    "status",
+    "name",
+    "result",
+}
+
+
 class Source(Wire):
     id: str | None = None
     text: str
@@ -34,7 +50,10 @@ class ToolCall(Wire):
         if not isinstance(call, dict):
             return call
         call = _unwrapped(call)
-        arguments = call.get("arguments", call.get("input"))
+        arguments = next((call[key] for key in _ARGUMENTS if call.get(key) is not None), None)
+        if arguments is None:
+            # Arguments under a name that we do not know must still be checked, not dropped unseen.
+            arguments = {key: value for key, value in call.items() if key not in _NOT_ARGUMENTS} or None
         if isinstance(arguments, str):
             with contextlib.suppress(ValueError):
                 arguments = from_json(arguments.strip() or "{}", allow_inf_nan=False)
@@ -43,6 +62,7 @@ class ToolCall(Wire):
 
 class Tool(Wire):
     name: str
+    type: str | None = None
     description: str | None = None
     parameters: dict[str, Any] | None = None
 
@@ -64,8 +84,10 @@ class Candidate(Wire):
 
 
 def _unwrapped(item: dict[str, Any]) -> dict[str, Any]:
-    function = item.get("function")
-    return {**item, **function} if isinstance(function, dict) else item
+    for wrapper in _WRAPPERS:
+        if isinstance(inner := item.get(wrapper), dict):
+            return {**item, **inner}
+    return item
 
 
 def _source_list(sources: Any) -> Any:

@@ -49,7 +49,14 @@ class Published(Wire):
 
 def explain(error: ValidationError) -> str:
     """Names the first field at fault, and never quotes its value."""
-    first = error.errors(include_url=False, include_input=False)[0]
-    place = ".".join(str(part) for part in first["loc"])
-    message = first["msg"].removeprefix("Value error, ")
+    first, *others = error.errors(include_url=False, include_input=False)
+    parts, message = first["loc"], first["msg"].removeprefix("Value error, ")
+    # A field that takes text or a structure fails twice. The second failure says what the structure lacks.
+    if parts[-1:] == ("str",) and others and others[0]["loc"][: len(parts) - 1] == parts[:-1]:
+        inner = ".".join(str(part) for part in others[0]["loc"][len(parts) :])
+        parts, message = (
+            parts[:-1],
+            f"must be text, or else{f' at {inner}' if inner else ''}: {others[0]['msg']}",
+        )
+    place = ".".join(str(part) for part in parts)
     return f"{place}: {message}" if place else message

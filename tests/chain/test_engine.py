@@ -226,3 +226,37 @@ def test_the_quick_way_to_a_verdict_and_its_bytes_agrees_with_pydantic(value):
     assert list(vars(verdict)) == list(type(verdict).model_fields)
     assert json.loads(verdict.to_bytes()) == json.loads(verdict.model_dump_json())
     assert type(verdict).model_validate_json(verdict.to_bytes()).model_dump() == verdict.model_dump()
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        lambda body: {"name": "send", "args": body},
+        lambda body: {"name": "send", "parameters": body},
+        lambda body: {"name": "send", "tool_input": body},
+        lambda body: {"type": "custom", "custom": {"name": "send", "input": body["text"]}},
+        lambda body: {"functionCall": {"name": "send", "args": body}},
+    ],
+)
+def test_a_tool_calls_arguments_are_checked_under_any_name(shape):
+    assert Verifier("secrets").verify(tool_calls=[shape({"text": openai_key()})]).outcome == "fail"
+
+
+def test_no_secret_leaves_in_carried_metadata_or_a_repaired_output():
+    key = openai_key()
+    verifier = Verifier("pii", config={"verdicts": {"metadata": ["note"]}}, on_fail="repair")
+    verdict = verifier.verify(output=f"{CARD} {key}", metadata={"note": key})
+    assert verdict.action == "repair"
+    assert key[8:] not in verdict.model_dump_json()
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"input": {"question": "q"}}, "input: must be text, or else: Input should be a valid array"),
+        ({"sources": [{"page_content": "p"}]}, "sources.0: must be text, or else at text: Field required"),
+    ],
+)
+def test_a_field_with_two_forms_is_explained_in_both(fields, message):
+    with pytest.raises(InputError, match=message):
+        Verifier("secrets").verify(output="x", **fields)
