@@ -9,5 +9,5 @@ def test_a_short_campaign_loses_nothing_and_repeats_nothing(site):
 
 
 def test_the_checker_notices_offsets_committed_before_their_verdicts(site):
-    campaign = Campaign(site, None, events=3000, delivery="at_least_once", seed=1, replicas=1, broken=True)
-    assert campaign.run(["kill"], patience=4)["events without a verdict"]
+    campaign = Campaign(site, None, events=1200, delivery="at_least_once", seed=1, replicas=1, broken=True)
+    assert campaign.run(["judge_limits", "kill"], patience=4)["events without a verdict"]
