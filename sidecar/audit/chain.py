@@ -58,7 +58,8 @@ class Chain:
     def extend(self, entries: Sequence[Entry], now: datetime, room: int = 2**18) -> Iterator[bytes]:
         """Batches of lines, each of at most `room` bytes or else of one line."""
         time, key = orjson.dumps(now, option=orjson.OPT_UTC_Z), self.keys.current
-        if self.head and self.head.key.public != key.public:
+        while self.head and (self.head.checkpoint.key, self.head.key.public) != (key.public, key.public):
+            # The old key signs the handover, and then the new one does, so that either is enough from here on.
             yield self._batch([(HANDOVER, orjson.dumps({"next": key.public}))], time, self.head.key)
         first = used = 0
         for number, (_, data) in enumerate(entries):

@@ -110,8 +110,7 @@ class Checker:
 
     def _finish(self) -> None:
         if self._unsigned:
-            self._seq -= 1
-            self._blame("not signed", unsigned_too=True)
+            self._blame("missing, and with it the signature of the records before", unsigned_too=True)
         elif self._seq == self._first:
             self.fault = Fault(self._first, "missing, since the trail is empty or gone")
         elif not self._vouched:

@@ -42,8 +42,8 @@ def _decoded(text: str) -> bytes:
     try:
         if re.fullmatch("[0-9a-fA-F]+", text):
             return bytes.fromhex(text)
-        # Words joined by dashes are base64 too. Random text has both cases throughout.
-        if min(sum(map(str.isupper, text)), sum(map(str.islower, text))) < 2:
+        # Joined words are base64 too. Random text has capitals that start no word, but for one in a million.
+        if text.isupper() or not re.search("[A-Z](?![a-z]{2})", text):
             return b""
         bare = text.rstrip("=")
         return base64.b64decode(bare + "=" * (-len(bare) % 4), altchars="-_", validate=True)

@@ -28,7 +28,7 @@ from sidecar.telemetry.logs import log
 _LOG_SECONDS = 60
 _BATCH_BYTES = 2**19
 
-RECORDS = Gauge("sidecar_audit_records", "The trail's length. It must never fall.", registry=metrics.REGISTRY)
+RECORDS = Gauge("sidecar_audit_records", "The trail's length; 0 on a standby.", registry=metrics.REGISTRY)
 REPEATS = Counter("sidecar_audit_repeats", "Verdicts that came again.", registry=metrics.REGISTRY)
 UNREADABLE = Counter(
     "sidecar_audit_unreadable", "Records that were no verdict or review.", registry=metrics.REGISTRY
@@ -111,6 +111,7 @@ class Auditing(Worker):
     def close(self, lane: Lane) -> None:
         self._log_checkpoint()
         self._forget()
+        RECORDS.set(0)
 
     def _log_checkpoint(self) -> None:
         """Logs are kept apart from Kafka, so they can show that the trail has been cut off."""
