@@ -7,7 +7,7 @@ from time import perf_counter
 from typing import cast
 
 from opentelemetry.trace import use_span
-from pydantic_core import to_jsonable_python
+from pydantic_core import from_json, to_json
 from xxhash import xxh3_64_intdigest
 
 from sidecar import masking
@@ -163,11 +163,11 @@ def _scrubbed(result: StageResult) -> StageResult:
     return StageResult(
         outcome=result.outcome,
         score=result.score,
-        reason=masking.scrub(result.reason)[:MAX_REASON],
+        reason=_reason(result.reason),
         findings=[
             finding.model_copy(update={"path": masking.scrub(finding.path)}) for finding in result.findings
         ],
-        details=masking.scrub(to_jsonable_python(result.details, inf_nan_mode="null", fallback=str)),
+        details=masking.scrub(from_json(to_json(result.details, inf_nan_mode="null", fallback=str))),
     )
 
 
@@ -181,5 +181,10 @@ def _error(label: str, error: Exception) -> StageResult:
 
         log.warning("stage raised an exception", stage=label, exc_info=error)
         reason, code = f"The stage raised {type(error).__name__}: {error}", "exception"
-    reason = masking.scrub(reason.encode(errors="replace").decode())[:MAX_REASON]
-    return StageResult(outcome="error", reason=reason, details={"code": code})
+    return StageResult(outcome="error", reason=_reason(reason), details={"code": code})
+
+
+def _reason(text: str) -> str:
+    """Half a surrogate pair cannot be published. It is masked before it is cut, as half a secret is not found."""
+    scrubbed: str = masking.scrub(text.encode(errors="replace").decode())
+    return scrubbed[:MAX_REASON]

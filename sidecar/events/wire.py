@@ -8,6 +8,10 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 MAX_NAME = 512
 
+_PLAINER = {
+    "tuple_type": "Input should be a list",
+    "model_type": "Input should be a mapping of keys to values",
+}
 _set = object.__setattr__
 
 
@@ -50,7 +54,7 @@ class Published(Wire):
 def explain(error: ValidationError) -> str:
     """Names the first field at fault, and never quotes its value."""
     first, *others = error.errors(include_url=False, include_input=False)
-    parts, message = first["loc"], first["msg"].removeprefix("Value error, ")
+    parts, message = first["loc"], _PLAINER.get(first["type"]) or first["msg"].removeprefix("Value error, ")
     # A field that takes text or a structure fails twice. The second failure says what the structure lacks.
     if parts[-1:] == ("str",) and others and others[0]["loc"][: len(parts) - 1] == parts[:-1]:
         inner = ".".join(str(part) for part in others[0]["loc"][len(parts) :])

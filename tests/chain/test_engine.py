@@ -260,3 +260,12 @@ def test_no_secret_leaves_in_carried_metadata_or_a_repaired_output():
 def test_a_field_with_two_forms_is_explained_in_both(fields, message):
     with pytest.raises(InputError, match=message):
         Verifier("secrets").verify(output="x", **fields)
+
+
+def test_half_a_surrogate_pair_from_a_stage_still_gives_a_verdict_that_can_be_published():
+    class Cut(Stage):
+        def check(self, event, context):
+            return StageResult(outcome="pass", details={"quote": "\ud800"})
+
+    for stage in (Cut(), {"predicate": {"function": lambda output: (False, "\ud800")}}):
+        assert json.loads(Verifier(stage).verify(output="x").to_bytes())["outcome"] in ("fail", "unverified")
