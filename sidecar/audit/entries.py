@@ -40,7 +40,9 @@ def verdict(fields: dict[str, Any], published: bytes, key: Key) -> Entry:
 
 
 def review(given: Review, key: Key, source: Mapping[str, Any] | None = None) -> Entry:
-    data = given.model_dump(include={"verdict_id", "decision", "reviewer", "override", "bulk"})
+    data = given.model_dump(
+        include={"id", "verdict_id", "decision", "reviewer", "override", "bulk"}, exclude_none=True
+    )
     if given.note is not None:
         data["note_hash"] = key.text_hash(given.note.encode())
     if given.corrected_output is not None:

@@ -53,6 +53,13 @@ class Auditing(Worker):
         self._problem: str | None = None
         self._forget()
 
+    def _forget(self) -> None:
+        self._chain, self._recent = Chain(self._keys), Recent(self._horizon)
+        self._waiting: list[Entry] = []
+        self._durable: Checkpoint | None = None
+        self._logged: Checkpoint | None = None
+        self._next_log = 0.0
+
     async def open(self, lane: Lane) -> None:
         try:
             if self._runtime.bus.limit(self._trail.name) < MAX_LINE:
@@ -118,13 +125,6 @@ class Auditing(Worker):
         if self._durable and self._durable != self._logged:
             log.info("audit checkpoint", **self._durable._asdict())
             self._logged, self._next_log = self._durable, time.monotonic() + _LOG_SECONDS
-
-    def _forget(self) -> None:
-        self._chain, self._recent = Chain(self._keys), Recent(self._horizon)
-        self._waiting: list[Entry] = []
-        self._durable: Checkpoint | None = None
-        self._logged: Checkpoint | None = None
-        self._next_log = 0.0
 
 
 def _source(record: Record) -> dict[str, Any]:

@@ -50,7 +50,7 @@ def test_verdicts_and_reviews_are_recorded_without_their_text(site, cloudevents)
         event = {"id": "e1", "input": "zebra", "output": {"zebra": "Write to ann.lee@gmail.com"}}
         site.send(event, event)
         [failed] = recorded(site, "verdict", 1)
-        review = {"verdict_id": failed["id"], "decision": "reject", "reviewer": "kim"}
+        review = {"id": "r1", "verdict_id": failed["id"], "decision": "reject", "reviewer": "kim"}
         site.send(review | {"note": "a zebra", "corrected_output": "no zebra"}, topic="reviews")
         _, settled = recorded(site, "verdict", 2)
         [kept] = recorded(site, "review", 1)
