@@ -173,7 +173,9 @@ def _key() -> str:
 def _edited(item: Any) -> str:
     """From the user's editor, or the next line of a pipe."""
     if not sys.stdin.isatty():
-        return sys.stdin.readline().rstrip("\n")
+        if not (line := sys.stdin.readline()):
+            raise InputError("The input ended before the correction.")
+        return line.rstrip("\r\n")
     output = (item["event"] or {}).get("output")
     before = "" if output is None else pretty(output)
     editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"

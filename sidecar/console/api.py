@@ -1,6 +1,7 @@
 """The HTTP API. The pages and `sidecar review` use nothing else."""
 
 import asyncio
+import json
 import time
 from collections.abc import AsyncIterator
 from datetime import UTC, datetime
@@ -9,11 +10,12 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import ConfigDict, Field, ValidationError
-from pydantic_core import PydanticSerializationError, to_json
+from pydantic_core import PydanticSerializationError, to_json, to_jsonable_python
 
 from sidecar.console.context import Visit, Visiting
 from sidecar.console.drift import DriftState
-from sidecar.events import DriftAlert, Review, Verdict
+from sidecar.console.wording import pretty
+from sidecar.events import DeadLetter, DriftAlert, Review, Verdict
 from sidecar.events.wire import MAX_NAME, Name, Time, Wire, explain
 from sidecar.options import Options
 from sidecar.review import lookup
@@ -24,6 +26,7 @@ from sidecar.review.listing import Detail, Queues, Summary
 from sidecar.review.order import Scope
 from sidecar.review.overview import Overview, Period, overview
 from sidecar.service import drift_actions
+from sidecar.service.review import search
 from sidecar.service.source_event import source_event
 
 MAX_OFFSET = 10_000
@@ -74,6 +77,8 @@ class Ruled(Wire):
 class Found(Wire):
     verdicts: list[Verdict]
     items: list[Summary]
+    dead_letters: list[DeadLetter] | None
+    """Unreadable records that name the id. Null for someone limited to tenants, since they have no sure tenant."""
     searched: int
     """How many of the latest verdicts were searched."""
     lag: int | None
@@ -161,7 +166,10 @@ async def decide(visit: Visiting, verdict_id: str, ruling: Ruling, response: Res
     if not ruling.override:
         _refuse_if_settled(subject)
         _refuse_if_held(visit.client.claims.holder(subject.id, now), name)
-    review = _review(subject.id, name, ruling)
+    review = _review(subject, name, ruling)
+    event = None if review.corrected_output is None else visit.listing.detail(subject).event
+    if event and pretty(event.output) == pretty(review.corrected_output):
+        raise HTTPException(422, "The correction is the same as the output. To let that through, approve it.")
     decided = await visit.client.decide(subject, review, ruling.scope, ruling.as_of or now)
     subject = visit.item(subject.id)
     if decided.result == "too_late":
@@ -179,7 +187,8 @@ async def labels(
 
     async def lines() -> AsyncIterator[bytes]:
         for page in pages:
-            yield b"".join(to_json(label) + b"\n" for label in page)
+            # In ASCII, so that no control code in an agent's text reaches a terminal.
+            yield "".join(f"{json.dumps(to_jsonable_python(label))}\n" for label in page).encode()
             await asyncio.sleep(0)
 
     download = {"Content-Disposition": 'attachment; filename="labels.jsonl"'}
@@ -188,13 +197,14 @@ async def labels(
 
 @router.get("/lookup")
 async def look_up(visit: Visiting, id: Annotated[str, Query(min_length=1, max_length=MAX_NAME)]) -> Found:
-    """The verdicts and review items of an event id, or of a verdict id."""
+    """The verdicts, review items and dead letters of an event id, or of a verdict id."""
     selection, view = visit.reviewer.selection(), visit.client.view
     lags = [step.lag for step in overview(view, "1h", time.time()).steps[-2:] if step.lag is not None]
     return Found(
         searched=lookup.indexed(view),
         items=visit.listing.of_event(id, selection),
-        verdicts=await visit.client.look_up(id, selection),
+        verdicts=await search.verdicts(visit.client.bus, view, id, selection),
+        dead_letters=await search.dead_letters(visit.client.bus, id) if visit.sees_everything else None,
         lag=lags[-1] if lags and visit.sees_everything else None,
     )
 
@@ -248,10 +258,17 @@ async def inspect(
     return answer if page else answer["report"]
 
 
-def _review(verdict_id: str, reviewer: str, ruling: Ruling) -> Review:
-    """As the role will read it."""
+def _review(subject: Item, reviewer: str, ruling: Ruling) -> Review:
+    """As the role will read it. To take an item from its holder is not to override what they then decide."""
+    standing = subject.superseded_by if ruling.override else None
+    fields = {
+        "verdict_id": subject.id,
+        "reviewer": reviewer,
+        "override": standing is not None,
+        "id": standing,
+    }
     try:
-        value = to_json({**dict(ruling), "verdict_id": verdict_id, "reviewer": reviewer})
+        value = to_json({**dict(ruling), **fields})
         review = Review.model_validate_json(value)
     except ValidationError as error:
         raise HTTPException(422, explain(error)) from None

@@ -62,7 +62,8 @@ async def _keep_reading(follow: Callable[[], Awaitable[None]]) -> None:
     while True:
         try:
             await follow()
-        except (SidecarError, KafkaError) as error:
+        except Exception as error:
+            # Not even a full disk under the view may stop the roles that share this process.
             log.warning("the console reads its topics again", error=describe(error))
             await asyncio.sleep(2)
 

@@ -13,7 +13,7 @@ from sidecar.console.inspecting import Inspector
 from sidecar.kafka.bus import Bus
 from sidecar.review.item import Item
 from sidecar.review.listing import Listing
-from sidecar.service.review_client import ReviewClient
+from sidecar.service.review.client import ReviewClient
 
 
 class Console:

@@ -5,7 +5,7 @@ import contextlib
 import heapq
 from datetime import UTC, datetime
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from sidecar.drift.status import StreamStatus, status_of
 from sidecar.events import DriftAlert
@@ -38,7 +38,7 @@ class DriftBoard:
         async with Reader(self._bus, [alerts, self._bus.name(topics.MONITOR_STATE)]) as reader:
             while True:
                 for record in await reader.poll(most=100):
-                    with contextlib.suppress(ValidationError):
+                    with contextlib.suppress(ValueError):
                         (self._alert if record.topic == alerts else self._status)(record)
                 await asyncio.sleep(0)
 

@@ -5,19 +5,51 @@ import io
 import json
 import pickle
 import sys
+from collections.abc import Iterator
 
+from sidecar import background
+from sidecar.config import Config
 from sidecar.errors import SidecarError
 from sidecar.service.inspection.inspect import inspect_file
 from sidecar.service.inspection.page import page
+from sidecar.verifier import Verifier
 
 
 def main() -> None:
     config, export, name, embeddings, judge = pickle.load(sys.stdin.buffer)
     try:
         # Standard output is for the answer, and some libraries print.
-        with contextlib.redirect_stdout(sys.stderr):
+        with contextlib.redirect_stdout(sys.stderr), contextlib.ExitStack() as stack:
+            if judge:
+                judge = stack.enter_context(_within_budgets(config))
             report = inspect_file(io.BytesIO(export), config, semantic=embeddings, judge=judge, name=name)
         answer = {"report": report.model_dump(mode="json"), "page": page(report)}
     except SidecarError as error:
         answer = {"error": str(error)}
     json.dump(answer, sys.stdout)
+
+
+@contextlib.contextmanager
+def _within_budgets(config: Config) -> Iterator[Verifier]:
+    """Spends through the ledger, as one more replica."""
+    from sidecar.service import ledger
+    from sidecar.service.inspection import judging
+    from sidecar.service.runtime import Runtime
+
+    verifier, stack = judging.prepare(config, None, None), contextlib.AsyncExitStack()
+    if not config.budgets:
+        yield verifier
+        return
+    if any(budget.usd is not None for budget in config.budgets):
+        verifier.resources.judges.require_prices([None])
+    # Pacing draws among events, and an inspection is a single one.
+    unpaced = [budget.model_copy(update={"pace": False}) for budget in config.budgets]
+    runtime = Runtime(config.model_copy(update={"budgets": unpaced}))
+    runtime.resources = verifier.resources
+    try:
+        # A verifier's sync calls run on that loop, and the pool must share it.
+        background.wait(stack.enter_async_context(runtime.bus))
+        background.wait(stack.enter_async_context(ledger.lend(runtime)))
+        yield verifier
+    finally:
+        background.wait(stack.aclose())

@@ -15,7 +15,7 @@ from sidecar.drift import catalogue
 from sidecar.events.wire import MAX_NAME
 from sidecar.review.highlight import Passage, passages
 from sidecar.review.overview import Period
-from sidecar.service.review_client import MAX_BULK
+from sidecar.service.review.client import MAX_BULK
 
 _EXAMPLES = 4
 

@@ -43,6 +43,8 @@ class Review(Published):
     corrected_output: Any = None
     override: bool = False
     """Replaces an earlier decision. Without it, the first decision stands."""
+    id: Name | None = None
+    """Tells an override from an earlier one that said the same, which it would be taken to repeat."""
     bulk: bool = False
     """Decided together with a similar item, and not read by itself. It does not count as a label."""
 

@@ -73,6 +73,11 @@ class Reader:
             for partition in self.partitions
         }
 
+    def seek(self, offsets: Mapping[Partition, int]) -> None:
+        """An offset that retention has removed means the earliest."""
+        for partition, offset in offsets.items():
+            self._client.seek(TopicPartition(*partition), offset)
+
     async def poll(self, seconds: float = 0.5, most: int = 2000) -> list[Record]:
         """The next records, in order within each partition; none if `seconds` pass first."""
         check_fetcher(self._client)
@@ -117,5 +122,4 @@ class Reader:
                     raise BrokerError(f"The topic {topic} does not exist, or the broker's ACLs hide it.")
                 self.partitions += [Partition(topic, number) for number in sorted(numbers)]
         self._client.assign([TopicPartition(*partition) for partition in self.partitions])
-        for partition, offset in (await self.offsets(self._start)).items():
-            self._client.seek(TopicPartition(*partition), offset)
+        self.seek(await self.offsets(self._start))

@@ -5,6 +5,7 @@ uses only the records' own times, so all agree on the holder without asking anyo
 """
 
 from sidecar.events.wire import Name, Published
+from sidecar.review.settings import LONGEST_CLAIM
 
 
 class Claim(Published):
@@ -25,7 +26,7 @@ class Claims:
         if holder is not None and holder.reviewer != claim.reviewer:
             return
         self._held.pop(claim.verdict_id, None)
-        if claim.until > claim.time:
+        if 0 < claim.until - claim.time <= LONGEST_CLAIM + 1:
             self._held[claim.verdict_id] = claim
         while self._held and (oldest := next(iter(self._held.values()))).until <= claim.time:
             del self._held[oldest.verdict_id]

@@ -1,12 +1,14 @@
 """What happens to escalations and reviews. One process at a time runs this, so the first decision stands."""
 
 from collections import Counter
+from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
+from sidecar.errors import InputError
 from sidecar.events import Escalation, Position, Review
 from sidecar.events.wire import Published, Wire
 from sidecar.review import overflow
-from sidecar.review.item import Decision, Item, Status
+from sidecar.review.item import Decision, Effect, Item, Status
 from sidecar.review.settings import ReviewSettings
 from sidecar.review.superseding import Superseding, by_due_time, by_review, digest
 from sidecar.review.view import Journal, Lane
@@ -30,6 +32,8 @@ class Unusable(NamedTuple):
 class Received(Wire):
     review: Review
     source: Position
+    sent: float = 0
+    """The time of its record."""
 
 
 class Early(Published):
@@ -40,10 +44,10 @@ class Early(Published):
 
 
 class Desk:
-    def __init__(
-        self, settings: ReviewSettings, journal: Journal, max_review_bytes: int = MAX_REVIEW_BYTES
-    ) -> None:
-        self._max_review_bytes = max_review_bytes
+    def __init__(self, settings: ReviewSettings, journal: Journal, limit: int = 2**20) -> None:
+        """`limit` is the size of the largest record that the state topic takes."""
+        self._limit = limit
+        self._max_review_bytes = min(MAX_REVIEW_BYTES, limit // 3)
         self._settings = settings
         self._journal = journal
         self._view = journal.view
@@ -54,6 +58,7 @@ class Desk:
     def escalated(
         self, escalation: Escalation, value: bytes, source: Position, traceparent: str | None, now: float
     ) -> None:
+        """Raises InputError for one that cannot be stored."""
         # While some wait on the topic, newcomers wait behind them.
         behind = self._view.counts["overflow"] > 0
         if self._admit(escalation, value, traceparent, now, behind) == "full":
@@ -72,7 +77,15 @@ class Desk:
         verdict = escalation.verdict
         if self._view.one("SELECT 1 FROM items WHERE id = ?", verdict.id):
             return "known"
-        early = self._view.record("early", verdict.id)
+        early, queue = self._view.record("early", verdict.id), self._settings.queue(escalation.queue)
+        if queue.on_due == "accept" and escalation.due:
+            # Nobody could see it while the role was down or behind, so that time does not count.
+            due = max(escalation.due, datetime.fromtimestamp(now + (queue.due or 0), UTC))
+            escalation = escalation.model_copy(update={"due": due})
+        item = Item.of(escalation, len(value), traceparent, now)
+        # Its decisions have yet to be added.
+        if len(body := item.to_bytes()) > self._limit // 2:
+            raise InputError("Even without its text, the verdict is too large for the review state topic.")
         if early is None:
             only_a_sample = escalation.sample_probability is not None and verdict.action != "escalate"
             if only_a_sample and self._view.counts["samples"] > self._settings.max_pending // 10:
@@ -80,26 +93,30 @@ class Desk:
                 return "dropped"
             if not self._fits(Lane(escalation.queue, verdict.tenant or ""), behind):
                 return "full"
-        item = Item.of(escalation, len(value), traceparent, now)
         self._journal.put("content", item.id, value)
-        self._save(item)
+        self._journal.put("item", item.id, body)
         self.happened["queued"] += 1
         if early is not None:
             self._journal.put("early", item.id, None)
             for received in Early.model_validate_json(early).reviews:
-                self._decide(item, received.review, now)
+                self._decide(item, received, now)
         return "queued"
 
     def has_room(self) -> bool:
         return self._within(1.0)
 
-    def reviewed(self, review: Review, source: Position, now: float) -> None:
+    def reviewed(self, review: Review, source: Position, sent: float, now: float) -> None:
+        received, item = Received(review=review, source=source, sent=sent), self._view.item(review.verdict_id)
         if len(value := review.to_bytes()) > self._max_review_bytes:
-            self._refuse(source, f"The review is over {self._max_review_bytes // 1024} KB.", value)
-        elif (item := self._view.item(review.verdict_id)) is not None:
-            self._decide(item, review, now)
+            self.refuse(source, f"The review is over {self._max_review_bytes // 1024} KB.", value)
+        elif item is None:
+            self._hold(received, now)
         else:
-            self._hold(Received(review=review, source=source), now)
+            self._decide(item, received, now)
+
+    def refuse(self, source: Position, reason: str, value: bytes) -> None:
+        self.outbox.append(Unusable(source, reason, value))
+        self.happened["unusable"] += 1
 
     def replaced(self, verdict_id: str, by: str, now: float) -> None:
         """A replay has checked the event again, so the old verdict needs no decision, unless as a sample."""
@@ -130,16 +147,18 @@ class Desk:
             and self._view.sizes[kind] < self._settings.max_pending_mb * 2**20 * factor
         )
 
-    def _decide(self, item: Item, review: Review, now: float) -> None:
-        mark, standing = digest(review), item.standing
-        # Someone may override back to what they said before, so only the standing override is a repeat.
-        earlier = [standing] if review.override and standing else item.decisions
-        if any(made.digest == mark for made in earlier):
-            self.happened["repeated"] += 1
+    def _decide(self, item: Item, received: Received, now: float) -> None:
+        review, standing = received.review, item.standing
+        mark = digest(review)
+        if earlier := next((made for made in item.decisions if made.digest == mark), None):
+            if review.override and earlier is not standing:
+                # A redelivery must not undo a newer decision, and a change of mind must not vanish.
+                reason = "The override repeats one that no longer stands. To make it again, give it a new id."
+                self.refuse(received.source, reason, review.to_bytes())
+            else:
+                self.happened["repeated"] += 1
             return
-        effect: Literal["first", "override", "late"] = (
-            "first" if item.superseded_by is None else "override" if review.override else "late"
-        )
+        effect = self._effect(item, received)
         self.happened[effect] += 1
         if len(item.decisions) >= MAX_DECISIONS:
             item.decisions.remove(next(made for made in item.decisions[1:] if made is not standing))
@@ -152,6 +171,7 @@ class Desk:
                 bulk=review.bulk,
                 corrected=review.corrected_output is not None,
                 digest=mark,
+                sent=received.sent,
             )
         )
         if effect == "late":
@@ -163,6 +183,22 @@ class Desk:
             self._journal.put("answer", item.id, review.to_bytes() if has_text else None)
         item.label = None if review.bulk else review.decision
         self._close(item, "approved" if review.decision == "approve" else "rejected", now)
+
+    def _effect(self, item: Item, received: Received) -> Effect:
+        if item.superseded_by is None:
+            return "first"
+        standing, review = item.standing, received.review
+        # Reviews of one verdict can lie in different partitions, and so be read out of order.
+        # One that names the standing verdict came after it, whatever its sender's clock says.
+        overtaken = (
+            standing is not None
+            and standing.effect == "override"
+            and received.sent < standing.sent
+            and item.superseded_by not in (review.verdict_id, review.id)
+        )
+        # If a replay's verdict has an item too, only that item may supersede it.
+        moved_on = item.status == "replaced" and self._view.item(item.superseded_by) is not None
+        return "override" if review.override and not overtaken and not moved_on else "late"
 
     def _hold(self, received: Received, now: float) -> None:
         review = received.review
@@ -179,7 +215,7 @@ class Desk:
             or len(value) > 2 * self._max_review_bytes
             or not self._within(1, "early")
         ):
-            self._refuse(
+            self.refuse(
                 received.source, "Too many reviews are waiting for their verdicts.", review.to_bytes()
             )
         else:
@@ -206,7 +242,7 @@ class Desk:
             self._journal.put("early", verdict_id, None)
             for received in Early.model_validate_json(body).reviews:
                 reason = "The review names a verdict that was not escalated, or is no longer known."
-                self._refuse(received.source, reason, received.review.to_bytes())
+                self.refuse(received.source, reason, received.review.to_bytes())
 
     def _prune(self, now: float) -> None:
         surplus = self._view.counts["settled"] - self._settings.max_settled
@@ -236,7 +272,3 @@ class Desk:
 
     def _save(self, item: Item) -> None:
         self._journal.put("item", item.id, item.to_bytes())
-
-    def _refuse(self, source: Position, reason: str, value: bytes) -> None:
-        self.outbox.append(Unusable(source, reason, value))
-        self.happened["unusable"] += 1

@@ -10,11 +10,14 @@ from pydantic_core import to_json
 from sidecar.events import Escalation, StageResult, Verdict
 from sidecar.events.wire import Published, Wire
 from sidecar.review.failure_rate import stratum
+from sidecar.review.plausible import FAR_FUTURE
 
 Status = Literal["pending", "approved", "rejected", "overdue", "dropped", "replaced"]
 Choice = Literal["approve", "reject"]
+Effect = Literal["first", "override", "late"]
 
-_FAR_FUTURE = 1e11
+MAX_METADATA_BYTES = 16 * 1024
+"""Items outlast their content by months, and no cap counts their bytes."""
 
 
 class Decision(Wire):
@@ -23,10 +26,12 @@ class Decision(Wire):
     time: float
     reviewer: str
     decision: Choice
-    effect: Literal["first", "override", "late"]
+    effect: Effect
     bulk: bool = False
     corrected: bool = False
     digest: str
+    sent: float = 0
+    """The time of its record."""
 
 
 class Item(Published):
@@ -67,11 +72,13 @@ class Item(Published):
             StageResult(stage=result.stage, parent=result.parent, outcome=result.outcome, score=result.score)
             for result in verdict.stages
         ]
+        metadata = verdict.metadata if len(to_json(verdict.metadata)) <= MAX_METADATA_BYTES else {}
+        bare = {"reason": "", "stages": stages, "repaired_output": None, "metadata": metadata}
         return cls(
-            verdict=verdict.model_copy(update={"reason": "", "stages": stages, "repaired_output": None}),
+            verdict=verdict.model_copy(update=bare),
             queue=escalation.queue,
             arrived=now,
-            due=min(max(escalation.due.timestamp(), 0), _FAR_FUTURE) if escalation.due else None,
+            due=min(max(escalation.due.timestamp(), 0), FAR_FUTURE) if escalation.due else None,
             sample_probability=escalation.sample_probability,
             stratum=stratum(verdict),
             group=group,

@@ -10,6 +10,7 @@ from sidecar.options import Options, Share
 
 SAMPLE_QUEUE = "sample"
 DAY = 86_400
+LONGEST_CLAIM = 3600
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": DAY}
 
 
@@ -61,7 +62,7 @@ class SampleSettings(Options):
 
 class ReviewSettings(Options):
     queues: dict[str, QueueSettings] = Field(default_factory=dict)
-    """By name. One not listed has the defaults; `sample` has priority -1 and drops after 7 days."""
+    """By name. One not listed has the defaults. Those of `sample` are priority -1, and to drop after 7 days."""
     review_sample: Annotated[
         SampleSettings | None,
         BeforeValidator(lambda value: value, json_schema_input_type=SampleSettings | Share | None),
@@ -69,7 +70,7 @@ class ReviewSettings(Options):
     """Sends verdicts of every outcome to review at random: a share, such as `0.01`, or `{per_day: 100}`."""
     retry_timeout: Seconds = 300
     """How long an agent has to answer a retry request, before the policy's next step is taken."""
-    claim: Annotated[Seconds, Field(le=3600)] = 120
+    claim: Annotated[Seconds, Field(le=LONGEST_CLAIM)] = 120
     """How long an item stays with the reviewer who opened it. An open page renews the claim."""
     max_pending: int = Field(default=100_000, gt=0)
     """Further items wait on their topic until there is room. Quiet tenants get a tenth more."""
@@ -87,13 +88,11 @@ class ReviewSettings(Options):
     """How many of the latest verdicts can be looked up by event id. Each takes 20 bytes."""
 
     def queue(self, name: str) -> QueueSettings:
-        if name in self.queues:
-            return self.queues[name]
-        return (
-            QueueSettings(priority=-1, due=7 * DAY, on_due="drop")
-            if name == SAMPLE_QUEUE
-            else QueueSettings()
-        )
+        given = self.queues.get(name) or QueueSettings()
+        if name != SAMPLE_QUEUE:
+            return given
+        usual = {"priority": -1, "due": 7 * DAY, "on_due": "drop"}
+        return given.model_copy(update={key: usual[key] for key in usual.keys() - given.model_fields_set})
 
     def topic_of(self, queue: str) -> str | None:
         """The queue's own topic, if it has one."""

@@ -20,7 +20,8 @@ class Superseding(NamedTuple):
 
 def digest(review: Review) -> str:
     """The same for every delivery of one review."""
-    return short_hash(review.decision, review.reviewer, review.note, review.corrected_output, review.override)
+    said = review.decision, review.reviewer, review.note, review.corrected_output
+    return short_hash(*said, review.override and (review.id or True))
 
 
 def by_review(item: Item, review: Review, now: float) -> Superseding:

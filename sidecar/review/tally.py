@@ -1,17 +1,15 @@
 """Counts of verdicts and spend by the minute, hour and day, for the overview."""
 
-import math
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any, Literal, TypeVar
 
 from pydantic import Field
 
-from sidecar.errors import InputError
 from sidecar.events import NO_USAGE, Usage, Verdict
-from sidecar.events.followups import LEAST_PROBABILITY
-from sidecar.events.wire import Published
+from sidecar.events.wire import MAX_NAME, Published
 from sidecar.review.failure_rate import Counts, verdict_counts
+from sidecar.review.plausible import plausible
 from sidecar.review.settings import DAY
 from sidecar.review.view import Journal, View
 from sidecar.telemetry.metrics import OTHER
@@ -22,7 +20,7 @@ Grain = Literal["minute", "hour", "day"]
 SECONDS: dict[Grain, int] = {"minute": 60, "hour": 3600, "day": DAY}
 KEPT: dict[Grain, int] = {"minute": 2 * 3600, "hour": 2 * DAY, "day": 31 * DAY}
 MAX_NAMES = 100
-"""Of agents, stages, judges or causes in one bucket. The rest count as `(other)`."""
+"""Of agents, stages, judges or causes in one bucket. The rest, and overlong ones, count as `(other)`."""
 
 
 class Bucket(Published):
@@ -61,12 +59,12 @@ class Tally:
     def count(self, fields: dict[str, Any], value: bytes) -> None:
         """Validating every verdict would double the role's cost, so free ones are counted by their kind."""
         if fields["usage"]["calls"] or fields.get("supersedes") or b'"saved_usd"' in value:
-            self._add(weighable(Verdict.model_validate_json(value)), 1)
+            self._add(plausible(Verdict.model_validate_json(value)), 1)
             return
         minute = fields["time"][:16]
         kind = minute, fields["agent"], fields["outcome"], fields.get("cause"), fields.get("probability")
         if kind not in self._examples:
-            self._examples[kind] = weighable(Verdict.model_validate_json(value))
+            self._examples[kind] = plausible(Verdict.model_validate_json(value))
         self._copies[kind] += 1
 
     def lagging(self, events: int, now: float) -> None:
@@ -109,14 +107,6 @@ class Tally:
         return self._fresh[start]
 
 
-def weighable(verdict: Verdict) -> Verdict:
-    """Refuses numbers that no chain gives, since one of them would spoil every sum that it entered."""
-    probable = verdict.probability == 0 or LEAST_PROBABILITY <= verdict.probability <= 1
-    if not probable or not math.isfinite(sum(verdict_counts(verdict).values())):
-        raise InputError("The verdict's probability or cost is out of range.")
-    return verdict
-
-
 def buckets(view: View, grain: Grain, since: int) -> list[Bucket]:
     return [Bucket.model_validate_json(body) for _, body in view.records(grain, _name(since))]
 
@@ -134,7 +124,7 @@ def _spend(total: dict[str, Usage], more: Mapping[str, Usage]) -> None:
 
 
 def _bounded(name: str, known: Mapping[str, object]) -> str:
-    return name if name in known or len(known) < MAX_NAMES else OTHER
+    return name if name in known or (len(known) < MAX_NAMES and len(name.encode()) <= MAX_NAME) else OTHER
 
 
 def _name(start: int) -> str:

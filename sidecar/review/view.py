@@ -82,7 +82,7 @@ class View:
     def apply(self, key: str, value: bytes | None) -> None:
         kind, _, name = key.partition("/")
         fields = None if value is None or kind in _COPIED_AS_PUBLISHED else from_json(value)
-        if fields is not None and fields.get("schema_version") != 1:
+        if fields is not None and fields["schema_version"] > 1:
             raise InputError(
                 f"The review state has a {kind!r} record from a newer version; upgrade this one."
             )
@@ -91,7 +91,8 @@ class View:
         elif kind == "block":
             self._apply_block(int(name), fields)
         else:
-            self._apply_record(kind, name, fields and fields.get("expires"), value)
+            expires = fields and fields.get("expires")
+            self._apply_record(kind, name, expires and float(expires), value)
 
     def checkpoint(self) -> None:
         """Gives freed pages back. Call it after a batch."""
@@ -114,9 +115,12 @@ class View:
         return [Item.model_validate_json(body) for (body,) in rows]
 
     def item(self, verdict_id: str) -> Item | None:
-        """By the id of the escalated verdict, or of the one that stands in its place."""
+        """By the id of the escalated verdict, or of the one that review has put in its place.
+
+        A replay's verdict is not this item's: it may be escalated itself, and then its reviews are its own.
+        """
         found = self.items("id = ?", verdict_id) or self.items("superseded_by = ?", verdict_id)
-        return found[0] if found else None
+        return next((item for item in found if item.id == verdict_id or item.status != "replaced"), None)
 
     def record(self, kind: str, name: str) -> bytes | None:
         body: bytes | None = self.one("SELECT body FROM records WHERE kind = ? AND name = ?", kind, name)
@@ -125,6 +129,11 @@ class View:
     def records(self, kind: str, since: str = "") -> Iterator[tuple[str, bytes]]:
         query = "SELECT name, body FROM records WHERE kind = ? AND name >= ? ORDER BY name"
         return self.db.execute(query, (kind, since))
+
+    def names(self, kind: str, under: str) -> list[str]:
+        """Those that begin with `under/`."""
+        query = "SELECT name FROM records WHERE kind = ? AND name > ? AND name < ?"
+        return [name for (name,) in self.db.execute(query, (kind, f"{under}/", f"{under}0"))]
 
     def expired(self, kind: str, now: float, limit: int) -> list[tuple[str, bytes]]:
         query = "SELECT name, body FROM records WHERE kind = ? AND expires <= ? ORDER BY expires LIMIT ?"

@@ -1,13 +1,15 @@
 import json
+import time
 from pathlib import Path
 from unittest.mock import AsyncMock
 
 import httpx
 import pytest
 
+from sidecar.budget.ledger import Entry, Ledger
 from sidecar.events import AgentOutput
-from sidecar.service.review_client import ReviewClient
-from tests.support.review import TOKENS, decisions, escalate
+from sidecar.service.review.client import ReviewClient
+from tests.support.review import TOKENS, Console, console, decisions, escalate
 from tests.support.service import wait_for
 
 
@@ -107,6 +109,45 @@ def test_a_look_up_says_why_an_event_was_not_checked(desk):
     assert (verdict["outcome"], verdict["cause"]) == ("skipped", "no_chain")
     assert "Not checked: no chain" in desk.ana.get("/lookup?id=stray").text
     assert "It is still waiting" in desk.ana.get("/lookup?id=never-sent").text
+
+
+def test_a_look_up_finds_the_dead_letter_of_a_record_that_could_not_be_read(desk):
+    desk.site.send({"id": "brokén", "outptu": "<b>Hello</b>"}, b"{'id': 'printed'}", {"id": "brokén-2"})
+    desk.site.read("dead-letters", 3)
+    [letter] = desk.ana.get("/api/lookup?id=brokén").json()["dead_letters"]
+    assert "outptu" in letter["excerpt"]
+    place = "{topic}:{partition}:{offset}".format(**letter["source"])
+    assert desk.ana.get("/api/lookup", params={"id": place}).json()["dead_letters"] == [letter]
+    assert desk.ana.get("/api/lookup?id=printed").json()["dead_letters"]
+    shown = desk.ana.get("/lookup?id=brokén").text
+    assert ("could not be used" in shown, "<b>" in shown) == (True, False)
+    assert desk.outsider.get("/api/lookup?id=brokén").json()["dead_letters"] is None
+
+
+def test_a_correction_that_changes_nothing_does_not_let_the_output_through(desk):
+    escalate(desk.site, "same", tenant="same", output="Bad \x9b2J \u202e words.")
+    desk.pending("same", 1)
+    assert desk.ana.decide("same", "reject", corrected_output="Bad \x9b2J \u202e words.").status_code == 422
+    for decision in ("reject", "approve", "reject", "approve"):
+        assert desk.ana.decide("same", decision, override=True).status_code == 200
+    assert [verdict["outcome"] for verdict in decisions(desk.site, 4, "same")] == ["fail", "pass"] * 2
+    assert desk.ana.get("/api/labels?tenant=same").content.isascii()
+
+
+def test_a_judged_inspection_spends_from_the_shared_budgets(site, judge):
+    export = json.dumps([{"input": "Where?", "output": f"In aisle {number}."} for number in range(300)])
+    sections = {"judges": {"scripted": judge.settings()}, "budgets": [{"tokens": 4000, "per": "month"}]}
+    with console(site, **sections) as url:
+        query = {"judge": True, "confirm": judge.settings()["model"]}
+        report = Console(url).post("/api/inspect", params=query, content=export).json()
+    judge.requests.clear()
+    spent = report["usage"]["input_tokens"] + report["usage"]["output_tokens"]
+    assert 0 < spent <= 4000
+    assert "4,000 tokens per month" in report["notes"][-1]
+    ledger = Ledger()
+    for record in site.records("ledger"):
+        ledger.apply(Entry.model_validate_json(record.value()), time.time())
+    assert [balance.taken for balance in ledger.balances.values()] == [spent]
 
 
 def test_the_overview_shows_outcomes_and_drift(desk):

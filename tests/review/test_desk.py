@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from sidecar.errors import InputError
 from sidecar.review import lookup, order, overflow
-from sidecar.review.claims import Claim
+from sidecar.review.claims import Claim, Claims
 from sidecar.review.desk import MAX_DECISIONS, Unusable
 from sidecar.review.order import Selection
 from sidecar.review.overview import overview
@@ -60,11 +60,25 @@ def test_overrides_form_a_chain_and_a_repeated_one_counts_once():
     office.review("v", "approve", override=True)
     office.review("v", "approve", override=True)
     office.review(office.verdicts[-1].id, "reject", override=True)
-    office.review("v", "approve", override=True)
+    office.review("v", "approve", override=True, id="again")
     assert [verdict.outcome for verdict in office.verdicts] == ["fail", "pass", "fail", "pass"]
     ids = ["v", *(verdict.id for verdict in office.verdicts)]
     assert [verdict.supersedes for verdict in office.verdicts] == ids[:-1]
     assert len(set(ids)) == 5
+
+
+def test_an_old_override_never_undoes_a_newer_one():
+    office = Office()
+    office.escalate("v")
+    office.review("v", "reject")
+    office.review("v", "approve", "ben", override=True)
+    office.review("v", "reject", "cy", override=True)
+    office.review("v", "approve", "ben", override=True)
+    office.review("v", "approve", "read-late", sent=NOW - 1, override=True)
+    assert [verdict.outcome for verdict in office.verdicts] == ["fail", "pass", "fail"]
+    assert "give it a new id" in office.published[-1].reason
+    office.review(office.verdicts[-1].id, "approve", "slow-clock", sent=NOW - 1, override=True)
+    assert office.view.item("v").standing.reviewer == "slow-clock"
 
 
 def test_a_flood_of_late_reviews_keeps_the_standing_one():
@@ -160,6 +174,45 @@ def test_a_replay_closes_the_item():
     office.desk.replaced("v", "replayed", NOW)
     office.review("v")
     assert (office.view.item("v").status, office.verdicts) == ("replaced", [])
+
+
+def test_a_review_of_a_replays_verdict_waits_for_that_verdicts_own_item():
+    office = Office()
+    office.escalate("v")
+    office.desk.replaced("v", "replayed", NOW)
+    office.review("replayed", "reject")
+    office.escalate("replayed", supersedes="v")
+    office.review("v", override=True)
+    assert [(verdict.supersedes, verdict.outcome) for verdict in office.verdicts] == [("replayed", "fail")]
+
+
+def test_what_fell_due_before_the_role_read_it_is_not_accepted_unseen():
+    office = Office(queues={"default": {"due": 60, "on_due": "accept"}})
+    office.escalate("v", due=NOW - 3600)
+    office.sweep(59)
+    assert not office.verdicts
+    office.sweep(2)
+    assert [verdict.action for verdict in office.verdicts] == ["accept"]
+
+
+def test_samples_still_leave_when_their_queue_is_given_a_topic():
+    sample = Office(queues={"sample": {"topic": "labels"}}).settings.queue("sample")
+    assert (sample.topic, sample.priority, sample.due, sample.on_due) == ("labels", -1, 7 * DAY, "drop")
+
+
+def test_a_settled_item_is_small_whatever_its_event_held():
+    office = Office()
+    office.escalate("v", metadata={"blob": "x" * 400_000})
+    office.review("v")
+    assert len(office.state["item/v"]) < 2000
+    with pytest.raises(InputError, match="too large"):
+        office.escalate("w", conversation="x" * 600_000)
+
+
+def test_a_claim_cannot_hold_an_item_for_good():
+    claims = Claims()
+    claims.apply(Claim(verdict_id="v", reviewer="ana", time=NOW, until=1e300))
+    assert claims.holder("v", NOW) is None
 
 
 def test_the_overflow_is_counted_and_a_quiet_tenant_still_gets_in():

@@ -5,13 +5,15 @@ from sidecar.review.progress import Progress
 from sidecar.review.retries import HORIZON, Retries
 from tests.support.review import NOW, Office, verdict
 
-EVENT = None, "support", "e"
+
+def ask(retries, attempt=1, name=None, time=NOW):
+    asked = verdict(name or f"v{attempt}", event_id="e", attempt=attempt, action="retry", time=time)
+    wait = RetryWait(verdict=asked, event=None, due=datetime.fromtimestamp(time + 60, UTC))
+    retries.asked(wait, wait.to_bytes(), None, time)
 
 
-def ask(retries, attempt=1):
-    asked = verdict(f"v{attempt}", event_id="e", attempt=attempt, action="retry")
-    wait = RetryWait(verdict=asked, event=None, due=datetime.fromtimestamp(NOW + 60, UTC))
-    retries.asked(wait, wait.to_bytes(), None)
+def answer(retries, attempt=2, time=NOW):
+    retries.answered(verdict("answer", event_id="e", attempt=attempt, time=time), time)
 
 
 def clock():
@@ -27,14 +29,14 @@ def test_a_wait_times_out_once_even_if_it_is_delivered_again():
     _, retries = clock()
     ask(retries)
     assert (due(retries, NOW + 59), due(retries, NOW + 60)) == ([], ["v1"])
-    assert retries.ended(*EVENT, 1, NOW + 60)
+    assert retries.end(retries.unanswered(NOW + 60, 1)[0].name, NOW + 60)
     ask(retries)
     assert due(retries, NOW + 61) == []
 
 
 def test_an_answer_that_is_read_before_its_wait_still_counts():
     office, retries = clock()
-    assert not retries.ended(*EVENT, 1, NOW)
+    answer(retries)
     ask(retries)
     assert due(retries, NOW + 60) == []
     assert due(retries, NOW + HORIZON) == []
@@ -46,8 +48,17 @@ def test_the_second_attempts_verdict_does_not_end_its_own_wait():
     _, retries = clock()
     ask(retries, 2)
     ask(retries, 1)
-    retries.ended(*EVENT, 1, NOW)
+    answer(retries)
     assert due(retries, NOW + 60) == ["v2"]
+
+
+def test_an_event_id_that_is_used_again_gets_a_clock_each_time():
+    _, retries = clock()
+    ask(retries, name="answered")
+    ask(retries, name="second", time=NOW + 2)
+    answer(retries, time=NOW + 1)
+    ask(retries, name="third", time=NOW + 3)
+    assert due(retries, NOW + 99) == ["second", "third"]
 
 
 def test_progress_advances_while_the_ends_keep_moving():

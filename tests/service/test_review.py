@@ -11,10 +11,12 @@ from confluent_kafka import TopicPartition
 
 from sidecar.chain.engine import Engine
 from sidecar.events import RetryWait
-from sidecar.service import review_metrics
+from sidecar.kafka.local import LocalKafka
+from sidecar.review.view import View
+from sidecar.telemetry.metrics import REGISTRY
 from tests.support.keys import openai_key
 from tests.support.review import PII, TOKENS, Console, console, decisions, escalate, escalation
-from tests.support.service import wait_for
+from tests.support.service import Site, wait_for
 
 TRACE = b"00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01"
 
@@ -95,6 +97,76 @@ def test_killing_the_role_at_any_point_loses_no_item_and_no_decision(site):
     assert sorted(verdict["supersedes"] for verdict in decisions(site, 1)) == sorted(reviewed)
 
 
+def test_no_record_on_any_of_its_topics_stops_the_role_or_the_console(site):
+    def changed(name, **fields):
+        made = json.loads(escalation(name).to_bytes())
+        return made | {"verdict": made["verdict"] | fields}
+
+    costly = {"calls": 1, "cost_usd": 1e308}
+    odd = [
+        changed("costly-1", usage=costly),
+        changed("costly-2", usage=costly),
+        changed("stage", usage={"calls": 1}, stages=[{"outcome": "pass", "usage": {"calls": 10**400}}]),
+        changed("ancient", time="0001-01-01T00:00:00+23:00"),
+        changed(""),
+        changed("a/b"),
+        changed("long-1", agent="a" * 600_000),
+        changed("long-2", agent="b" * 600_000),
+    ]
+    junk = [b"\xff", b"[]", b"{}", b"7", b'{"schema_version": 1, "expires": []}', b'{"schema_version": "x"}']
+    with console(site) as url:
+        site.send(*(each["verdict"] for each in odd), *junk, None, topic="verdicts")
+        site.send(*odd, *junk, None, topic="escalations")
+        for topic in ("reviews", "retry-waits", "review-claims"):
+            site.send(*junk, None, topic=topic)
+        for key in (b"item/x", b"block/x", b"\xff"):
+            site.send(*junk, topic="review-state", key=key)
+        escalate(site, "before")
+        Console(url).pending(1)
+    with console(site) as url:
+        api = Console(url)
+        assert api.decide("before").status_code == 200
+        assert api.get("/overview?period=30d").status_code == 200
+    assert len(site.read("dead-letters")) == len(odd) + 3 * len(junk)
+
+
+def test_the_active_member_keeps_its_view_when_a_replica_comes_and_goes(site):
+    with mock.patch("sidecar.service.review.worker.View", side_effect=View) as built, console(site) as url:
+        api = Console(url)
+        escalate(site, "a", "b")
+        api.pending(2)
+        # The oldest member is the active one, and members of one process are of one age.
+        standby = site.start("review", console={"enabled": False}, drift={"enabled": False})
+        assert api.decide("a").status_code in (200, 202)
+        standby.stop()
+        site.send(review("a", "reject"), review("b", "reject"), topic="reviews")
+        assert [(v["supersedes"], v["outcome"]) for v in decisions(site, 2)] == [("a", "pass"), ("b", "fail")]
+    assert built.call_count == 1
+
+
+def test_a_broker_outage_loses_nothing_and_the_console_says_what_is_wrong(kafka, tmp_path):
+    with (
+        LocalKafka(heap_mb=256) as broker,
+        Site(broker.bootstrap, tmp_path) as site,
+        mock.patch("sidecar.kafka.bus._PUBLISH_SECONDS", 3),
+        console(site) as url,
+    ):
+        api = Console(url)
+        escalate(site, "a", "b", "c")
+        api.pending(3)
+        assert api.decide("a").status_code == 200
+        broker.kill(0)
+        assert len(api.pending(2)) == 2
+        refused = api.decide("b", "reject")
+        assert (refused.status_code, "Kafka is not answering" in refused.text) == (503, True)
+        broker.restart(0)
+        wait_for(lambda: api.decide("b", "reject").status_code != 503)
+        escalate(site, "d")
+        site.send(review("c"), topic="reviews")
+        assert sorted(verdict["supersedes"] for verdict in decisions(site, 3)) == ["a", "b", "c"]
+        wait_for(lambda: [item["id"] for item in api.pending(1)] == ["d"])
+
+
 def test_items_outlive_their_topic_and_the_overflow_comes_in_as_room_is_made(site):
     with console(site, review={"max_pending": 2}) as url:
         escalate(site, "old-1", "old-2")
@@ -105,15 +177,13 @@ def test_items_outlive_their_topic_and_the_overflow_comes_in_as_room_is_made(sit
         escalate(site, "new-1", "new-2", "new-3")
         wait_for(lambda: api.queues()["overflow"] == 3)
         assert "The queue is full" in api.get("/").text
-        wait_for(lambda: review_metrics.REGISTRY.get_sample_value("sidecar_review_overflow") == 3)
+        wait_for(lambda: REGISTRY.get_sample_value("sidecar_review_overflow") == 3)
         assert api.decide("old-1", "reject", scope="group").json()["others"] == 1
         wait_for(lambda: api.queues()["overflow"] == 1)
         assert [item["id"] for item in api.pending(2)] == ["new-1", "new-2"]
 
         def lost():
-            return review_metrics.REGISTRY.get_sample_value(
-                "sidecar_review_events_total", {"kind": "overflow_expired"}
-            )
+            return REGISTRY.get_sample_value("sidecar_review_events_total", {"kind": "overflow_expired"})
 
         before = lost()
         expire(site, "escalations")

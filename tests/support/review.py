@@ -78,9 +78,9 @@ class Office:
         self.desk.escalated(made, made.to_bytes(), self._next("escalations"), None, self.now)
         self.commit()
 
-    def review(self, name, decision="approve", reviewer="ana", **fields):
+    def review(self, name, decision="approve", reviewer="ana", sent=None, **fields):
         review = Review(verdict_id=name, decision=decision, reviewer=reviewer, **fields)
-        self.desk.reviewed(review, self._next("reviews"), self.now)
+        self.desk.reviewed(review, self._next("reviews"), sent or self.now, self.now)
         self.commit()
 
     def sweep(self, later=0, heard=None):
@@ -127,7 +127,7 @@ def console(site, *roles, **sections):
 
     sections = merged({"drift": {"enabled": "monitor" in roles}, "kafka": {"commit_seconds": 0.02}}, sections)
     with (
-        mock.patch("sidecar.service.review._TICK_SECONDS", 0.1),
+        mock.patch("sidecar.service.review.term._TICK_SECONDS", 0.1),
         site.running("review", *roles, servers=[serve], **sections) as runtime,
     ):
         yield f"http://127.0.0.1:{wait_for(lambda: runtime.ports.get('console'), 'the console')}"

@@ -5,6 +5,7 @@ const address = `/api/items/${encodeURIComponent(item.id)}`;
 const form = $("#actions");
 const dialog = $("#correction");
 const editor = dialog.querySelector("textarea");
+const uncorrected = editor.value;
 const settled = "settled" in item;
 const IDLE_MS = 10 * 60 * 1000;
 
@@ -59,6 +60,8 @@ async function decide(decision, done, correction = "null") {
 }
 
 function correction() {
+  // Compared here too, since a text area changes line ends.
+  if (editor.value === uncorrected) throw new Error("Nothing was changed. To let the output through, approve it.");
   if (!("json" in editor.dataset)) return JSON.stringify(editor.value);
   if (JSON.parse(editor.value) === null) throw new Error("The corrected output cannot be null.");
   return editor.value;

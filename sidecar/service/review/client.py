@@ -4,27 +4,24 @@ import asyncio
 import contextlib
 import time
 from collections.abc import Callable, Collection
-from itertools import islice
 from typing import Literal, NamedTuple
 
 from pydantic import ValidationError
 
 from sidecar.config import Config
-from sidecar.errors import InputError
-from sidecar.events import Review, Verdict
-from sidecar.ingest import cloudevents
+from sidecar.events import Review
 from sidecar.kafka import topics
 from sidecar.kafka.bus import BrokerError, Bus
-from sidecar.kafka.reader import SEEKING_MS, Reader
-from sidecar.kafka.records import Outgoing, Partition, Record
-from sidecar.review import lookup, order
+from sidecar.kafka.reader import Reader
+from sidecar.kafka.records import Outgoing, Record
+from sidecar.review import order
 from sidecar.review.claims import Claim, Claims
 from sidecar.review.item import Item
 from sidecar.review.superseding import digest
 from sidecar.review.view import View
+from sidecar.service.review.reading import apply_state
 
 MAX_BULK = 10_000
-MAX_FOUND = 20
 _PATIENCE = 10
 _SLICE = 200
 
@@ -87,16 +84,9 @@ class ReviewClient:
     async def decide(self, item: Item, review: Review, scope: order.Scope, before: float) -> Decided:
         """Similar items follow only if this decision stands. Those that others hold are left to them."""
         mark, began = digest(review), time.time()
-        known = set(map(str, item.decisions))
 
         def answered() -> bool:
-            current = self.view.item(item.id) or item
-            if current.standing is not None and current.standing.digest == mark:
-                return True
-            return any(
-                made.digest == mark and not (review.override and str(made) in known)
-                for made in current.decisions
-            )
+            return any(made.digest == mark for made in (self.view.item(item.id) or item).decisions)
 
         await self._send([review])
         if not await self._until(answered):
@@ -111,7 +101,9 @@ class ReviewClient:
         for start in range(0, len(others), _SLICE):
             await self._send(
                 [
-                    review.model_copy(update={"verdict_id": other, "bulk": True, "override": False})
+                    review.model_copy(
+                        update={"verdict_id": other, "bulk": True, "override": False, "id": None}
+                    )
                     for other in others[start : start + _SLICE]
                 ]
             )
@@ -124,27 +116,6 @@ class ReviewClient:
 
         await self._until(all_settled)
         return Decided("stands", len(others))
-
-    async def look_up(self, wanted: str, selection: order.Selection) -> list[Verdict]:
-        """The verdicts on the event with this id, or the verdict with it, oldest first."""
-        topic, found = self.bus.name(topics.VERDICTS), []
-        places = list(islice(lookup.places(self.view, wanted), 10 * MAX_FOUND))
-        if not places:
-            return []
-        async with asyncio.timeout(_PATIENCE), Reader(self.bus, [topic], "latest", SEEKING_MS) as reader:
-            for place in places:
-                record = await reader.one(Partition(topic, place.partition), place.offset)
-                if record is None:
-                    continue
-                with contextlib.suppress(ValidationError, InputError):
-                    verdict = Verdict.model_validate_json(
-                        cloudevents.unwrap(record.value or b"", record.headers)
-                    )
-                    if wanted in (verdict.event_id, verdict.id) and selection.covers(verdict.tenant):
-                        found.append(verdict)
-                if len(found) == MAX_FOUND:
-                    break
-        return sorted(found, key=lambda verdict: verdict.time)
 
     def _is_pending(self, item_id: str) -> bool:
         return bool(self.view.one("SELECT settled IS NULL FROM items WHERE id = ?", item_id))
@@ -179,7 +150,7 @@ class ReviewClient:
         claims = self.bus.name(topics.REVIEW_CLAIMS)
         for count, record in enumerate(records, 1):
             if record.topic != claims:
-                self.view.apply((record.key or b"").decode(), record.value)
+                apply_state(self.view, record)
             elif record.value is not None:
                 self._awaited_claims.discard(record.value)
                 with contextlib.suppress(ValidationError):

@@ -4,6 +4,7 @@ import contextlib
 import time
 from typing import Self
 
+from sidecar.kafka import topics
 from sidecar.kafka.lane import Lane
 from sidecar.kafka.reader import Reader
 from sidecar.kafka.records import Partition
@@ -17,6 +18,7 @@ class Clocks:
     def __init__(self, runtime: Runtime, lane: Lane) -> None:
         self._bus, self._lane = runtime.bus, lane
         self._inputs = {topic.name for topic in runtime.config.topics.input}
+        self._state = Partition(runtime.bus.name(topics.REVIEW_STATE), 0)
         self._stack = contextlib.AsyncExitStack()
         self._reader: Reader | None = None
         self._asked_verify = 0.0
@@ -27,6 +29,8 @@ class Clocks:
         """Every event published by then has a verdict, and that has been handled."""
         self.lag: int | None = None
         """The events that wait for the `verify` role, when that was read just now."""
+        self.state_end = 0
+        """The end of the state topic, when it was last read."""
 
     async def __aenter__(self) -> Self:
         return self
@@ -43,7 +47,8 @@ class Clocks:
             ends = await self._ends(list(committed))
             self.lag = sum(max(end - committed[part], 0) for part, end in ends.items())
             self._checked.update(committed, ends, now)
-        ends = await self._ends(self._lane.partitions)
+        ends = await self._ends([*self._lane.partitions, self._state])
+        self.state_end = ends.pop(self._state, 0)
         handled = {partition: window.next_offset for partition, window in self._lane.windows.items()}
         self.heard.update(handled, ends, now)
         self.verified.update(handled, ends, self._checked.time)

@@ -1,0 +1,44 @@
+"""Takes the policy's next step for retry requests that go unanswered."""
+
+import time
+
+from sidecar.kafka.lane import Lane
+from sidecar.review.desk import SWEEP, Desk
+from sidecar.review.retries import Retries, Unanswered
+from sidecar.review.superseding import escalated_instead
+from sidecar.service.outputs import Outputs
+from sidecar.service.review.reading import trace_headers
+from sidecar.service.runtime import Runtime
+from sidecar.telemetry.logs import log
+
+
+class Timeouts:
+    def __init__(self, runtime: Runtime, lane: Lane, retries: Retries, desk: Desk) -> None:
+        self._runtime, self._lane, self._retries, self._desk = runtime, lane, retries, desk
+        self._outputs = Outputs(runtime.config, runtime.bus)
+        self._resuming: set[str] = set()
+
+    def begin(self, verified: float) -> int:
+        """Returns how many it began on."""
+        before = len(self._resuming)
+        for unanswered in self._retries.unanswered(verified, SWEEP):
+            if unanswered.name not in self._resuming and len(self._resuming) < SWEEP:
+                self._resuming.add(unanswered.name)
+                self._lane.spawn(self._resume(unanswered))
+        return len(self._resuming) - before
+
+    async def _resume(self, unanswered: Unanswered) -> None:
+        wait = unanswered.wait
+        try:
+            verdict = await self._runtime.engine.resume(wait.event, wait.verdict)
+        except Exception as error:
+            # Starting again would meet the same wait, and no item would ever be settled.
+            log.error("the step after an unanswered retry failed, so it goes to a person", exc_info=error)
+            verdict = escalated_instead(wait.verdict, time.time())
+        self._resuming.discard(unanswered.name)
+        # The answer may have come while a repair was being made.
+        if self._retries.end(unanswered.name, time.time()):
+            self._desk.happened["retry_timed_out"] += 1
+            headers = trace_headers(unanswered.traceparent)
+            for record in self._outputs.following(wait.event, verdict, wait.key, headers):
+                self._lane.publish(record)
