@@ -2,24 +2,26 @@
 
 import asyncio
 import contextlib
-import ssl
-from collections.abc import AsyncIterator, Iterable, Mapping
+from collections.abc import AsyncIterator, Collection, Iterable, Mapping
 from typing import Any, Self
 
 from aiokafka import errors
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
-from aiokafka.conn import collect_hosts, create_conn
+from aiokafka.conn import collect_hosts
 
 from sidecar.errors import SidecarError
+from sidecar.kafka import access
 from sidecar.kafka.headers import tolerate_any_header
+from sidecar.kafka.login import BrokerError, BrokerUnreachable, log_in
 from sidecar.kafka.records import Outgoing, Partition
-from sidecar.kafka.security import client_arguments
+from sidecar.kafka.security import client_arguments, reload_certificates
 from sidecar.kafka.settings import KafkaSettings, TopicSettings
 from sidecar.kafka.topics import Topic
 from sidecar.kafka.writer import DEFAULT_LIMIT, Writer
 
-_CONNECT_SECONDS = 10
+__all__ = ["BrokerError", "BrokerUnreachable", "Bus", "check_fetcher", "close_client", "describe", "group_of"]
+
 _PUBLISH_SECONDS = 30
 # The batch's header, and the growth of data that does not compress.
 _MARGIN = 0.97
@@ -32,21 +34,18 @@ _ACLS = {
 }
 
 
-class BrokerError(SidecarError):
-    """The broker refuses us, or lacks something that we need."""
-
-
-class BrokerUnreachable(BrokerError):
-    """Worth trying again."""
-
-
 def describe(error: BaseException) -> str:
     """A failure in words, with no text that could have come from a record."""
     if isinstance(error, SidecarError):
         return str(error)
     if resource := _ACLS.get(type(error)):
-        return f"the broker's ACLs deny access to {resource} {' '.join(map(str, error.args))}".strip()
+        names = (", ".join(sorted(named)) if isinstance(named, set) else str(named) for named in error.args)
+        return f"the broker's ACLs deny access to {resource} {' '.join(names)}".strip()
     return str(error) if isinstance(error, errors.KafkaError) else type(error).__name__
+
+
+def group_of(settings: KafkaSettings, role: str) -> str:
+    return settings.group if role == "verify" else f"{settings.group}.{role}"
 
 
 def check_fetcher(client: Any) -> None:
@@ -78,6 +77,8 @@ class Bus:
         self.settings = settings
         self.topics = topics
         self.arguments = client_arguments(settings)
+        self.refusal: str | None = None
+        """Why the broker would not have us at the last check."""
         self._limits: dict[str, int] = {}
         self._writer: Writer | None = None
         self._starting = asyncio.Lock()
@@ -98,7 +99,7 @@ class Bus:
         return topic.name(self.topics)
 
     def group(self, role: str) -> str:
-        return self.settings.group if role == "verify" else f"{self.settings.group}.{role}"
+        return group_of(self.settings, role)
 
     def limit(self, topic: str) -> int:
         """The largest `Outgoing.size` that the topic takes."""
@@ -123,25 +124,50 @@ class Bus:
                 await self.close()
             raise BrokerError(f"Kafka did not take the records: {describe(error)}.") from None
 
-    async def reach(self) -> None:
-        """Raises a `BrokerError` that says why no broker answers. The client's own error does not."""
-        arguments = {**self.arguments, "request_timeout_ms": _CONNECT_SECONDS * 1000}
-        failure = BrokerError("kafka.bootstrap_servers names no broker.")
+    async def reach(self) -> list[tuple[str, int]]:
+        """The brokers' addresses. Raises a `BrokerError` that says why none will serve us."""
+        async with self._connection() as (_, brokers):
+            return brokers
+
+    async def denied(self, wanted: Collection[access.Acl]) -> list[access.Acl]:
+        async with self._connection() as (connection, _):
+            try:
+                return await access.denied(connection, wanted)
+            except (errors.KafkaError, TimeoutError) as error:
+                raise BrokerUnreachable(f"Kafka did not answer as expected: {describe(error)}.") from None
+
+    async def unreachable(self) -> dict[str, str]:
+        """By address, why each broker that the cluster advertises will not serve us."""
+        failures = {}
+        for host, port in await self.reach():
+            try:
+                (await log_in(host, port, self.arguments))[0].close()
+            except BrokerError as error:
+                failures[f"{host}:{port}"] = str(error)
+        return failures
+
+    @contextlib.asynccontextmanager
+    async def _connection(self) -> AsyncIterator[tuple[Any, list[tuple[str, int]]]]:
+        reload_certificates(self.settings, self.arguments)
         try:
-            hosts = collect_hosts(arguments.pop("bootstrap_servers"))
+            hosts = collect_hosts(self.arguments["bootstrap_servers"])
         except ValueError:
             raise BrokerError(
                 "kafka.bootstrap_servers must be host:port, with no scheme before it."
             ) from None
+        failures = []
         for host, port, _ in hosts:
             try:
-                connection = await create_conn(host, port, **arguments)
-            except (OSError, errors.KafkaError, ValueError) as error:
-                failure = _why(f"{host}:{port}", error)
-            else:
-                connection.close()
-                return
-        raise failure
+                connection, brokers = await log_in(host, port, self.arguments)
+            except BrokerError as error:
+                failures.append(error)
+                continue
+            with contextlib.closing(connection):
+                yield connection, brokers
+            return
+        # One broker's refusal says more than another's silence.
+        failures.sort(key=lambda failure: isinstance(failure, BrokerUnreachable))
+        raise failures[0] if failures else BrokerError("kafka.bootstrap_servers names no broker.")
 
     @contextlib.asynccontextmanager
     async def admin(self) -> AsyncIterator[Any]:
@@ -151,6 +177,14 @@ class Bus:
             yield client
         except (errors.KafkaError, TimeoutError) as error:
             kind = BrokerError if type(error) in _ACLS else BrokerUnreachable
+            if isinstance(error, errors.NodeNotReadyError):
+                advertised = ", ".join(
+                    f"{each.host}:{each.port}" for each in client._client.cluster.brokers()
+                )
+                raise kind(
+                    f"Kafka answered, but a broker that it advertises ({advertised}) does not: "
+                    "if that one is up, check its advertised.listeners."
+                ) from None
             raise kind(f"Kafka did not answer as expected: {describe(error)}.") from None
         finally:
             await client.close()
@@ -165,24 +199,41 @@ class Bus:
             if stored.offset >= 0
         }
 
-    async def ensure(self, wanted: Mapping[str, Topic]) -> None:
-        """Creates the topics that are missing, where it may, and learns the size limit of each."""
+    async def ensure(self, wanted: Mapping[str, Topic], optional: Collection[str] = ()) -> None:
+        """Creates the topics that are missing, where it may, and learns the size limit of each.
+
+        `optional` names those of them that we can do without, such as another role's.
+        """
         async with self.admin() as admin:
             # Asking about a topic by name would make some brokers create it, with their own defaults.
             found = {topic["topic"]: topic for topic in await admin.describe_topics()}
             if missing := {name: topic for name, topic in wanted.items() if name not in found}:
-                await self._create(admin, missing)
+                await self._create(admin, missing, optional)
             for name, topic in wanted.items():
                 if topic.ordered and name in found and len(found[name]["partitions"]) != 1:
                     raise BrokerError(f"The topic {name} must have exactly one partition.")
-            await self._learn_limits(admin, wanted)
+            # Without the DescribeConfigs ACL, the writer learns a lower limit from a refusal.
+            for name, config in (await self.configs(admin, wanted, ["max.message.bytes"])).items():
+                self._limits[name] = int(config.get("max.message.bytes", DEFAULT_LIMIT))
 
-    async def _create(self, admin: Any, missing: Mapping[str, Topic]) -> None:
-        settings = self.topics
-        if not settings.create:
+    async def _create(self, admin: Any, missing: Mapping[str, Topic], optional: Collection[str]) -> None:
+        refused = await self.ask_to_create(admin, missing)
+        if lacking := [name for name in missing if name in refused and name not in optional]:
+            cause = "the ACLs do not let us create them" if self.topics.create else "topics.create is false"
             raise BrokerError(
-                f"These topics are missing, or hidden by the broker's ACLs: {', '.join(missing)}."
+                f"These topics are missing, or hidden by the broker's ACLs, and {cause}: {', '.join(lacking)}."
             )
+        async with asyncio.timeout(_PUBLISH_SECONDS):
+            while missing.keys() - set(optional) - set(await admin.list_topics()):  # noqa: ASYNC110
+                await asyncio.sleep(0.05)
+
+    async def ask_to_create(
+        self, admin: Any, missing: Mapping[str, Topic], dry_run: bool = False
+    ) -> set[str]:
+        """Returns the names that the ACLs, or `topics.create`, refuse."""
+        settings, refused = self.topics, set()
+        if not (settings.create and missing):
+            return set(missing)
         replicas = settings.replication or min(3, len((await admin.describe_cluster())["brokers"]))
         in_sync = {"min.insync.replicas": "2"} if replicas > 2 else {}
         reply = await admin.create_topics(
@@ -191,30 +242,28 @@ class Bus:
                     name, topic.partitions(settings), replicas, topic_configs=topic.config(settings) | in_sync
                 )
                 for name, topic in missing.items()
-            ]
+            ],
+            validate_only=dry_run,
         )
         for name, code, *message in reply.topic_errors:
             error = errors.for_code(code)
             if error in _ACLS:
-                raise BrokerError(
-                    f"The topic {name} is missing or hidden, and the ACLs do not let us create it."
-                )
-            if error not in (errors.NoError, errors.TopicAlreadyExistsError):
+                refused.add(name)
+            elif error not in (errors.NoError, errors.TopicAlreadyExistsError):
                 raise BrokerError(f"Cannot create the topic {name}: {message[0] or error.__name__}")
-        async with asyncio.timeout(_PUBLISH_SECONDS):
-            while not missing.keys() <= set(await admin.list_topics()):  # noqa: ASYNC110
-                await asyncio.sleep(0.05)
+        return refused
 
-    async def _learn_limits(self, admin: Any, names: Iterable[str]) -> None:
-        """Needs the DescribeConfigs ACL. Without it, the writer learns a lower limit from a refusal."""
-        asked = [
-            ConfigResource(ConfigResourceType.TOPIC, name, {"max.message.bytes": None}) for name in names
-        ]
-        for reply in await admin.describe_configs(asked):
-            for _code, _message, _type, name, entries in reply.resources:
-                for key, value, *_ in entries:
-                    if key == "max.message.bytes":
-                        self._limits[name] = int(value)
+    async def configs(
+        self, admin: Any, names: Iterable[str], keys: Iterable[str]
+    ) -> dict[str, dict[str, str]]:
+        """By topic. One that is missing, or that denies us DescribeConfigs, is left out."""
+        asked = [ConfigResource(ConfigResourceType.TOPIC, name, dict.fromkeys(keys)) for name in names]
+        return {
+            name: {key: value for key, value, *_ in entries}
+            for reply in await admin.describe_configs(asked)
+            for _code, _message, _type, name, entries in reply.resources
+            if entries
+        }
 
     async def _shared_writer(self) -> Writer:
         async with self._starting:
@@ -227,25 +276,3 @@ class Bus:
                     raise
                 self._writer = writer
             return self._writer
-
-
-def _why(address: str, error: Exception) -> BrokerError:
-    if isinstance(error, errors.SaslAuthenticationFailed | errors.AuthenticationFailedError):
-        return BrokerError(
-            f"Kafka at {address} refused the login: check the user name and password in kafka.sasl."
-        )
-    if isinstance(error, errors.UnsupportedSaslMechanismError | errors.IllegalSaslStateError):
-        return BrokerError(f"Kafka at {address} does not offer this kafka.sasl.mechanism.")
-    if isinstance(error, ssl.SSLCertVerificationError):
-        return BrokerError(
-            f"The certificate of {address} is not trusted ({error.verify_message}): see kafka.tls."
-        )
-    if isinstance(error, ssl.SSLError | errors.KafkaError | ConnectionResetError):
-        return BrokerUnreachable(
-            f"{address} closed the connection: check that kafka.tls and kafka.sasl suit it."
-        )
-    cause = "no answer" if isinstance(error, TimeoutError) else getattr(error, "strerror", None) or error
-    cause = "connection refused" if isinstance(error, ConnectionRefusedError) else cause
-    return BrokerUnreachable(
-        f"Cannot reach Kafka at {address} ({cause}). Check kafka.bootstrap_servers, or start `sidecar broker`."
-    )

@@ -25,9 +25,10 @@ def problems(runtime: Runtime) -> dict[str, str]:
     if runtime.stopping.is_set():
         return {"service": "stopping"}
     if not runtime.connected.is_set():
-        return {"kafka": "not connected yet"}
+        return {"kafka": runtime.bus.refusal or "not connected yet"}
     found = {role: consumer.problem() for role, consumer in runtime.consumers.items()}
     found |= {name: check() for name, check in runtime.checks.items()}
+    found["kafka"] = runtime.bus.refusal
     return {part: problem for part, problem in found.items() if problem} | stuck(runtime)
 
 
@@ -59,5 +60,5 @@ async def serve(runtime: Runtime) -> None:
         return JSONResponse(document(runtime.config))
 
     routes = {"/livez": live, "/readyz": ready, "/metrics": scrape, "/asyncapi.json": describe}
-    app = Starlette(routes=[Route(path, endpoint) for path, endpoint in routes.items()])  # type: ignore[arg-type]
+    app = Starlette(routes=[Route(path, endpoint) for path, endpoint in routes.items()])
     await http.serve(runtime, "http", app, runtime.config.http.host, runtime.config.http.port)

@@ -6,8 +6,8 @@ from collections.abc import Callable, Coroutine, Sequence
 from pkgutil import resolve_name
 from typing import Any
 
-from sidecar.kafka.bus import BrokerUnreachable
-from sidecar.service import health
+from sidecar.kafka.bus import BrokerError
+from sidecar.service import access, health
 from sidecar.service.roles import ROLES
 from sidecar.service.runtime import Runtime
 from sidecar.telemetry.logs import log
@@ -21,7 +21,7 @@ async def run(runtime: Runtime, servers: Sequence[Server] = ()) -> None:
     config = runtime.config
     for name in runtime.roles:
         runtime.consumers[name] = resolve_name(ROLES[name])(runtime)
-    servers = [health.serve, *servers]
+    servers = [health.serve, access.watch, *servers]
     if "verify" in runtime.roles and config.ingest.gate.enabled:
         servers.append(resolve_name("sidecar.service.gate:serve"))
     working = asyncio.create_task(_work(runtime))
@@ -72,9 +72,9 @@ async def lend(runtime: Runtime, stack: contextlib.AsyncExitStack) -> None:
 async def _connect(runtime: Runtime) -> bool:
     while not runtime.stopping.is_set():
         try:
-            await runtime.bus.reach()
-            await runtime.bus.ensure(runtime.topics())
-        except BrokerUnreachable as error:
+            await access.admit(runtime)
+        except BrokerError as error:
+            # Not even a wrong password may keep the agent's Pod from starting.
             if not runtime.config.native_sidecar:
                 raise
             log.warning("waiting for Kafka", error=str(error))

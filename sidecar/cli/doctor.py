@@ -1,0 +1,99 @@
+"""`sidecar doctor`."""
+
+import json
+import shlex
+from collections import defaultdict
+from collections.abc import AsyncIterator, Iterator
+from typing import Annotated
+
+import typer
+
+from sidecar.cli.common import ConfigOption, run_async
+from sidecar.cli.terminal import printable
+from sidecar.config import load
+from sidecar.errors import ConfigError
+from sidecar.kafka.access import Acl
+from sidecar.service import access, roles
+from sidecar.service.doctor import cluster, collector, stages
+from sidecar.service.doctor.check import Check
+from sidecar.service.runtime import Runtime
+from sidecar.telemetry import logs
+
+_COLOURS = {"ok": "green", "warning": "yellow", "problem": "red"}
+
+
+def doctor(
+    config: ConfigOption = None,
+    role: Annotated[
+        list[str] | None, typer.Option(help="Check only what this role needs. Repeat it for several.")
+    ] = None,
+    call: Annotated[bool, typer.Option(help="Send each judge one short request, outside `budgets`.")] = True,
+    acls: Annotated[
+        bool, typer.Option("--acls", help="Only print the ACLs needed, as arguments for `kafka-acls --add`.")
+    ] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="A JSON line for each check.")] = False,
+) -> None:
+    """Check the broker, ACLs, topics, judges, models and collector, and say what to fix. Exits 1 on a problem.
+
+    It changes nothing in Kafka. Like the service, it downloads a model that it lacks.
+    """
+    settings = load(config)
+    runtime = Runtime(settings, roles.chosen(settings, role or []))
+    if acls:
+        typer.echo("\n".join(_grants(access.needed(runtime))))
+        return
+    logs.configure(settings.log_level)
+    statuses = set()
+
+    def show(check: Check) -> None:
+        statuses.add(check.status)
+        status = typer.style(check.status.ljust(8), _COLOURS[check.status])
+        typer.echo(
+            json.dumps(check._asdict())
+            if as_json
+            else f"{status} {check.part:<10} {printable(check.message)}"
+        )
+
+    async def examine() -> None:
+        async for check in _checks(runtime, call):
+            show(check)
+
+    run_async(examine())
+    show(collector.examine())
+    raise typer.Exit(int("problem" in statuses))
+
+
+async def _checks(runtime: Runtime, call: bool) -> AsyncIterator[Check]:
+    parts = {"broker": cluster.examine(runtime), "keys": _keys(runtime)}
+    if "verify" in runtime.roles:
+        parts["chains"] = stages.examine(runtime, call)
+    for part, checks in parts.items():
+        try:
+            async for check in checks:
+                yield check
+        except ConfigError as error:
+            yield Check("problem", part, str(error))
+
+
+async def _keys(runtime: Runtime) -> AsyncIterator[Check]:
+    config = runtime.config
+    if config.audit and "audit" in runtime.roles:
+        config.audit.load_keys()
+        yield Check("ok", "keys", "The audit key is set.")
+    if config.console.enabled and "review" in runtime.roles:
+        from sidecar.console.identity import Identities
+
+        if Identities(config.console).uses_tokens:
+            yield Check("ok", "keys", "Every reviewer has a token.")
+
+
+def _grants(acls: list[Acl]) -> Iterator[str]:
+    """A line for each set of operations, with all the resources that need just those."""
+    operations: defaultdict[tuple[str, str, bool], list[str]] = defaultdict(list)
+    for acl in acls:
+        operations[acl.resource, acl.name, acl.prefixed].append(f"--operation {acl.operation}")
+    lines: defaultdict[str, list[str]] = defaultdict(list)
+    for (resource, name, prefixed), granted in operations.items():
+        start = " ".join(granted) + " --resource-pattern-type prefixed" * prefixed
+        lines[start].append(f"--{resource.replace(' ', '-')} {shlex.quote(name)}")
+    return (" ".join([start, *resources]) for start, resources in lines.items())

@@ -1,0 +1,1 @@
+"""Checks a set-up as the service would meet it, and changes nothing in Kafka."""
