@@ -21,7 +21,7 @@ GOOD = {"reason": "Scripted.", "confidence": 0.9, "relevance": 0.9}
 SESSION_SECONDS = 6
 JUDGED_SHARE = 0.02
 # A little less than the judged events need, so that the cap is reached while faults still come.
-TOKENS_PER_JUDGED_EVENT = 300
+TOKENS_PER_JUDGED_EVENT = 160
 
 
 class Campaign:
