@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, get_args
 
 import orjson
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from sidecar.audit.chain import Entry
 from sidecar.audit.keys import Key
@@ -20,6 +20,13 @@ _KEPT = (
     "id", "event_id", "agent", "tenant", "model", "attempt", "time", "trace_id", "source", "chain",
     "chain_version", "outcome", "action", "cause", "decided_by", "supersedes", "content_hash",
 )  # fmt: skip
+
+
+def fields_of(published: bytes) -> Any:
+    try:
+        return orjson.loads(published)
+    except orjson.JSONDecodeError:  # It takes no integer beyond a float's range, which an output may hold.
+        return from_json(published)
 
 
 def verdict(fields: dict[str, Any], published: bytes, key: Key) -> Entry:

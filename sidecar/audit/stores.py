@@ -21,11 +21,11 @@ class Store(ABC):
 
     @abstractmethod
     def lock(self) -> AbstractContextManager[object]:
-        """Keeps every other writer out. `mend`, `last` and `append` are called only within it."""
+        """Keeps every other writer out. `last`, `mend` and `append` are called within it, in that order."""
 
     @abstractmethod
     def last(self) -> bytes | None:
-        """None if there is no line yet."""
+        """The last whole line, or None if there is none yet."""
 
     @abstractmethod
     def append(self, line: bytes) -> None: ...
@@ -63,7 +63,7 @@ class FileStore(Store):
         self.path = Path(path).expanduser().absolute()
         self._sync = sync
         self._file = -1
-        self._last: bytes | None = None
+        self._unended = b""
 
     @contextmanager
     def lock(self) -> Iterator[None]:
@@ -85,27 +85,30 @@ class FileStore(Store):
         except OSError as error:
             raise AuditError(f"{self.path}: {error.strerror}.") from None
 
-    def mend(self) -> bytes:
+    def last(self) -> bytes | None:
         size = os.lseek(self._file, 0, os.SEEK_END)
         for length in (min(size, _USUAL_LINE), min(size, 3 * MAX_LINE)):
             whole, _, rest = os.pread(self._file, length, size - length).rpartition(b"\n")
             _, found, last = whole.rstrip().rpartition(b"\n")
             if found or length == size:
                 break
-        self._last = last or None
+        self._unended = rest
         if not rest.strip():
-            return b""
+            return last or None
         if parse(rest.strip()):
-            self._last = rest.strip()
-            self.append(b"")
-            return b""
+            return rest.strip()
         if not is_torn(rest) or not (found or length == size):
             raise AuditError(f"{self.path} does not end as an audit trail does.")
-        os.ftruncate(self._file, size - len(rest))
-        return rest
+        return last or None
 
-    def last(self) -> bytes | None:
-        return self._last
+    def mend(self) -> bytes:
+        if not (rest := self._unended):
+            return b""
+        if not rest.strip() or parse(rest.strip()):
+            self.append(b"")
+            return b""
+        os.ftruncate(self._file, os.lseek(self._file, -len(rest), os.SEEK_END))
+        return rest
 
     def append(self, line: bytes) -> None:
         rest = line + b"\n"

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-import orjson
 from pydantic_core import PydanticSerializationError, to_json, to_jsonable_python
 
 from sidecar.audit import entries, secret
@@ -58,7 +57,7 @@ class AuditTrail:
 
     def __call__(self, event: AgentOutput, verdict: Verdict) -> None:
         published = verdict.to_bytes()
-        fields = orjson.loads(published)
+        fields = entries.fields_of(published)
         fields["content_hash"] = verdict.content_hash or self.content_hash(event)
         try:
             entry = entries.verdict(fields, published, self._key)
@@ -108,14 +107,14 @@ class AuditTrail:
     def _append(self, *given: Entry) -> Checkpoint | None:
         store = self.store
         with store.lock():
-            torn, last, seen = store.mend(), store.last(), self._seen
+            last, seen = store.last(), self._seen
             head = seen.head
             if last and last != seen.line:
                 found = head_of(parse(last), self._keys)
                 # If the store has lost records, the gap stays for a check to find.
                 if not head or found.checkpoint.seq >= head.checkpoint.seq:
                     head = found
-            if torn:
+            if torn := store.mend():
                 given = (entries.torn(torn, self._key), *given)
             chain = Chain(self._keys, head)
             for last in chain.extend(given, datetime.now(UTC), room=0):

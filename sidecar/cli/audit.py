@@ -17,6 +17,7 @@ from sidecar.audit.lines import Checkpoint
 from sidecar.audit.settings import AuditSettings
 from sidecar.audit.stores import FileStore, read_lines
 from sidecar.cli.common import ConfigOption, run_async
+from sidecar.cli.terminal import printable
 from sidecar.cli.texts import read_text
 from sidecar.config import Config, load
 from sidecar.errors import ConfigError, InputError
@@ -89,11 +90,12 @@ def export(
     settings = load(config)
     checker = _checker(settings, public_key, checkpoint, first)
     with _output(out) as output:
+        shown = output.isatty()
 
         def copy(line: bytes) -> None:
             checker.read(line)
             if checker.begun:
-                output.write(line)
+                output.write(printable(line.decode(errors="replace"), lines=True).encode() if shown else line)
 
         _read(file, settings, first, copy)
     report = checker.report()

@@ -4,7 +4,6 @@ import time
 from datetime import UTC, datetime
 from typing import Any
 
-import orjson
 from prometheus_client import Counter, Gauge
 
 from sidecar.audit import entries
@@ -81,13 +80,14 @@ class Auditing(Worker):
 
     def handle(self, record: Record, ticket: Ticket) -> None:
         if (value := record.value) is None:
+            metrics.PASSED_OVER.labels(record.topic, "tombstone").inc()
             return
         key = self._keys.current
         try:
             if record.headers:
                 value = cloudevents.unwrap(value, record.headers)
             if record.topic == self._verdicts:
-                entry = entries.verdict(fields := orjson.loads(value), value, key)
+                entry = entries.verdict(fields := entries.fields_of(value), value, key)
                 if not self._recent.add(fields["id"]):
                     REPEATS.inc()
                     return

@@ -122,7 +122,7 @@ def test_long_records_are_built_on(path):
 
 
 @pytest.mark.parametrize(
-    "content", [b"my notes", b"my notes\n", b"x" * 200_000, b'{"v":1,"seq":' + b"1" * 200_000]
+    "content", [b"my notes", b"my notes\n", b"my notes\n{", b"x" * 200_000, b'{"v":1,"seq":' + b"1" * 200_000]
 )
 def test_another_kind_of_file_is_refused_and_left_alone(path, content):
     path.write_bytes(content)
@@ -198,3 +198,9 @@ def test_data_that_looks_like_the_format_stays_data():
 def test_the_horizon_is_exact():
     recent = Recent(2)
     assert [recent.add(name) for name in "abab" + "cba"] == [True, True, False, False, True, False, True]
+
+
+def test_a_verdict_with_a_huge_number_is_recorded():
+    trail = AuditTrail(key=SECRET)
+    verifier = Verifier("secrets", sinks=[trail], config={"verdicts": {"metadata": ["n"]}})
+    assert verifier.verify(output="a", metadata={"n": 10**400}).id == records(trail)[0]["data"]["id"]

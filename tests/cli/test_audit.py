@@ -1,5 +1,8 @@
 import gzip
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 from typer.testing import CliRunner
@@ -85,3 +88,12 @@ def test_what_editors_and_crashes_do_to_a_file_is_no_fault(path, saved):
 def test_a_file_in_another_form_is_told_from_tampering(path, saved):
     path.write_bytes(saved)
     assert "compressed or in UTF-16" in str(run("verify", path, *TRUST).exception)
+
+
+def test_an_export_does_not_act_on_a_terminal(path):
+    path.write_bytes(b"\x1b[2J\n")
+    screen, terminal = os.openpty()
+    subprocess.run([sys.executable, "-m", "sidecar", "audit", "export", path, *TRUST], stdout=terminal)
+    os.close(terminal)
+    with open(screen, "rb", buffering=0) as shown:
+        assert shown.read(99).strip() == rb"\x1b[2J"
