@@ -119,6 +119,8 @@ def changes(data):
     ]  # fmt: skip
     clinc = replies(data / "drift/clinc150.jsonl")
     domains = {name: own for name, own in by("domain", clinc).items() if name != "oos"}
+    control = mixed(domains["banking"], domains["kitchen_and_dining"], 0, 1, 0)[:1500]
+    assert inspected([control]) == [True], "the peer is not being run as it should be"
     others = {name: [reply for reply in clinc if reply.row["domain"] != name] for name in domains}
     yield "10% off-topic in one CLINC150 domain", 200, [
         mixed(own, others[name], 0, 0.1, f"{name}{seed}", True) for seed in range(5) for name, own in domains.items()

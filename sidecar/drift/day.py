@@ -12,6 +12,8 @@ _SLOTS = 12
 _LAG = 3
 _KEPT_EACH_DAY = 0.7
 _ERRORS = 2.5
+LONGEST_CYCLE = (_SLOTS - 3) * SLOT_SECONDS
+"""After this long, a change meets its own first hours in the slots ahead."""
 
 
 def slot_of(time: float) -> int:
@@ -43,7 +45,7 @@ class Day:
         """How far to one side of `normal` a rate is known to go, about these hours. Both are angles."""
         hits, weight = self.tallies[:_SLOTS, [row, -1]].T
         last = slot_of(end)
-        slots = np.arange(max(slot_of(start), last - _SLOTS) - 1, last + 2) % _SLOTS
+        slots = np.arange(max(slot_of(start) - 1, last - _LAG), last + 2) % _SLOTS
         # Each slot alone for a short peak; with the next, and all together, for a thin stream.
         hits, weight = (
             np.concatenate([each[slots], each[slots[1:]] + each[slots[:-1]], [each[slots[1:-1]].sum()]])

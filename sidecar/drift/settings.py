@@ -40,4 +40,4 @@ class DriftSettings(Options):
     max_streams: int = Field(default=10_000, ge=1)
     """The most streams that one monitor keeps. Events of further streams are counted and passed over."""
     max_semantic_streams: int = Field(default=200, ge=0)
-    """The most streams whose meaning one monitor watches. Each takes about 300 KB."""
+    """The most streams whose meaning one monitor watches. Each takes about 1 MB."""

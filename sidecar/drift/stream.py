@@ -187,7 +187,7 @@ def _rows(track: Track, watch: Watch) -> Iterator[SignalStatus]:
     )
     if watch.kind.form != "label":
         row.window, row.known = track.window.mean(watch.key)
-        row.reference, row.history = normal and normal.mean, track.window.history(watch.key)
+        row.reference, row.history = normal.mean if normal else None, track.window.history(watch.key)
     if watch.kind.form != "label" or not watch.kind.named:
         yield row
         return

@@ -6,9 +6,8 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 
 from pydantic import Field, GetPydanticSchema
 
-from sidecar.drift.allowance import DAY
 from sidecar.drift.catalogue import KINDS, Kind, kind_of, summary
-from sidecar.drift.day import SLOT_SECONDS, Day
+from sidecar.drift.day import LONGEST_CYCLE, SLOT_SECONDS, Day
 from sidecar.drift.detectors import FRESH, HELD, SLOT, Detectors, Lead, Level, angle
 from sidecar.drift.status import State
 from sidecar.events.drift import DriftAlert
@@ -169,7 +168,7 @@ class Watch:
             return None
         if not episode.settled:
             episode.size, episode.settled = max(away, 0), True
-        today = now is not None and episode.start is not None and now - episode.start < DAY
+        today = now is not None and episode.start is not None and now - episode.start < LONGEST_CYCLE
         latest = held if held.weight and today else level
         away = _away(episode, latest)
         alert = self._released(episode, away, latest.weight, now, rules, again=True)
@@ -195,9 +194,9 @@ class Watch:
         if self.day and now is not None and episode.start is not None and episode.checked is not None:
             normal = episode.normal.angles()[episode.row]
             usual = self.day.usual_shift(episode.row, normal, episode.side, episode.checked, now)
-            # A peak shorter than a slot shows there diluted. What lasts a day is no daily cycle.
+            # A peak shorter than a slot shows there diluted.
             lasted = now - episode.start
-            usual *= 2.5 if lasted < SLOT_SECONDS else 1 if lasted < DAY else 0
+            usual *= 2.5 if lasted < SLOT_SECONDS else 1 if lasted < LONGEST_CYCLE else 0
         if (usual or again) and away < usual + rules.min_shift + 3 / sqrt(weight):
             return None
         alert, episode.withheld, episode.told = episode.withheld, None, True

@@ -240,3 +240,9 @@ def test_a_new_embedding_model_is_not_blamed_on_the_agent():
     stream = Stream("bot")
     assert not watch(embedded(2600, step([], ["input", "output"], 1100), step("old", "new", 1100)), stream)
     assert row(stream, "output_meaning").state == "steady"
+
+
+@pytest.mark.parametrize("per_day", [30, 300, 3000])
+def test_a_change_does_not_pass_for_its_own_daily_cycle(per_day):
+    (alert,) = watch(signals(6000, step(0.02, 0.4, at=5000), time=lambda number: number * DAY / per_day))
+    assert 5000 < alert.position < 5080

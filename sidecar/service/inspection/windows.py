@@ -25,6 +25,7 @@ _NAMES: dict[int, Any] = {1: ["whole"], 2: ["early", "late"], 3: ["early", "midd
 _MOST_LABELS = 16
 _EXAMPLES = 5
 _POINTS = 40
+_MOST_NEIGHBOURS = 400
 # What about 5% of turns on unrelated subjects give.
 _LEAST_SQUARED_DISTANCE, _LEAST_DISTANCE = 0.001, 0.02
 
@@ -98,7 +99,7 @@ def compare(
     return Comparison(stream, windows, alerts)
 
 
-def estimate(values: Floats, units: Array, is_share: bool) -> Estimate | None:
+def estimate(values: Array, units: Array, is_share: bool) -> Estimate | None:
     if not len(values):
         return None
     sums, sizes = bundle(Sample(values, units), len(values))
@@ -152,8 +153,8 @@ def _columns(turns: Turns, vectors: Vectors, suffix: str, early: int) -> Iterato
         at = np.array([index for index in sampled if side in vectors[turns.places[index]]], int)
         if (at < early).sum() > 1:
             rows = np.array([vectors[place][side] for place in turns.places[at]])
-            # The means show a move of the whole; the distance from the common centre shows a few strays.
-            tested = [rows, _distances(rows, np.ones(len(at), bool))]
+            # The means show a move of the whole; isolation shows a few strays.
+            tested = [rows, _isolation(rows, turns.conversations[at])]
             yield f"{side}_{suffix}", Column(at, _distances(rows, at < early), tested)
 
 
@@ -163,6 +164,16 @@ def _distances(rows: Floats, members: Array) -> Floats:
     cosines = (rows * centres).sum(axis=1) / np.maximum(np.linalg.norm(centres, axis=1), 1e-9)
     distances: Floats = np.maximum(1 - cosines[:, None], 0).round(5)
     return distances
+
+
+def _isolation(rows: Floats, conversations: Array) -> Floats:
+    """The distance to the nearest tenth of other conversations' turns. It must not depend on the windows."""
+    others = np.random.default_rng(0).permutation(len(rows))[:_MOST_NEIGHBOURS]
+    cosines = np.where(conversations[:, None] == conversations[others], 0, rows @ rows[others].T)
+    nearest = np.sort(cosines, axis=1)[:, -max(len(others) // 10, 3) :]
+    isolation: Floats = (1 - nearest.mean(axis=1, keepdims=True)).round(5)
+    # The power lets a few distant turns outweigh the spread among the rest.
+    return isolation**4
 
 
 def _describe(window: WindowReport, name: str, column: Column, part: slice, units: Array) -> None:
