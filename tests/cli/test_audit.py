@@ -95,5 +95,5 @@ def test_an_export_does_not_act_on_a_terminal(path):
     screen, terminal = os.openpty()
     subprocess.run([sys.executable, "-m", "sidecar", "audit", "export", path, *TRUST], stdout=terminal)
     os.close(terminal)
-    with open(screen, "rb", buffering=0) as shown:
+    with os.fdopen(screen, "rb", buffering=0) as shown:
         assert shown.read(99).strip() == rb"\x1b[2J"
