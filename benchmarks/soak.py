@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import sys
 import time
 
 import psutil
@@ -33,6 +34,7 @@ def main():
             judges={"scripted": {"model": "openai/scripted", "api_base": url}},
             chains={"main": {"stages": ["secrets", "pii", "tools", {"confidence": {"sample": 0.02}}]}},
             budgets=[{"tokens": 10**9, "per": "hour", "by": "tenant"}],
+            drift={"semantic": True},
             audit={},
         )  # fmt: skip
         process, began = psutil.Process(service.pid), time.monotonic()
@@ -45,6 +47,7 @@ def main():
             site.send(*(chance.choice(pool) | fields for fields in whose))
             time.sleep(max(0, began + second - time.monotonic()))
             if second % (options.minutes * 6) == 0:
+                print(f"Minute {second / 60:g}: {process.memory_info().rss / 1e6:.0f} MB", file=sys.stderr)
                 lines.append(
                     (
                         f"{second / 60:g}",
