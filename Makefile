@@ -9,7 +9,7 @@ demo: $(VENV)/.runtime
 	$(BIN)/sidecar demo $(ARGS)
 
 test: $(VENV)/.test
-	$(BIN)/pytest -n 4 $(ARGS)
+	$(BIN)/pytest -n 4 --dist loadgroup $(ARGS)
 
 lint: $(VENV)/.test
 	$(BIN)/ruff format --check .
