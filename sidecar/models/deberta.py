@@ -15,36 +15,42 @@ from transformers.models.deberta_v2.modeling_deberta_v2 import (
 )
 
 
-def streamline(model: Any, max_tokens: int) -> None:
-    """Changes every DeBERTa-v3 classifier inside `model`, in place."""
+def streamline(model: Any, max_tokens: int) -> "Encoder | None":
+    """Replaces the encoder of a DeBERTa-v3 classifier inside `model`, if it has one."""
     for module in list(model.modules()):
         if isinstance(module, DebertaV2ForSequenceClassification):
             encoder = module.deberta.encoder
             attention = encoder.layer[0].attention.self
             usual = attention.relative_attention and attention.share_att_key and encoder.conv is None
             if usual and attention.position_buckets > 0 and set(attention.pos_att_type) == {"c2p", "p2c"}:
-                module.deberta.encoder = _Encoder(encoder, max_tokens)
+                module.deberta.encoder = lean = Encoder(encoder, max_tokens)
+                return lean
+    return None
 
 
-class _Encoder(torch.nn.Module):  # type: ignore[misc]
+class Encoder(torch.nn.Module):  # type: ignore[misc]
+    """After a call, `states` holds each token's state in the last two layers that compute every token."""
+
     def __init__(self, stock: DebertaV2Encoder, max_tokens: int) -> None:
         super().__init__()
         first = stock.layer[0].attention.self
         span = first.pos_ebd_size
         distances = torch.arange(-max_tokens, max_tokens + 1)
         buckets = make_log_bucket_position(distances, first.position_buckets, first.max_relative_positions)
-        self.buckets = (buckets.long() + span).clamp(0, 2 * span - 1)
+        self.register_buffer("buckets", (buckets.long() + span).clamp(0, 2 * span - 1))
         self.zero = max_tokens
         positions = stock.get_rel_embedding()[None, : 2 * span]
         self.layers = torch.nn.ModuleList(_Layer(layer, positions) for layer in stock.layer)
 
     def forward(self, states: Any, mask: Any, **_: Any) -> Any:
         length = states.shape[1]
-        offsets = torch.arange(2 * length) - (length - 1)
+        offsets = torch.arange(2 * length, device=states.device) - (length - 1)
         ahead, behind = self.buckets[self.zero + offsets], self.buckets[self.zero - offsets]
         padding = (1.0 - mask[:, None, None, :].float()) * -1e30
+        earlier = states
         for layer in self.layers[:-1]:
-            states = layer(states, padding, ahead, behind)
+            earlier, states = states, layer(states, padding, ahead, behind)
+        self.states = torch.cat([earlier, states], dim=-1)
         # The classifier reads only the first token, so the last layer computes no other.
         states = self.layers[-1](states, padding, ahead, behind, first_only=True)
         return _Output(states)
@@ -66,10 +72,9 @@ class _Layer(torch.nn.Module):  # type: ignore[misc]
         attention = stock.attention.self
         self.heads, self.width = attention.num_attention_heads, attention.attention_head_size
         scale = 1 / math.sqrt(3 * self.width)
-        self.position_keys = self._by_head(attention.key_proj(positions))[0].detach().contiguous()
-        self.position_queries = (
-            self._by_head(attention.query_proj(positions))[0].detach().contiguous() * scale
-        )
+        keys, queries = attention.key_proj(positions), attention.query_proj(positions) * scale
+        self.register_buffer("position_keys", self._by_head(keys)[0].detach().contiguous())
+        self.register_buffer("position_queries", self._by_head(queries)[0].detach().contiguous())
         attention.query_proj.weight.data *= scale
         attention.query_proj.bias.data *= scale
 

@@ -22,7 +22,7 @@ class Embedder:
         self._network = network
         self._recent: Recent[Floats] = Recent(_REMEMBERED_BYTES, lambda row: row.nbytes)
         self._batcher = Batcher(self._remembered, pool, workers, 256 if network.on_gpu else 32)
-        self.dimensions = len(self._compute(["size"])[0])
+        self.dimensions = len(self.compute(["size"])[0])
 
     async def embed(self, texts: Sequence[str], queued: Queued = nullcontext) -> Floats:
         """One float32 row of length 1 for each text, computed off the event loop with other callers' texts."""
@@ -36,15 +36,18 @@ class Embedder:
         return np.array(rows, np.float32).reshape(len(rows), self.dimensions)
 
     def _remembered(self, texts: list[str]) -> list[Floats]:
-        return self._recent.fill([digest(text) for text in texts], texts, self._compute)
+        return self._recent.fill([digest(text) for text in texts], texts, self.compute)
 
-    def _compute(self, texts: list[str]) -> list[Floats]:
+    def compute(self, texts: list[str]) -> list[Floats]:
+        """On this thread, and uncached."""
         network = self._network
         split: list[list[Encoding]] = [
             parts(network.tokens(network.manifest.prompt + text), network.room(pair=False)) for text in texts
         ]
         inputs = [network.framed(part) for text in split for part in text]
-        weighted = _unit(network.run(inputs)) * np.array([[max(1, len(item))] for item in inputs], np.float32)
+        weighted = _unit(network.run(inputs)[0]) * np.array(
+            [[max(1, len(item))] for item in inputs], np.float32
+        )
         starts = np.cumsum([0, *map(len, split)])[:-1]
         return [row.copy() for row in _unit(np.add.reduceat(weighted, starts))]
 

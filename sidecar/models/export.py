@@ -9,10 +9,10 @@ from typing import Any, cast
 
 import numpy as np
 import torch
+import xxhash
 
 from sidecar.errors import ConfigError
 from sidecar.models.cpus import cpu_limit
-from sidecar.models.deberta import streamline
 from sidecar.models.loading import INPUTS, Forward, is_static, load
 from sidecar.models.network import Network
 from sidecar.models.prepared import GRAPH, TOKENIZER, WEIGHTS, Kind, Manifest, Runtime
@@ -66,21 +66,30 @@ def _manifest(model: Any, name: str, kind: Kind, runtime: Runtime) -> Manifest:
         lowercase=bool(getattr(model[0], "do_lower_case", False)),
         prompt=model.prompts.get(model.default_prompt_name) or "",
         labels=labels,
+        weights=_weights_hash(model),
     )
+
+
+def _weights_hash(model: Any) -> str:
+    state = xxhash.xxh3_64()
+    for parameter in model.parameters():
+        state.update(np.ascontiguousarray(parameter.detach().numpy()))
+    return state.hexdigest()
 
 
 def _write_graph(model: Any, manifest: Manifest, path: Path) -> None:
     ids, mask = torch.ones(2, 9, dtype=torch.long), torch.ones(2, 9, dtype=torch.long)
     mask[1, 6:] = 0  # Traced without padding, a model may drop its mask.
+    module = Forward(model, manifest)
+    outputs = {"output": {0: "batch"}} | ({"states": {0: "batch", 1: "tokens"}} if module.lean else {})
     with torch.no_grad():
-        streamline(model, manifest.max_tokens)
         torch.onnx.export(
-            Forward(model, manifest.kind).eval(),
+            module,
             (ids, mask, torch.zeros_like(ids)),
             str(path),
             input_names=list(INPUTS),
-            output_names=["output"],
-            dynamic_axes={"output": {0: "batch"}} | {name: {0: "batch", 1: "tokens"} for name in INPUTS},
+            output_names=list(outputs),
+            dynamic_axes=outputs | {name: {0: "batch", 1: "tokens"} for name in INPUTS},
             opset_version=17,
             dynamo=False,
         )
@@ -99,7 +108,7 @@ def _actual(network: Network) -> Any:
         tokens, other = network.tokens(network.manifest.prompt + first), network.tokens(second)
         tokens.truncate(network.room(pair) - pair * len(other))
         inputs.append(network.framed(tokens, other if pair else None))
-    rows = network.run(inputs)
+    rows, _ = network.run(inputs)
     return rows if pair else rows / np.linalg.norm(rows, axis=1, keepdims=True)
 
 

@@ -94,7 +94,7 @@ class Library:
                     network = Network(self.pull(name, kind), self.device)
                     if network.manifest.kind != kind:
                         raise ConfigError(f"model {name!r} is of kind {network.manifest.kind}, not {kind}")
-                    workers = 1 if network.on_gpu else self.threads
+                    workers = self.threads if network.manifest.runtime == "onnx" else 1
                     self._models[kind, name] = make(network, self._pool, workers)
         model: ModelT = self._models[kind, name]
         return model

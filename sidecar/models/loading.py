@@ -8,12 +8,13 @@ import torch
 from sentence_transformers import CrossEncoder, SentenceTransformer
 
 from sidecar.errors import ConfigError
+from sidecar.models.deberta import streamline
 from sidecar.models.prepared import WEIGHTS, Kind, Manifest
 
 INPUTS = ("input_ids", "attention_mask", "token_type_ids")
 
 
-def load(name: str, kind: Kind, device: str = "cpu", local: bool = False) -> Any:
+def load(name: str, kind: Kind, local: bool = False) -> Any:
     """In float32, whatever the checkpoint holds. Code that comes with a model is never run."""
     revision = None
     if not Path(name).is_dir() and "@" in name:
@@ -21,7 +22,7 @@ def load(name: str, kind: Kind, device: str = "cpu", local: bool = False) -> Any
     return (SentenceTransformer if kind == "embedder" else CrossEncoder)(
         name,
         revision=revision,
-        device=device,
+        device="cpu",
         local_files_only=local,
         trust_remote_code=False,
         model_kwargs={"dtype": torch.float32},
@@ -34,12 +35,15 @@ def is_static(model: Any) -> bool:
 
 
 class Forward(torch.nn.Module):  # type: ignore[misc]
-    """Padded tokens to embeddings or logits, through all of a model's modules."""
+    """Padded tokens to embeddings or logits and, for DeBERTa, token states. It takes the model over."""
 
-    def __init__(self, model: Any, kind: Kind) -> None:
+    def __init__(self, model: Any, manifest: Manifest) -> None:
         super().__init__()
         self.model = model
-        self.output = "sentence_embedding" if kind == "embedder" else "scores"
+        self.output = "sentence_embedding" if manifest.kind == "embedder" else "scores"
+        with torch.no_grad():
+            self.lean = streamline(model, manifest.max_tokens)
+        self.eval()
 
     def forward(self, *tensors: Any) -> Any:
         features = dict(zip(INPUTS, tensors, strict=True))
@@ -56,17 +60,19 @@ class Forward(torch.nn.Module):  # type: ignore[misc]
             features = first(features)
         for module in rest:
             features = module(features)
-        return features[self.output].reshape(tensors[0].shape[0], -1)
+        rows = features[self.output].reshape(tensors[0].shape[0], -1)
+        return (rows, self.lean.states) if self.lean else (rows,)
 
 
 def saved_forward(folder: Path, device: str) -> Callable[[dict[str, Any]], Any]:
     if device.startswith("cuda") and not torch.cuda.is_available():
         raise ConfigError(f"`models.device` is {device!r}, but torch finds no CUDA GPU")
-    kind = Manifest.read(folder).kind
-    module = Forward(load(str(folder / WEIGHTS), kind, device, local=True), kind)
+    manifest = Manifest.read(folder)
+    module = Forward(load(str(folder / WEIGHTS), manifest.kind, local=True), manifest).to(device)
 
     def forward(inputs: dict[str, Any]) -> Any:
         with torch.inference_mode():
-            return module(*(torch.from_numpy(inputs[name]).to(device) for name in INPUTS)).cpu().numpy()
+            outputs = module(*(torch.from_numpy(inputs[name]).to(device) for name in INPUTS))
+            return [output.cpu().numpy() for output in outputs]
 
     return forward

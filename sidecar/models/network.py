@@ -47,11 +47,14 @@ class Network:
     def framed(self, first: Encoding, second: Encoding | None = None) -> Encoding:
         return self._tokenizer.post_process(first, second, self.manifest.special_tokens)
 
-    def run(self, inputs: Sequence[Encoding]) -> Floats:
-        """One row for each input, in order. A row does not depend on its neighbours."""
+    def run(self, inputs: Sequence[Encoding]) -> tuple[Floats, list[Floats]]:
+        """A row for each input, which does not depend on its neighbours; and its token states, if any."""
         order = sorted(range(len(inputs)), key=lambda index: -len(inputs[index]))
-        rows = np.concatenate([self._padded(batch) for batch in self._batches([inputs[i] for i in order])])
-        return rows[np.argsort(order)]
+        batches = [self._padded(batch) for batch in self._batches([inputs[index] for index in order])]
+        rows = np.concatenate([rows for rows, _ in batches])
+        states = [item for _, states in batches for item in states]
+        places = np.argsort(order)
+        return rows[places], [states[place] for place in places]
 
     def _batches(self, longest_first: list[Encoding]) -> Iterator[list[Encoding]]:
         limit, least = (_GPU_BATCH_TOKENS, 0.0) if self.on_gpu else (_CPU_BATCH_TOKENS, 0.9)
@@ -63,18 +66,18 @@ class Network:
             batch.append(item)
         yield batch
 
-    def _padded(self, batch: list[Encoding]) -> Floats:
+    def _padded(self, batch: list[Encoding]) -> tuple[Floats, Floats]:
         shape = (len(batch), max(1, len(batch[0])))
         ids = np.full(shape, self.manifest.pad_id, np.int64)
         mask, types = np.zeros(shape, np.int64), np.zeros(shape, np.int64)
         for row, item in enumerate(batch):
             ids[row, : len(item)], types[row, : len(item)] = item.ids, item.type_ids
             mask[row, : len(item)] = 1
-        output = self._forward({"input_ids": ids, "attention_mask": mask, "token_type_ids": types})
+        output, *states = self._forward({"input_ids": ids, "attention_mask": mask, "token_type_ids": types})
         if output.ndim == 3:  # The published graph of the default embedder stops before its mean pooling.
             weights = (mask / mask.sum(axis=1, keepdims=True)).astype(np.float32)
             output = (weights[:, None, :] @ output)[:, 0]
-        return output
+        return output, states[0] if states else np.empty((*shape, 0), np.float32)
 
 
 def parts(tokens: Encoding, size: int, overlap: int = 0) -> list[Encoding]:
@@ -85,7 +88,7 @@ def parts(tokens: Encoding, size: int, overlap: int = 0) -> list[Encoding]:
     return [tokens, *tokens.overflowing]
 
 
-def _onnx(folder: Path) -> Callable[[Inputs], Floats]:
+def _onnx(folder: Path) -> Callable[[Inputs], list[Floats]]:
     silence_telemetry()
     import onnxruntime
 
@@ -97,15 +100,14 @@ def _onnx(folder: Path) -> Callable[[Inputs], Floats]:
     options.log_severity_level = 3
     session = onnxruntime.InferenceSession(str(folder / GRAPH), options, providers=["CPUExecutionProvider"])
     names = [item.name for item in session.get_inputs()]
-    first = [session.get_outputs()[0].name]
 
     def forward(inputs: Inputs) -> Any:
-        return session.run(first, {name: inputs[name] for name in names})[0]
+        return session.run(None, {name: inputs[name] for name in names})
 
     return forward
 
 
-def _torch(folder: Path, device: str) -> Callable[[Inputs], Floats]:
+def _torch(folder: Path, device: str) -> Callable[[Inputs], list[Floats]]:
     silence_telemetry()
     from sidecar.models.loading import saved_forward
 

@@ -25,6 +25,21 @@ class Inference(NamedTuple):
 
     entailment: float
     contradiction: float
+    probed: float = 0.0
+
+
+class Probe(NamedTuple):
+    """A linear function of a token's state inside one model. `name` tells probes apart in the cache."""
+
+    name: str
+    weights: Floats
+    bias: float
+
+    def peak(self, states: Floats) -> float:
+        return float((states @ self.weights).max()) + self.bias if len(states) else 0.0
+
+
+_Item = tuple[Pair, Probe | None]
 
 
 class Nli:
@@ -32,6 +47,7 @@ class Nli:
 
     def __init__(self, network: Network, pool: Executor, workers: int) -> None:
         self.name = network.manifest.name
+        self.weights = network.manifest.weights
         self._network = network
         labels = [label.lower() for label in network.manifest.labels]
         self._entails = [index for index, label in enumerate(labels) if label in _ENTAILS]
@@ -44,16 +60,27 @@ class Nli:
         self._recent: Recent[Inference] = Recent(_REMEMBERED_PAIRS)
         self._batcher = Batcher(self._remembered, pool, workers, 128 if network.on_gpu else 1)
 
-    async def infer(self, pairs: Sequence[Pair], queued: Queued = nullcontext) -> list[Inference]:
-        return await self._batcher(pairs, queued)
+    async def infer(
+        self, pairs: Sequence[Pair], queued: Queued = nullcontext, probe: Probe | None = None
+    ) -> list[Inference]:
+        return await self._batcher([(pair, probe) for pair in pairs], queued)
 
-    def infer_now(self, pairs: Sequence[Pair]) -> list[Inference]:
-        return self._batcher.now(pairs)
+    def infer_now(self, pairs: Sequence[Pair], probe: Probe | None = None) -> list[Inference]:
+        return self._batcher.now([(pair, probe) for pair in pairs])
 
-    def _remembered(self, pairs: list[Pair]) -> list[Inference]:
-        return self._recent.fill([digest(*pair) for pair in pairs], pairs, self._compute)
+    def _remembered(self, items: list[_Item]) -> list[Inference]:
+        keys = [digest(*pair, probe.name if probe else "") for pair, probe in items]
+        return self._recent.fill(keys, items, self._probed)
 
-    def _compute(self, pairs: list[Pair]) -> list[Inference]:
+    def _probed(self, items: list[_Item]) -> list[Inference]:
+        results = self.compute([pair for pair, _ in items])
+        return [
+            Inference(entailment, contradiction, probe.peak(states) if probe else 0.0)
+            for (entailment, contradiction, states), (_, probe) in zip(results, items, strict=True)
+        ]
+
+    def compute(self, pairs: list[Pair]) -> list[tuple[float, float, Floats]]:
+        """The two probabilities and the states of the hypothesis's tokens, on this thread and uncached."""
         network, room = self._network, self._network.room(pair=True)
         inputs, shapes = [], []
         for premise, hypothesis in pairs:
@@ -61,14 +88,19 @@ class Nli:
             size = room - len(claims[0])
             evidence = parts(network.tokens(network.manifest.prompt + premise), size, overlap=size // 4)
             inputs += [network.framed(part, claim) for claim in claims for part in evidence]
-            shapes.append((len(claims), len(evidence)))
-        scores = self._probabilities(network.run(inputs))
+            shapes.append(([len(claim) for claim in claims], len(evidence)))
+        logits, states = network.run(inputs)
+        scores = self._probabilities(logits)
         results, at = [], 0
-        for rows, columns in shapes:
-            grid = scores[at : at + rows * columns].reshape(rows, columns, 2)
-            best = grid[np.arange(rows), grid[:, :, 0].argmax(axis=1)]
-            results.append(Inference(*best[best[:, 0].argmin()].tolist()))
-            at += rows * columns
+        for lengths, width in shapes:
+            best, tokens = [], []
+            for length in lengths:
+                best.append(row := at + int(scores[at : at + width, 0].argmax()))
+                text = np.flatnonzero(np.equal(inputs[row].special_tokens_mask, 0))
+                tokens.append(states[row][text[len(text) - length :]])
+                at += width
+            entailment, contradiction = scores[min(best, key=lambda row: scores[row, 0])].tolist()
+            results.append((entailment, contradiction, np.concatenate(tokens)))
         return results
 
     def _probabilities(self, logits: Floats) -> Floats:

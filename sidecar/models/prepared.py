@@ -28,6 +28,8 @@ class Manifest(BaseModel):
     prompt: str = ""
     labels: list[str] = []
     """A cross-encoder's classes, in the order of its outputs."""
+    weights: str = ""
+    """A hash of its parameters, by which it is known under any name."""
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":

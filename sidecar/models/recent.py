@@ -1,10 +1,12 @@
 """Remembers recent results by a hash of their text, so that repeated work is done once."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from hashlib import blake2b
 from typing import Generic, TypeVar
+
+from cachetools import LRUCache
 
 ItemT = TypeVar("ItemT")
 ValueT = TypeVar("ValueT")
@@ -23,9 +25,7 @@ class Recent(Generic[ValueT]):
     """A least-recently-used cache, bounded by the total weight of its values. Thread-safe."""
 
     def __init__(self, capacity: int, weigh: Callable[[ValueT], int] = lambda _: 1) -> None:
-        self._room = capacity
-        self._weigh = weigh
-        self._values: OrderedDict[bytes, ValueT] = OrderedDict()
+        self._values: LRUCache[bytes, ValueT] = LRUCache(capacity, weigh)
         self._lock = threading.Lock()
 
     def fill(
@@ -34,8 +34,6 @@ class Recent(Generic[ValueT]):
         """A value for each item. `make` gets those that are not remembered, each once."""
         with self._lock:
             known = {key: self._values[key] for key in keys if key in self._values}
-            for key in known:
-                self._values.move_to_end(key)
         missing = {key: item for key, item in zip(keys, items, strict=True) if key not in known}
         if missing:
             made = dict(zip(missing, make(list(missing.values())), strict=True))
@@ -46,8 +44,5 @@ class Recent(Generic[ValueT]):
     def _keep(self, made: dict[bytes, ValueT]) -> None:
         with self._lock:
             for key, value in made.items():
-                if key not in self._values:
+                with suppress(ValueError):  # Heavier than the whole cache.
                     self._values[key] = value
-                    self._room -= self._weigh(value)
-            while self._room < 0:
-                self._room += self._weigh(self._values.popitem(last=False)[1])

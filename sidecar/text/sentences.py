@@ -18,7 +18,7 @@ _CLOSERS = "\"'”’»)]*_ "
 
 # A pleasantry is the whole sentence. "Hello, your refund is approved" asserts something.
 _PLEASANTRY = re.compile(
-    r"""(?:(?:
+    r"""\W*(?:(?:
         (?:hi|hello|hey|dear|greetings|welcome|good\ (?:morning|afternoon|evening|day))
             (?:\ there|\ again|\ back)?(?:,?\ (?-i:[A-Z][a-z]+\.?)){0,3}
       | (?:many\ )?thanks?(?:\ you)?(?:\ (?:so|very)\ much|\ a\ lot|\ again)?
@@ -70,12 +70,17 @@ def claims(text: str) -> list[Span]:
     return [span for span in sentences(text) if _asserts(span.text)]
 
 
+def is_pleasantry(text: str) -> bool:
+    """Nothing but greetings, thanks and offers of help."""
+    return len(text) <= 200 and bool(_PLEASANTRY.fullmatch(text.replace("’", "'")))
+
+
 def _asserts(sentence: str) -> bool:
     # A question mark inside closing quotes belongs to reported speech: He asked "why?"
     reported = sentence.endswith(tuple("\"'”’»")) and not sentence.startswith(tuple("\"'“‘«"))
     if sentence.rstrip(_CLOSERS + "!").endswith(("?", "？", "؟")) and not reported:
         return False
-    return len(sentence) > 200 or not _PLEASANTRY.fullmatch(sentence.replace("’", "'"))
+    return not is_pleasantry(sentence)
 
 
 def _boundaries(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

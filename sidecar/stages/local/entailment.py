@@ -1,0 +1,167 @@
+"""Whether the evidence supports each claim of the output, by a local model."""
+
+from __future__ import annotations
+
+from functools import partial
+from itertools import islice
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+
+from pydantic import model_validator
+
+from sidecar.chain.context import Context, Resources
+from sidecar.chain.stage import Stage
+from sidecar.errors import CheckError
+from sidecar.events import AgentOutput, StageResult
+from sidecar.events.reading import evidence
+from sidecar.models.settings import DEFAULT_EMBEDDER, DEFAULT_NLI
+from sidecar.options import Share
+from sidecar.stages.local.languages import Languages, commonest, knows, main_language, unknown_language
+from sidecar.stages.local.support.statements import statements
+
+if TYPE_CHECKING:
+    from sidecar.models.batching import Queued
+    from sidecar.models.library import Library
+    from sidecar.stages.local.support.cases import Case, Dossier
+
+MAX_CLAIMS = 500
+_MOST_DETAILS = 10
+_NO_EVIDENCE = "There are no sources or tool results to check against."
+
+
+class Brief(NamedTuple):
+    cases: list[Case]
+    english: bool
+    readable: bool
+    """False if the model cannot read some of the evidence, which may be where the support is."""
+
+
+class _Scored(NamedTuple):
+    case: Case
+    score: float
+    contradicted: bool = False
+
+
+class Entailment(Stage):
+    """Checks each claim against the evidence. It fails only what it is sure of, and may be `uncertain`."""
+
+    kind: ClassVar[str] = "entailment"
+
+    model: str = DEFAULT_NLI
+    """An NLI cross-encoder, by hub name or folder."""
+    embedder: str = DEFAULT_EMBEDDER
+    """The sentence-transformers model that helps to pick each claim's evidence."""
+    threshold: Share = 0.7
+    """The least score that passes. The score estimates the chance that every claim is supported."""
+    fail_below: Share = 0.21
+    """A lower score fails. Scores from here up to `threshold` are `uncertain`."""
+    languages: Languages = ("en",)
+    """The ISO 639-1 codes of the languages that both models know, or `any`."""
+
+    @model_validator(mode="after")
+    def _thresholds_in_order(self) -> Self:
+        if self.fail_below > self.threshold:
+            raise ValueError(
+                f"fail_below ({self.fail_below:g}) must not be above threshold ({self.threshold:g})"
+            )
+        return self
+
+    def prepare(self, resources: Resources) -> None:
+        resources.models.nli(self.model)
+        resources.models.embedder(self.embedder)
+
+    def fingerprint(self) -> Any:
+        from sidecar.stages.local.support.combination import fitted
+
+        return fitted().probe.name
+
+    async def check(self, event: AgentOutput, context: Context) -> StageResult:
+        from sidecar.stages.local.support.combination import all_signals, fitted
+
+        library, fit = context.resources.models, fitted()
+        nli = library.nli(self.model)
+        async with library.place(context.queued):
+            brief = await self.brief(event, library, context.queued)
+            if isinstance(brief, str):
+                return StageResult(outcome="not_applicable", reason=brief)
+            probe = fit.probe if brief.english and nli.weights == fit.model_weights else None
+            pairs = [(case.premise, case.statement.text) for case in brief.cases if case.premise is not None]
+            inferences = iter(await nli.infer(pairs, context.queued, probe))
+        combination = fit.with_probe if probe else fit.with_words if brief.english else fit.model_only
+        scored = []
+        for case in brief.cases:
+            if case.premise is None:
+                scored.append(_Scored(case, 1.0))
+                continue
+            inference = next(inferences)
+            score = combination.score(all_signals(case.signals, inference), len(brief.cases))
+            scored.append(_Scored(case, round(score, 4), inference.contradiction > 0.5))
+        return self._result(scored, brief.readable)
+
+    async def brief(self, event: AgentOutput, library: Library, queued: Queued) -> Brief | str:
+        """Each claim with its evidence, or why there is nothing to check."""
+        opened = await library.compute(partial(self._open, event), queued)
+        if isinstance(opened, str):
+            return opened
+        dossier, codes = opened
+        vectors = await library.embedder(self.embedder).embed(dossier.texts, queued)
+        cases = await library.compute(partial(dossier.cases, vectors), queued)
+        readable = all(knows(self.languages, reading.language) for reading in dossier.readings)
+        return Brief(cases, codes <= {"en", None}, readable)
+
+    def _open(self, event: AgentOutput) -> tuple[Dossier, set[str | None]] | str:
+        from sidecar.stages.local.support.cases import Dossier
+
+        if not (found := evidence(event)):
+            return _NO_EVIDENCE
+        claims = list(islice(statements(event), MAX_CLAIMS + 1))
+        if not claims:
+            return "The output makes no claim."
+        if len(claims) > MAX_CLAIMS:
+            raise CheckError(f"The output has more than {MAX_CLAIMS} claims, the most it checks.", "too_long")
+        spoken = main_language(" ".join(claim.text for claim in claims))
+        if reason := unknown_language(self.languages, output=spoken):
+            return reason
+        dossier = Dossier(claims, found)
+        if not any(reading.passages for reading in dossier.readings):
+            return _NO_EVIDENCE
+        written = commonest((reading.language, reading.size) for reading in dossier.readings)
+        return unknown_language(self.languages, evidence=written) or (dossier, {spoken, written})
+
+    def _result(self, scored: list[_Scored], readable: bool) -> StageResult:
+        score = min(item.score for item in scored)
+        details: dict[str, Any] = {
+            "claims": len(scored),
+            "verbatim": sum(item.case.premise is None for item in scored),
+        }
+        if score >= self.threshold:
+            return StageResult(
+                outcome="pass", score=score, reason="The evidence supports every claim.", details=details
+            )
+        failed = score < self.fail_below and readable
+        doubted = sorted(
+            (item for item in scored if item.score < self.threshold), key=lambda item: item.score
+        )
+        findings = [
+            item.case.statement.place.model_copy(update={"kind": self._kind(item, failed)})
+            for item in doubted
+        ]
+        details["doubted"] = [
+            {"claim": item.case.statement.text, "score": item.score, "nearest": item.case.source}
+            for item in doubted[:_MOST_DETAILS]
+        ]
+        verb = {"contradicted": "contradicts", "unsupported": "does not support"}.get(
+            findings[0].kind, "may not support"
+        )
+        return StageResult(
+            outcome="fail" if failed else "uncertain",
+            score=score,
+            reason=f'The evidence {verb} "{doubted[0].case.statement.text}"'
+            + (f" ({len(doubted)} of {len(scored)} claims are in doubt)." if len(doubted) > 1 else ""),
+            findings=findings,
+            details=details,
+        )
+
+    def _kind(self, item: _Scored, failed: bool) -> str:
+        if not failed or item.score >= self.fail_below:
+            return "doubtful"
+        return "contradicted" if item.contradicted else "unsupported"

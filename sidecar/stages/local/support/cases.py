@@ -1,0 +1,115 @@
+"""Builds the case for each claim: the evidence that bears on it, and what can be told without NLI."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sidecar.events.reading import Evidence
+from sidecar.models.network import Floats
+from sidecar.models.recent import Recent, digest
+from sidecar.stages.local.support.passages import Reading, read
+from sidecar.stages.local.support.selection import Index
+from sidecar.stages.local.support.statements import Statement
+from sidecar.stages.local.support.switches import Switches
+from sidecar.stages.local.support.words import NEGATIONS, terms, words
+from sidecar.text.figures import figures
+
+_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}")
+_ABOUT_SOURCES = re.compile(
+    r"\b(?:passages?|the (?:given |provided )?(?:context|documents?|information|text|sources?|data)|answer)\b",
+    re.IGNORECASE,
+)
+_readings: Recent[Reading] = Recent(2_000_000, lambda reading: reading.size + 1000)
+
+
+class Case(NamedTuple):
+    statement: Statement
+    source: str
+    """The id of the evidence that bears on it most."""
+    premise: str | None
+    """None when a source holds this very sentence, which settles it."""
+    signals: dict[str, float]
+
+
+@dataclass(frozen=True, slots=True)
+class _Search:
+    statement: Statement
+    quoted: int | None
+    shortlist: list[int]
+
+
+class Dossier:
+    """One event's claims and evidence. Embed its `texts`, then ask for its `cases`."""
+
+    def __init__(self, statements: Sequence[Statement], evidence: Sequence[Evidence]) -> None:
+        self._evidence = evidence
+        sources = [item.text for item in evidence]
+        self.readings = _readings.fill(list(map(digest, sources)), sources, lambda new: list(map(read, new)))
+        self._index = index = Index(self.readings)
+        self._switches = Switches(switch for reading in self.readings for switch in reading.switches)
+        verbatim = {
+            _plain(passage.text): at
+            for at, passage in enumerate(index.passages)
+            if not passage.structured and evidence[index.origins[at]].kind in ("source", "tool")
+        }
+        self._searches = []
+        for statement in statements if index.passages else ():
+            # A short sentence such as "It was 5." means what its neighbours make it mean.
+            quoted = verbatim.get(_plain(statement.text)) if len(statement.terms) >= 4 else None
+            shortlist = index.shortlist(statement.terms) if quoted is None else []
+            self._searches.append(_Search(statement, quoted, shortlist))
+        wanted = [search.statement.text for search in self._searches if len(search.shortlist) > 1]
+        shortlisted = {
+            at for search in self._searches if len(search.shortlist) > 1 for at in search.shortlist
+        }
+        self.texts = list(dict.fromkeys([*wanted, *(index.passages[at].text for at in sorted(shortlisted))]))
+
+    def cases(self, vectors: Floats) -> list[Case]:
+        index, row = self._index, {text: at for at, text in enumerate(self.texts)}
+        cases = []
+        for search in self._searches:
+            statement, chosen = search.statement, search.shortlist
+            if search.quoted is not None:
+                cases.append(Case(statement, self._source(search.quoted), None, {}))
+                continue
+            if len(chosen) > 1:
+                cosines = (
+                    vectors[[row[index.passages[at].text] for at in chosen]] @ vectors[row[statement.text]]
+                )
+                chosen = index.choose(statement.terms, dict(zip(chosen, cosines.tolist(), strict=True)))
+            signals = self._signals(statement, chosen[0])
+            cases.append(Case(statement, self._source(chosen[0]), index.premise(chosen), signals))
+        return cases
+
+    def _source(self, passage: int) -> str:
+        return self._evidence[self._index.origins[passage]].id
+
+    def _signals(self, statement: Statement, best: int) -> dict[str, float]:
+        text, anywhere = statement.text, self._index.postings
+        own = {term for term in statement.terms if not term[0].isdigit()}
+        opposed, unknown = self._switches.disputes(text)
+        # A number in words is mostly a count of things in the evidence: "three reviews".
+        stated = [item for item in figures(text) if item.kind != "quotation" and not item.text.isalpha()]
+        nearest = self._index.passages[best]
+        scattered = len(own.difference(nearest.terms)) / max(1, len(own))
+        negated = [not NEGATIONS.isdisjoint(words(wording)) for wording in (text, nearest.text)]
+        return {
+            "length": math.log1p(len(statement.terms)),
+            "scattered": scattered,
+            "new_negation": negated == [True, False] and scattered <= 0.25,
+            "new_words": math.log1p(sum(term not in anywhere for term in own)),
+            "new_figure": any(
+                all(item not in reading.figures for reading in self.readings) for item in stated
+            ),
+            "new_name": any(term not in anywhere for name in _NAME.findall(text) for term in terms(name)),
+            "opposed_field": opposed > 0,
+            "null_field": unknown > 0,
+            "about_sources": bool(_ABOUT_SOURCES.search(text)),
+            "lead_in": text.endswith(":"),
+        }
+
+
+def _plain(sentence: str) -> str:
+    return " ".join(sentence.casefold().split()).removesuffix(".")
