@@ -1,9 +1,15 @@
 """Whether a cascade keeps its promise of recall, and what it saves, on simulated streams."""
 
+import asyncio
+
 import numpy as np
 
 from benchmarks.harness import parser, table
+from sidecar import Verifier
+from sidecar.testing import ScriptedJudge
+from sidecar.testing.script import PASSING
 from tests.support.cascades import best_saving, run, stream
+from tests.support.tiers import TIERS, told
 
 EVENTS = 20_000
 
@@ -69,11 +75,39 @@ def fallback():
     table("When the cheap stage turns useless", header, lines)
 
 
+async def backlog():
+    """The whole engine, with as many events in flight as the service holds."""
+    failed, scores = stream(400, EVENTS, 0.1, 0.97)
+    judge = ScriptedJudge(lambda call: {**PASSING, "confidence": float("Good" in call.user)}, latency=0.02)
+    verifier = Verifier({"cascade": {"stages": [TIERS[0], "confidence"], "recall": 0.9}}, judges={"j": judge})
+    numbers, caught = iter(range(EVENTS)), []
+
+    async def work():
+        for number in numbers:
+            output = f"{'Bad' if failed[number] else 'Good'} {number}"
+            verdict = await verifier.averify({**told(number, scores[number, 0], None), "output": output})
+            caught.append(verdict.outcome == "fail")
+
+    await asyncio.gather(*(work() for _ in range(4096)))
+    saved = 1 - judge.usage.calls / EVENTS
+    line = [
+        f"{sum(caught) / failed.sum():.3f}",
+        f"{saved:.1%}",
+        f"{saved / best_saving(failed, scores[:, 0]):.1%}",
+    ]
+    table(
+        "One such stream as a backlog, at AUROC 0.97",
+        ["Recall", "Calls saved", "Of the best in hindsight"],
+        [line],
+    )
+
+
 def main():
     parser(__doc__).parse_args()
     promise()
     savings()
     fallback()
+    asyncio.run(backlog())
 
 
 if __name__ == "__main__":

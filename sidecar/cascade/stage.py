@@ -1,6 +1,7 @@
 """The `cascade` stage."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
@@ -11,11 +12,14 @@ from pydantic import Field, model_validator
 from sidecar.cascade.learning import CALIBRATED, Learning, Subject
 from sidecar.cascade.lesson import NEVER, Promise
 from sidecar.cascade.route import route, scores_of
+from sidecar.cascade.turns import Turns
 from sidecar.chain.context import Context, Resources
 from sidecar.chain.outcome import deciding
 from sidecar.chain.registry import StageSpec
-from sidecar.chain.stage import Stage
+from sidecar.chain.stage import Stage, walk
 from sidecar.events import AgentOutput, StageResult
+
+_TURNS_WITHOUT_JUDGE = 64
 
 
 @dataclass
@@ -79,6 +83,17 @@ class Cascade(Stage):
             results.append(result := await context.run(tier, event))
             if result.outcome in ("fail", "error"):
                 break
+        turns = self._turns.here(lambda: self._most_turns(context.resources))
+        with context.queued() if turns.locked() else nullcontext():
+            await turns.acquire()
+        try:
+            return await self._routed(event, context, promise, results)
+        finally:
+            turns.release()
+
+    async def _routed(
+        self, event: AgentOutput, context: Context, promise: Promise, results: Sequence[StageResult]
+    ) -> StageResult:
         learning: Learning = context.resources.shared[Learning]
         subject = Subject(context.chain, context.chain_version, context.stage, promise, len(self.stages) - 1)
         lesson = learning.lesson(subject)
@@ -117,6 +132,15 @@ class Cascade(Stage):
         if cheap is None or not self._last_cost.usd:
             return {}
         return {"saved_usd": round(self._last_cost.usd - cheap, 12)}
+
+    def _most_turns(self, resources: Resources) -> int:
+        """Enough to keep the last stage's judges busy."""
+        plan = [call for stage in walk(self.stages[-1:]) for call in stage.plan()]
+        return 2 * resources.judges.concurrency(plan) or _TURNS_WITHOUT_JUDGE
+
+    @cached_property
+    def _turns(self) -> Turns:
+        return Turns()
 
     @cached_property
     def _last_cost(self) -> _MeanCost:

@@ -118,6 +118,11 @@ class Gateway:
                 usage += profile.at_most(_USUAL_PROMPT + text_bytes // 4, min(call.max_tokens, _USUAL_REPLY))
         return usage
 
+    def concurrency(self, plan: Iterable[PlannedCall]) -> int:
+        """How many of these calls their first-choice judges take at once."""
+        lanes = {self._route(call.judge)[0] for call in self._possible(plan)}
+        return sum(lane.settings.concurrency for lane in lanes)
+
     def require_prices(self, judges: Iterable[str | None]) -> None:
         for judge in judges if self._settings else ():
             for lane in self._route(judge):

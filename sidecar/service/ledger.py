@@ -5,7 +5,6 @@ import time
 from collections.abc import AsyncIterator, Iterator, Sequence
 from heapq import nlargest
 
-from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 from prometheus_client.core import GaugeMetricFamily, Metric
 
 from sidecar.budget.leased import LeasedPool
@@ -29,7 +28,7 @@ _STALLED_SECONDS = 15
 async def lend(runtime: Runtime) -> AsyncIterator[None]:
     bus, budgets = runtime.bus, runtime.config.budgets
     partition = Partition(bus.name(topics.LEDGER), 0)
-    await _require_retention(bus, partition.topic, budgets)
+    await require_retention(bus, partition.topic, budgets)
     # An entry that says nothing, so that a missing right to write shows now and not as a stall.
     await bus.publish(Outgoing(partition.topic, None, Entry(holder="", time=time.time()).to_bytes()))
     ledger, offset = await load(bus, partition)
@@ -62,14 +61,11 @@ async def load(bus: Bus, partition: Partition) -> tuple[Ledger, int]:
         reach *= 4
 
 
-async def _require_retention(bus: Bus, topic: str, budgets: Sequence[SharedBudget]) -> None:
+async def require_retention(bus: Bus, topic: str, budgets: Sequence[SharedBudget]) -> None:
     """A ledger that forgets a claim would grant it again. Without the DescribeConfigs ACL we cannot tell."""
     names = ("retention.ms", "retention.bytes", "cleanup.policy")
     async with bus.admin() as admin:
-        replies = await admin.describe_configs(
-            [ConfigResource(ConfigResourceType.TOPIC, topic, dict.fromkeys(names))]
-        )
-    found = {entry[0]: entry[1] for reply in replies for resource in reply.resources for entry in resource[4]}
+        found = (await bus.configs(admin, [topic], names)).get(topic, {})
     needed = 1000 * max(SECONDS[budget.per] for budget in budgets)
     if (
         0 <= int(found.get("retention.ms", -1)) < needed

@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from sidecar import Verifier
@@ -105,3 +107,20 @@ async def test_a_verdict_says_what_was_saved():
 def test_a_cascade_that_could_keep_no_promise_is_refused(options):
     with pytest.raises(ConfigError):
         Verifier({"cascade": options})
+
+
+async def test_on_a_backlog_it_learns_and_falls_back_as_soon_as_on_a_trickle():
+    def last_stage(call):
+        return {**PASSING, "confidence": 0.1 if "Bad" in call.user else 0.9}
+
+    def event(number):
+        bad = number % 2
+        cheap = 0.2 if bad and number < 600 else 0.9
+        return {**told(number, cheap, None), "output": f"{'Bad' if bad else 'Good'} {number}"}
+
+    judge = ScriptedJudge(last_stage, latency=0.002, concurrency=4)
+    verifier = Verifier({"cascade": {"stages": [TIERS[0], "confidence"], "recall": 0.9}}, judges={"j": judge})
+    verdicts = await asyncio.gather(*(verifier.averify(event(number)) for number in range(2000)))
+    whys = [verdict.stages[0].details["why"] for verdict in verdicts]
+    assert whys.count("learning") < 220
+    assert whys.index("fallback") < 1300
