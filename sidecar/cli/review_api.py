@@ -36,7 +36,7 @@ class Api:
 
     async def path_of(self, wanted: str) -> str:
         """An event id will do if it leaves no doubt about the item."""
-        items = (await self.call("GET", "lookup", id=wanted))["items"]
+        items = await self.call("GET", "events/items", id=wanted)
         items = [item for item in items if item["status"] == "pending"] or items
         if len(items) > 1:
             raise InputError(

@@ -1,4 +1,4 @@
-"""The HTTP API. The pages and `sidecar review` use nothing else."""
+"""The HTTP API of the queues. The pages and `sidecar review` use nothing but the API."""
 
 import asyncio
 import json
@@ -7,26 +7,21 @@ from collections.abc import AsyncIterator
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, HTTPException, Query, Request, Response
+from fastapi import APIRouter, HTTPException, Query, Response
 from fastapi.responses import StreamingResponse
 from pydantic import ConfigDict, Field, ValidationError
 from pydantic_core import PydanticSerializationError, to_json, to_jsonable_python
 
-from sidecar.console.context import Visit, Visiting
-from sidecar.console.drift import DriftState
+from sidecar.console.context import Visiting
 from sidecar.console.wording import pretty
-from sidecar.events import DeadLetter, DriftAlert, Review, Verdict
+from sidecar.events import Review
 from sidecar.events.wire import MAX_NAME, Name, Time, Wire, explain
 from sidecar.options import Options
-from sidecar.review import lookup
 from sidecar.review.claims import Claim
 from sidecar.review.desk import MAX_REVIEW_BYTES
 from sidecar.review.item import Choice, Item
 from sidecar.review.listing import Detail, Queues, Summary
 from sidecar.review.order import Scope
-from sidecar.review.overview import Overview, Period, overview
-from sidecar.service import drift_actions
-from sidecar.service.review import search
 from sidecar.service.source_event import source_event
 
 MAX_OFFSET = 10_000
@@ -34,6 +29,7 @@ PAGE = 50
 
 Offset = Annotated[int, Query(ge=0, le=MAX_OFFSET)]
 Limit = Annotated[int, Query(ge=1, le=500)]
+Id = Annotated[str, Query(min_length=1, max_length=MAX_NAME)]
 
 router = APIRouter(prefix="/api")
 
@@ -74,17 +70,6 @@ class Ruled(Wire):
     superseded_by: str | None
 
 
-class Found(Wire):
-    verdicts: list[Verdict]
-    items: list[Summary]
-    dead_letters: list[DeadLetter] | None
-    """Unreadable records that name the id. Null for someone limited to tenants, since they have no sure tenant."""
-    searched: int
-    """How many of the latest verdicts were searched."""
-    lag: int | None
-    """The most events that waited to be verified in the last minutes. Null for someone limited to tenants."""
-
-
 @router.get("/queues")
 async def queues(visit: Visiting, tenant: str | None = None) -> Queues:
     """Each queue's size."""
@@ -118,6 +103,12 @@ async def items(
     if status == "settled":
         return visit.listing.settled(selection, offset, limit)
     return visit.listing.pending(selection, group, offset, limit)
+
+
+@router.get("/events/items")
+async def items_of_event(visit: Visiting, id: Id) -> list[Summary]:
+    """The items of an event id, or of a verdict id."""
+    return visit.listing.of_event(id, visit.reviewer.selection())
 
 
 @router.get("/items/{verdict_id}")
@@ -195,69 +186,6 @@ async def labels(
     return StreamingResponse(lines(), media_type="application/jsonl", headers=download)
 
 
-@router.get("/lookup")
-async def look_up(visit: Visiting, id: Annotated[str, Query(min_length=1, max_length=MAX_NAME)]) -> Found:
-    """The verdicts, review items and dead letters of an event id, or of a verdict id."""
-    selection, view = visit.reviewer.selection(), visit.client.view
-    lags = [step.lag for step in overview(view, "1h", time.time()).steps[-2:] if step.lag is not None]
-    return Found(
-        searched=lookup.indexed(view),
-        items=visit.listing.of_event(id, selection),
-        verdicts=await search.verdicts(visit.client.bus, view, id, selection),
-        dead_letters=await search.dead_letters(visit.client.bus, id) if visit.sees_everything else None,
-        lag=lags[-1] if lags and visit.sees_everything else None,
-    )
-
-
-@router.get("/overview")
-async def summary(visit: Visiting, period: Period = "1h") -> Overview:
-    """Outcomes, spend, lag, failure rates, and agreement with reviewers."""
-    visit.require_all_tenants()
-    return overview(visit.client.view, period, time.time())
-
-
-@router.get("/drift")
-async def drift(visit: Visiting) -> DriftState:
-    """Each stream's latest windows, and the latest alerts."""
-    visit.require_all_tenants()
-    return visit.console.drift.state()
-
-
-@router.post("/drift/alerts/{alert_id}/accept", status_code=204)
-async def accept_change(visit: Visiting, alert_id: str) -> None:
-    """Makes the alert's stream learn the normal of its signal again."""
-    alert = await _alert(visit, alert_id)
-    await drift_actions.accept(visit.client.bus, alert.stream, [alert.signal])
-
-
-@router.post("/drift/alerts/{alert_id}/review")
-async def review_examples(visit: Visiting, alert_id: str) -> dict[str, int]:
-    """Sends the alert's examples to the `drift` queue."""
-    alert = await _alert(visit, alert_id)
-    return {"sent": await drift_actions.send_to_review(visit.client.config, visit.client.bus, alert)}
-
-
-@router.post("/inspect")
-async def inspect(
-    request: Request,
-    visit: Visiting,
-    name: Annotated[str, Query(max_length=MAX_NAME)] = "the export",
-    embeddings: bool = False,
-    judge: bool = False,
-    confirm: str | None = None,
-    page: bool = False,
-) -> Any:
-    """The drift report on the export that is the body."""
-    inspector = visit.console.inspector
-    if judge:
-        if inspector.judge is None or not visit.sees_everything:
-            raise HTTPException(403, "Judging needs a judge in the config, and a reviewer of all tenants.")
-        if confirm != inspector.judge:
-            raise HTTPException(428, f"Text will leave for a judge. To agree, add confirm={inspector.judge}")
-    answer = await inspector.inspect(request, name, embeddings, judge)
-    return answer if page else answer["report"]
-
-
 def _review(subject: Item, reviewer: str, ruling: Ruling) -> Review:
     """As the role will read it. To take an item from its holder is not to override what they then decide."""
     standing = subject.superseded_by if ruling.override else None
@@ -277,13 +205,6 @@ def _review(subject: Item, reviewer: str, ruling: Ruling) -> Review:
     if len(review.to_bytes()) >= MAX_REVIEW_BYTES:
         raise HTTPException(413, f"A review can take {MAX_REVIEW_BYTES // 1024} KB at most.")
     return Review.model_validate_json(review.to_bytes())
-
-
-async def _alert(visit: Visit, alert_id: str) -> DriftAlert:
-    for alert in (await drift(visit)).alerts:
-        if alert.id == alert_id:
-            return alert
-    raise HTTPException(404, "None of the latest alerts has this id.")
 
 
 def _refuse_if_settled(item: Item) -> None:

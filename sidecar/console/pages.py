@@ -8,7 +8,7 @@ from fastapi import APIRouter, Form, Query, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 from jinja2 import Environment, PackageLoader
 
-from sidecar.console import api, plots, wording
+from sidecar.console import api, insight, plots, wording
 from sidecar.console.context import Visiting, console_of
 from sidecar.console.identity import COOKIE, SESSION_SECONDS
 from sidecar.drift import catalogue
@@ -94,7 +94,7 @@ async def item_page(
 
 @router.get("/overview")
 async def overview_page(request: Request, visit: Visiting, period: Period = "1h") -> Response:
-    overview = await api.summary(visit, period)
+    overview = await insight.summary(visit, period)
     return render(
         request,
         "overview",
@@ -102,7 +102,7 @@ async def overview_page(request: Request, visit: Visiting, period: Period = "1h"
         plots=plots.plots(overview),
         order=plots.OUTCOMES,
         queues=await api.queues(visit),
-        drift=await api.drift(visit),
+        drift=await insight.drift(visit),
     )
 
 
@@ -112,7 +112,7 @@ async def lookup_page(
 ) -> Response:
     wanted = id.strip()
     return render(
-        request, "lookup", wanted=wanted, found=await api.look_up(visit, wanted) if wanted else None
+        request, "lookup", wanted=wanted, found=await insight.look_up(visit, wanted) if wanted else None
     )
 
 

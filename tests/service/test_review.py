@@ -1,3 +1,4 @@
+import asyncio
 import json
 import random
 import subprocess
@@ -10,9 +11,13 @@ from unittest import mock
 from confluent_kafka import TopicPartition
 
 from sidecar.chain.engine import Engine
+from sidecar.config import load
 from sidecar.events import RetryWait
 from sidecar.kafka.local import LocalKafka
+from sidecar.review.overflow import Stretch
 from sidecar.review.view import View
+from sidecar.service.replay import replay
+from sidecar.service.selection import Selection
 from sidecar.telemetry.metrics import REGISTRY
 from tests.support.keys import openai_key
 from tests.support.review import PII, TOKENS, Console, console, decisions, escalate, escalation
@@ -23,6 +28,10 @@ TRACE = b"00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01"
 
 def review(verdict_id, decision="approve"):
     return {"verdict_id": verdict_id, "decision": decision, "reviewer": "ana"}
+
+
+def lost():
+    return REGISTRY.get_sample_value("sidecar_review_events_total", {"kind": "overflow_expired"}) or 0
 
 
 def expire(site, topic):
@@ -49,6 +58,8 @@ def test_any_producers_review_supersedes_under_the_inputs_key_and_trace(site):
     assert (record.key(), dict(record.headers())["traceparent"]) == (b"\xff\x00key", TRACE)
     assert json.loads(record.value())["supersedes"] == escalated["id"]
     assert any(letter["reason"].startswith("decision:") for letter in letters)
+    replayed = asyncio.run(replay(load(site.config(**sections)), Selection(dead_letters=True)))
+    assert (replayed.events, replayed.left) == (0, {})
 
 
 def test_two_consoles_share_claims_and_deciding_at_once_gives_one_verdict(site, monkeypatch):
@@ -66,6 +77,7 @@ def test_two_consoles_share_claims_and_deciding_at_once_gives_one_verdict(site, 
         with ThreadPoolExecutor(2) as pool:
             taken = list(pool.map(lambda each: each.post("/api/next").json()["id"], both))
             assert taken[0] != taken[1]
+            wait_for(lambda: both[1].get(f"/api/items/{taken[0]}").json()["claimed_by"], "the claim")
             assert "ana is working" in both[1].decide(taken[0]).json()["detail"]
             assert both[1].put(f"/api/items/{taken[0]}/claim").status_code == 409
             for each, held in zip(both, taken, strict=True):
@@ -130,18 +142,32 @@ def test_no_record_on_any_of_its_topics_stops_the_role_or_the_console(site):
     assert len(site.read("dead-letters")) == len(odd) + 3 * len(junk)
 
 
-def test_the_active_member_keeps_its_view_when_a_replica_comes_and_goes(site):
-    with mock.patch("sidecar.service.review.worker.View", side_effect=View) as built, console(site) as url:
-        api = Console(url)
-        escalate(site, "a", "b")
-        api.pending(2)
-        # The oldest member is the active one, and members of one process are of one age.
-        standby = site.start("review", console={"enabled": False}, drift={"enabled": False})
-        assert api.decide("a").status_code in (200, 202)
-        standby.stop()
-        site.send(review("a", "reject"), review("b", "reject"), topic="reviews")
-        assert [(v["supersedes"], v["outcome"]) for v in decisions(site, 2)] == [("a", "pass"), ("b", "fail")]
+def test_a_member_that_gets_the_role_back_reads_on_in_its_view(site):
+    with (
+        mock.patch("sidecar.service.review.worker.View", side_effect=View) as built,
+        # The oldest process is the active one, so this one gives way.
+        mock.patch("sidecar.kafka.single._STARTED", b"\xff" * 8),
+        console(site) as url,
+    ):
+        escalate(site, "a", "b", "c")
+        assert Console(url).pending(3) and Console(url).decide("a").status_code == 200
+        other = site.start("review", console={"enabled": False}, drift={"enabled": False})
+        site.send(review("b"), topic="reviews")
+        decisions(site, 2)
+        other.stop()
+        site.send(*(review(name, "reject") for name in "abc"), topic="reviews")
+        Console(url).pending(0)
+    assert [verdict["outcome"] for verdict in decisions(site, 3)] == ["pass", "pass", "fail"]
     assert built.call_count == 1
+
+
+def test_an_overflow_whose_topic_was_made_again_ends_and_is_counted_as_lost(site):
+    site.create("review-state")
+    stretch = Stretch(topic=site.topic("escalations"), partition=0, first=50, last=60, count=11)
+    site.send(stretch.to_bytes(), topic="review-state", key=f"overflow/{stretch.topic}/0".encode())
+    before = lost()
+    with console(site):
+        wait_for(lambda: lost() == before + 11)
 
 
 def test_a_broker_outage_loses_nothing_and_the_console_says_what_is_wrong(kafka, tmp_path):
@@ -181,9 +207,6 @@ def test_items_outlive_their_topic_and_the_overflow_comes_in_as_room_is_made(sit
         assert api.decide("old-1", "reject", scope="group").json()["others"] == 1
         wait_for(lambda: api.queues()["overflow"] == 1)
         assert [item["id"] for item in api.pending(2)] == ["new-1", "new-2"]
-
-        def lost():
-            return REGISTRY.get_sample_value("sidecar_review_events_total", {"kind": "overflow_expired"})
 
         before = lost()
         expire(site, "escalations")

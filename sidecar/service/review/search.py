@@ -53,6 +53,8 @@ async def dead_letters(bus: Bus, wanted: str) -> list[DeadLetter]:
     """
     written = "|".join(re.escape(form) for form in _json_forms(wanted))
     field = re.compile(rf"""["']\s*:\s*(?:{written})(?![\w.])""")
+    # No JSON escapes these, so most letters need not be parsed.
+    plain = max(re.split("[^A-Za-z0-9_-]", wanted), key=len).encode()
     found: deque[DeadLetter] = deque(maxlen=MAX_FOUND)
     topic = bus.name(topics.DEAD_LETTERS)
     async with asyncio.timeout(_SECONDS), Reader(bus, [topic], "latest", SEEKING_MS) as reader:
@@ -60,6 +62,8 @@ async def dead_letters(bus: Bus, wanted: str) -> list[DeadLetter]:
         reader.seek({part: max(0, end - MAX_LETTERS // len(ends)) for part, end in ends.items()})
         async for records in reader.until(ends):
             for record in records:
+                if plain not in (record.value or b""):
+                    continue
                 with contextlib.suppress(*UNREADABLE):
                     letter = DeadLetter.model_validate_json(record.value or b"")
                     if record.key == wanted.encode() or field.search(letter.excerpt):
