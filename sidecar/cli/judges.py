@@ -1,5 +1,6 @@
 """Judges and stages as a command line gives them: --judge, --base-url, --api-key-env and --set."""
 
+import json
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
@@ -12,6 +13,7 @@ from sidecar.chain.groups import Preset
 from sidecar.chain.registry import stage_class
 from sidecar.chain.stage import Stage
 from sidecar.cli.terminal import printable
+from sidecar.config.file import parse
 from sidecar.errors import ConfigError
 from sidecar.events.wire import explain
 from sidecar.judge.choice import judges_from
@@ -75,7 +77,7 @@ class Overrides:
             target, _, option = place.strip().rpartition(".")
             if not (equals and target and option):
                 raise ConfigError("--set takes STAGE.OPTION=VALUE, such as confidence.threshold=0.7.")
-            self._options.setdefault(target, {})[option.replace("-", "_")] = _value(value)
+            self._options.setdefault(target, {})[option.replace("-", "_")] = _value(option, value)
 
     def stages(self, specs: Sequence[Stage | str], judges: Sequence[str] = ()) -> list[Stage]:
         """A stage that can take several judges, and names none, gets all of `judges`."""
@@ -135,11 +137,14 @@ def _given(options: BaseModel) -> dict[str, Any]:
     return {fields[name].alias or name: getattr(options, name) for name in options.model_fields_set}
 
 
-def _value(text: str) -> Any:
+def _value(option: str, text: str) -> Any:
     """Only a list or a mapping is parsed. The option's type reads the rest, so a pattern stays as typed."""
     if text == "null":
         return None
     try:
-        return yaml.safe_load(text) if text[:1] + text[-1:] in ("[]", "{}") else text
-    except (yaml.YAMLError, RecursionError):
+        # `[a-z]` is a pattern, and would be a list in YAML.
+        read = json.loads if option in ("matches", "forbids") else parse
+        value = read(text) if text[:1] + text[-1:] in ("[]", "{}") else text
+    except (yaml.YAMLError, ValueError, RecursionError):
         return text
+    return text if read is json.loads and not all(isinstance(item, str) for item in value) else value

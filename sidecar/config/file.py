@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Hashable, Mapping
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,18 @@ from sidecar.events.wire import explain
 
 PREFIX = "SIDECAR_"
 MAX_BYTES = 2**20
+
+_CURLY = re.compile("[\u201c\u201e].*[\u201c\u201d]|\u2018.*\u2019")
+_WHOLE = "-?(?:0|[1-9][0-9]*(?:_[0-9]{3})*)"
+# All else is text: YAML 1.1 reads the tenant 0123 as 83, 12:30 as 750 and the region NO as false, and drops a
+# phone's `+`. Fields that are flags still take `off` and `no`.
+_NOT_TEXT = {
+    "null": "~|null|Null|NULL|",
+    "bool": "true|True|TRUE|false|False|FALSE",
+    "int": _WHOLE,
+    "float": rf"(?:{_WHOLE}(?:\.[0-9]*)?|-?\.[0-9]+)(?:[eE][-+]?[0-9]{{1,2}})?",
+    "merge": "<<",
+}
 
 ConfigSource = Config | Mapping[str, Any] | str | os.PathLike[str] | None
 
@@ -48,16 +61,20 @@ class _Loader(yaml.SafeLoader):
                 seen.add(key.value)
         return super().construct_mapping(node, deep)
 
+    def construct_scalar(self, node: yaml.ScalarNode | yaml.MappingNode) -> Any:
+        """Pasted from a document, these would be part of the value, and a `match` would fit nothing."""
+        if isinstance(node, yaml.ScalarNode) and not node.style and _CURLY.fullmatch(node.value):
+            raise yaml.MarkedYAMLError(problem="use straight quotes, not curly", problem_mark=node.start_mark)
+        return super().construct_scalar(node)
 
-# As in YAML 1.2: `off` and `no` are words, and a date or `12:30` is text. Fields that are flags still take them.
+
 _Loader.yaml_implicit_resolvers = {
-    first: [
-        (tag, pattern)
-        for tag, pattern in resolvers
-        if not tag.endswith("timestamp") and not (tag.endswith("bool") and first not in "tTfF")
-    ]
-    for first, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
+    None: [(f"tag:yaml.org,2002:{kind}", re.compile(rf"(?:{form})\Z")) for kind, form in _NOT_TEXT.items()]
 }
+
+
+def parse(document: bytes | str) -> Any:
+    return yaml.load(document, _Loader)
 
 
 def _read(path: Path) -> Mapping[str, Any]:
@@ -66,16 +83,17 @@ def _read(path: Path) -> Mapping[str, Any]:
             data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise ConfigError(f"{path}: a config can be at most 1 MB.")
-        document = yaml.load(data, _Loader)
+        document = parse(data)
     except OSError as error:
         raise ConfigError(f"{path}: {error.strerror}.") from None
     except yaml.MarkedYAMLError as error:
         # The error's own text quotes the line, which may hold a password.
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        hint = "; indent with spaces, not tabs" if "'\\t'" in str(error.problem) else ""
-        raise ConfigError(f"{path}, line {line}: {error.problem}{hint}.") from None
+        raise ConfigError(f"{path}, line {line}: {error.problem}{_hint(error, data)}.") from None
     except yaml.YAMLError:
         raise ConfigError(f"{path}: not UTF-8 text; save it as UTF-8.") from None
+    except ValueError:
+        raise ConfigError(f"{path}: holds a number that cannot be read.") from None
     except RecursionError:
         raise ConfigError(f"{path}: nested too deeply.") from None
     if not isinstance(document, dict | None):
@@ -84,6 +102,14 @@ def _read(path: Path) -> Mapping[str, Any]:
         # A bare `audit:` asks for the role, with its defaults.
         document["audit"] = {}
     return document or {}
+
+
+def _hint(error: yaml.MarkedYAMLError, data: bytes) -> str:
+    if "'\\t'" in str(error.problem):
+        return "; indent with spaces, not tabs"
+    if "alias" in f"{error.context} {error.problem}":
+        return "; put quotes around a value that begins with *"
+    return "; the file has no-break spaces, which YAML takes for text" if "\xa0".encode() in data else ""
 
 
 def _environment() -> dict[str, Any]:

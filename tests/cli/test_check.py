@@ -186,3 +186,8 @@ def test_rules_alone_load_no_heavy_library(monkeypatch):
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "hyperscan" in loaded
     assert not loaded & {"litellm", "numpy", "aiokafka", "fastapi", "onnxruntime", "torch", "river"}
+
+
+@pytest.mark.parametrize("pattern", ["[a-z]", "[xyz]", "[7]", '["q", "x"]'])
+def test_a_pattern_in_brackets_is_not_taken_for_a_list(check, pattern):
+    assert check("x7", "--stage", "predicate", "--set", f"predicate.forbids={pattern}").code == 1

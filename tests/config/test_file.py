@@ -108,3 +108,34 @@ def test_a_mistyped_variable_is_an_error_too(monkeypatch):
     monkeypatch.setenv("SIDECAR_KAFKA__GRUOP", "g")
     with pytest.raises(ConfigError, match=r"SIDECAR_KAFKA.*did you mean 'group'"):
         load()
+
+
+def test_only_plain_numbers_are_numbers(write):
+    text = """
+chains:
+  a:
+    match: {tenant: [0123, 12:30, 0x1F, 1_2, =]}
+    budget: {tokens: 20_000, usd: 1e-3}
+    stages:
+      - pii: {allow: [+14155552671, 02071234567]}
+      - schema: {schema: {maximum: 1e3, minimum: -.5}}
+"""
+    chain = load(write(text)).chains["a"]
+    assert chain.match.tenant == ["0123", "12:30", "0x1F", "1_2", "="]
+    assert (chain.budget.tokens, chain.budget.usd) == (20_000, 0.001)
+    assert chain.stages[0].allow == ("+14155552671", "02071234567")
+    assert chain.stages[1].shape == {"maximum": 1000, "minimum": -0.5}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("chains: {a: {match: {agent: \u201csupport-*\u201d}}}", "line 1: use straight quotes"),
+        ("chains: {a: {match: {agent: *-bot}}}", "put quotes around"),
+        ("kafka:\n  start: latest\n  group:\xa0a\nhttp: {}", "no-break spaces"),
+        ("http: {port: !!int x}", "a number that cannot be read"),
+    ],
+)
+def test_a_slip_in_typing_is_named(write, text, message):
+    with pytest.raises(ConfigError, match=message):
+        load(write(text))
