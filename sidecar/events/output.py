@@ -54,7 +54,10 @@ class ToolCall(Wire):
         if arguments is None:
             # Arguments under a name that we do not know must still be checked, not dropped unseen.
             arguments = {key: value for key, value in call.items() if key not in _NOT_ARGUMENTS} or None
-        if isinstance(arguments, str):
+        if isinstance(arguments, str) and call.get("type") in ("custom", "custom_tool_call"):
+            # OpenAI's custom tools take free text, which is not malformed JSON.
+            arguments = {"input": arguments}
+        elif isinstance(arguments, str):
             with contextlib.suppress(ValueError):
                 arguments = from_json(arguments.strip() or "{}", allow_inf_nan=False)
         return {**call, "arguments": arguments}
@@ -62,7 +65,6 @@ class ToolCall(Wire):
 
 class Tool(Wire):
     name: str
-    type: str | None = None
     description: str | None = None
     parameters: dict[str, Any] | None = None
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from jsonschema_rs import ValidationError, Validator
 
 _LONGEST_RULE = 120
+_COMBINATORS = ("allOf", "anyOf", "oneOf")
 
 
 class Violation(NamedTuple):
@@ -26,8 +28,53 @@ class Violation(NamedTuple):
         return f"{self.path[:_LONGEST_RULE]} {self.problem}" if self.path else f"it {self.problem}"
 
 
-def compile_schema(schema: Any, formats: bool) -> Validator:
-    """Raises `ValueError`, with one line that says what is wrong with the schema."""
+class JsonSchema:
+    """Making one raises `ValueError`, with one line that says what is wrong with the schema."""
+
+    def __init__(self, schema: Any, formats: bool) -> None:
+        self._schema, self._formats = schema, formats
+        self._validator = _compiled(schema, formats)
+        self.is_valid = self._validator.is_valid
+
+    def violations(self, value: Any) -> list[Violation]:
+        try:
+            if self.is_valid(value):
+                return []
+        except ValueError:
+            # In the library, an output may be a model or a dataclass, or have keys that are not text.
+            value = to_jsonable_python(value, fallback=str)
+            if self.is_valid(value):
+                return []
+        errors = islice(self._explainer.iter_errors(value), MAX_FINDINGS)
+        found = [Violation(safe_pointer("", error.instance_path), _problem(error)) for error in errors]
+        return found or [Violation("", "breaks a rule of the schema")]
+
+    @cached_property
+    def _explainer(self) -> Validator:
+        """The library lists why each alternative fails, which takes exponential time in a recursive schema."""
+        if b'Ref"' not in (text := to_json(self._schema)) and b'"$ref"' not in text:
+            return self._validator
+        try:
+            return _compiled(_sealed(self._schema), self._formats)
+        except ValueError:
+            # A reference leads into an alternative, which has moved.
+            return _compiled(True, False)
+
+
+def _sealed(schema: Any) -> Any:
+    """The same rules, with each list of subschemas under an `if`, which only asks whether the value fits."""
+    if isinstance(schema, list):
+        return [_sealed(item) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    copy = {key: item if key in ("const", "enum") else _sealed(item) for key, item in schema.items()}
+    lists = [key for key in _COMBINATORS if isinstance(copy.get(key), list)]
+    if lists and (lists != ["allOf"] or len(copy["allOf"]) > 1):
+        copy["allOf"] = [{"if": {key: copy.pop(key)}, "else": False} for key in lists]
+    return copy
+
+
+def _compiled(schema: Any, formats: bool) -> Validator:
     import jsonschema_rs
 
     options: dict[str, Any] = {"offline": True, "validate_formats": formats}
@@ -42,20 +89,11 @@ def compile_schema(schema: Any, formats: bool) -> Validator:
             raise ValueError(scrub(str(error).partition("\n")[0])[:300]) from None
 
 
-def violations(validator: Validator, value: Any) -> list[Violation]:
-    try:
-        if validator.is_valid(value):
-            return []
-        errors = list(islice(validator.iter_errors(value), MAX_FINDINGS))
-    except ValueError:
-        # In the library, an output may be a model or a dataclass, or have keys that are not text.
-        errors = list(islice(validator.iter_errors(to_jsonable_python(value, fallback=str)), MAX_FINDINGS))
-    return [Violation(safe_pointer("", error.instance_path), _problem(error)) for error in errors]
-
-
 def _problem(error: ValidationError) -> str:
     """In the schema's own words."""
     keyword, facts = error.kind.name, error.kind.as_dict()
+    if keyword == "falseSchema" and error.schema_path[-1:] == ["else"]:
+        return "does not have a form that the schema allows"
     if keyword == "required":
         return f"lacks the property {_shown(facts['property'])}"
     if keyword == "type":

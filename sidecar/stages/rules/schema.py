@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Annotated, Any, get_args
+from typing import Annotated, Any, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_serializer
 from pydantic.json_schema import SkipJsonSchema
@@ -20,11 +20,8 @@ from sidecar.chain.stage import Stage
 from sidecar.errors import ConfigError
 from sidecar.events import AgentOutput, Finding, StageResult
 from sidecar.masking.values import safe_pointer
-from sidecar.stages.rules.json_schema import Violation, compile_schema, violations
+from sidecar.stages.rules.json_schema import JsonSchema, Violation
 from sidecar.stages.rules.parts import MAX_FINDINGS, replies
-
-if TYPE_CHECKING:
-    from jsonschema_rs import Validator
 
 _FENCED = re.compile(r"```[\w-]*\s(.*)```", re.DOTALL)
 _STRUCTURE = frozenset({"properties", "required", "items", "prefixItems", "additionalProperties"})
@@ -95,10 +92,10 @@ class Schema(Stage):
 
     def _against(self, value: Any) -> list[Violation]:
         if not isinstance(value, str) or self._is_for_text:
-            return violations(self._validator, value)
+            return self._validator.violations(value)
         # By the standard, any text fits a schema that lists properties and names no type. No one means that.
         structured, names_text = self._intent
-        as_text = violations(self._validator, value)
+        as_text = self._validator.violations(value)
         may_be_text = not as_text and (names_text or not structured)
         try:
             parsed = self._parsed(value)
@@ -111,7 +108,7 @@ class Schema(Stage):
             return []
         if not (as_text or is_container):
             return [Violation("", "is not a JSON object or array")]
-        return violations(self._validator, parsed)
+        return self._validator.violations(parsed)
 
     def _against_model(self, model: type[BaseModel], value: Any) -> list[Violation]:
         try:
@@ -181,9 +178,9 @@ class Schema(Stage):
         return schema
 
     @cached_property
-    def _validator(self) -> Validator:
+    def _validator(self) -> JsonSchema:
         try:
-            return compile_schema(self._schema, self.formats)
+            return JsonSchema(self._schema, self.formats)
         except ValueError as error:
             raise ConfigError(f"{self.label}: not a usable JSON Schema: {error}") from None
 

@@ -6,7 +6,7 @@ import json
 from collections import deque
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import Field
 from pydantic_core import from_json, to_json
@@ -17,11 +17,8 @@ from sidecar.errors import CheckError
 from sidecar.events import AgentOutput, Finding, StageResult, Tool, ToolCall
 from sidecar.events.reading import as_text, messages
 from sidecar.masking import scrub
-from sidecar.stages.rules.json_schema import compile_schema, violations
+from sidecar.stages.rules.json_schema import JsonSchema
 from sidecar.stages.rules.parts import MAX_FINDINGS
-
-if TYPE_CHECKING:
-    from jsonschema_rs import Validator
 
 _Fault = tuple[Finding, str]
 
@@ -119,15 +116,15 @@ def _faults(call: ToolCall, index: int, offered: dict[str, Tool] | None) -> Iter
             raise CheckError(
                 f"The parameters of {_named(call)} are not a usable JSON Schema: {error}"
             ) from None
-        for violation in violations(validator, given):
+        for violation in validator.violations(given):
             finding = Finding(kind="invalid_arguments", path=f"{path}/arguments{violation.path}")
             yield finding, f"The arguments to {_named(call)} do not fit its schema: {violation}"
 
 
 @lru_cache(maxsize=256)
-def _validator(parameters: bytes) -> Validator:
+def _validator(parameters: bytes) -> JsonSchema:
     # Providers do not enforce `format`, and tools are written to expect that.
-    return compile_schema(_standard(from_json(parameters)), formats=False)
+    return JsonSchema(_standard(from_json(parameters)), formats=False)
 
 
 def _standard(schema: Any) -> Any:

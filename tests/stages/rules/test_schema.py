@@ -139,3 +139,26 @@ def test_a_ref_is_never_fetched(tmp_path):
 def test_patterns_may_look_ahead_and_do_not_backtrack_for_ever():
     assert check(Schema(schema={"type": "string", "pattern": "^(?!no)"}), "no").outcome == "fail"
     assert check(Schema(schema={"type": "string", "pattern": "^(a+)+$"}), "a" * 9999 + "!").outcome == "fail"
+
+
+@pytest.mark.parametrize("combinator", ["anyOf", "oneOf", "allOf"])
+def test_a_deep_fault_in_a_recursive_schema_is_reported_and_does_not_hang(combinator):
+    forms = [
+        {"type": "object", "properties": {"of": {"$ref": "#/$defs/filter"}, "op": {"const": op}}}
+        for op in "abc"
+    ]
+    schema = {"properties": {"where": {"$ref": "#/$defs/filter"}}, "$defs": {"filter": {combinator: forms}}}
+    nested = 5
+    for _ in range(30):
+        nested = {"of": nested, "op": "a"}
+    result = check({"schema": {"schema": schema}}, {"where": nested})
+    assert result.outcome == "fail"
+    assert "/where does not have a form that the schema allows" in result.reason
+    offer = [{"name": "find", "parameters": schema}]
+    assert check("tools", tool_calls=[{"name": "find", "arguments": {"where": nested}}], tools=offer).findings
+
+
+def test_a_reference_into_an_alternative_still_decides():
+    either = {"anyOf": [{"type": "integer"}, {"type": "null"}]}
+    stage = {"schema": {"schema": {"properties": {"a": either, "b": {"$ref": "#/properties/a/anyOf/0"}}}}}
+    assert [check(stage, {"b": value}).outcome for value in (1, None)] == ["pass", "fail"]

@@ -82,3 +82,14 @@ def test_a_broken_tool_schema_is_an_error_unless_another_call_fails():
     with pytest.raises(CheckError, match="not a usable JSON Schema"):
         faults(call(), tools=tools)
     assert faults(call(), call(name="x"), tools=tools) == [("unknown_tool", "/tool_calls/1/name")]
+
+
+@pytest.mark.parametrize(
+    "made",
+    [
+        {"type": "custom", "custom": {"name": "shell", "input": "ls -l"}},
+        {"type": "custom_tool_call", "name": "shell", "input": "ls -l"},
+    ],
+)
+def test_a_custom_tool_takes_free_text(made):
+    assert faults(made) == faults(made, tools=[{"type": "custom", "custom": {"name": "shell"}}]) == []
