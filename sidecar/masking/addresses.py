@@ -17,6 +17,7 @@ _DOMAIN = (
 _FILE_TYPES = (
     r"(?i)png|jpe?g|gif|svg|webp|avif|ico|pdf|css|[jt]sx?|json|ya?ml|txt|html?|tgz|gz|tar|service|socket"
 )
+_MATRIX_PRODUCT = r"@(?:(?:self|np|jnp|torch|tf)\.(?!com\b|org\b|net\b|edu\b|gov\b)|[\w.]{1,80}\(\))"
 _LOGIN = r"(?:://[^\s/]*|\b(?:ssh|scp|sftp|rsync) (?:-\w (?:\S+ )?)*)$"
 
 # Each begins with a character class, and looks behind after it, so that the search skips ahead.
@@ -31,6 +32,7 @@ _SOMEONES = (
     r"(?i)(?:client|user|customer|visitor|caller|remote|\bhis|\bher|\btheir|\bmy)(?:'s)?[ _-]?(?:ip|addr)"
     r"|(?:log|sign|connect)\w* (?:in )?from"
 )
+_NETWORK = r"(?:(?<=\.0)/(?:[12]\d|8)|(?<=::)/\d\d)(?![\w/])"
 _FOR_EXAMPLES = ("192.0.2.", "198.51.100.", "203.0.113.", "2001:db8:")
 _RESOLVERS = ("208.67.222.222", "208.67.220.220", "149.112.112.112", "2001:4860:4860:", "2606:4700:4700:")
 
@@ -43,7 +45,9 @@ def _emails(text: str) -> Iterator[Hit]:
             continue
         start = at - len(local[0].rstrip("_-") or local[0])
         remote = text[start:at] == "git" or compiled(r":[~/]").match(text, end)
-        if not remote and not compiled(_LOGIN).search(text, max(0, start - 80), start):
+        if not (remote or compiled(_MATRIX_PRODUCT).match(text, at)) and not compiled(_LOGIN).search(
+            text, max(0, start - 80), start
+        ):
             yield Hit("email", start, end, text[start:end].lower())
 
 
@@ -61,6 +65,9 @@ def _ips(shape: str, text: str) -> Iterator[Hit]:
             or address.is_multicast
             or value.startswith(_RESOLVERS)
         ):
+            continue
+        # `dead::beef` is a name in a program, and 52.94.76.0/22 is a whole network.
+        if written.replace(":", "").isalpha() or compiled(_NETWORK).match(text, start + len(written)):
             continue
         before = text[max(0, start - 40) : start]
         # A private address names no one. Four single digits are a version, a section or a public resolver.

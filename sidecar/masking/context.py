@@ -37,7 +37,7 @@ _PHONE_AFTER = r"(?i)[ ,(-]{1,3}(?:office|fax|mobile|cell|home|work|phone|tel)(?
 
 def label(text: str, start: int, end: int) -> str | None:
     """`card`, `ssn`, `phone`, `account` or `other`, by the nearest word that names a kind of number."""
-    before = compiled(r"(?<=[a-z])(?=[A-Z][a-z])|(?<=[a-z])(?=ID|SSN)").sub(
+    before = compiled(r"(?<=[a-z])(?<!\bi)(?=[A-Z][a-z])|(?<=[a-z])(?=ID|SSN)").sub(
         " ", text[max(0, start - _REACH) : start]
     )
     # A label reaches across a line break ("Phone:\n..."), but not into the next sentence.

@@ -22,6 +22,8 @@ _WORDS_FOR_PASSWORD = (
 _VARIABLE = (
     r"(?:\$?[<\[{(]+[\w .:-]*[>\]})]*|%\(\w+\)s?|%\w+%|\$[A-Za-z_]+|\$[A-Z][A-Z0-9_]*|[A-Z]+(?:_[A-Z]+)+)$"
     r"|…|\.\.\.|\$[{(]|os\.|process\.env|env[.(:\[]"
+    # Where a secret is kept.
+    r"|arn:aws|projects/[\w-]+/secrets/|/(?:run|var|etc|home)/"
 )
 _URL_PASSWORD = (
     r"""://([^\s:/"'<>]{0,128}+):(?![0-9]{1,5}[/?#,])((?:[^\s/"]|/(?!/)){1,256}?)@(?=[\w\[${<])"""
@@ -30,14 +32,25 @@ _URL_PASSWORD = (
 )
 
 _KEY_LABELS = (
-    r"(?:api|access|secret|account|private|subscription|license|signing|encryption|master)[ _-]?key"
+    r"(?:api|access|secret|account|private|subscription|license|signing|encryption|master|app)[ _-]?key"
+    r"(?:_base)?|(?-i:(?<!PAGE|NEXT|SYNC)(?<!CONTINUATION)_TOKEN)"
     r"|(?:api|access|auth|refresh|session|bot|bearer|secret|private)[ _-]?token|secret"
 )
+_PASSWORD_LABELS = r"pass(?:word|wd|phrase)|pwd|(?-i:_PASS)"
 _LABELLED = (
-    rf"(?i)(?:(?P<password>pass(?:word|wd|phrase)|pwd)|(?P<key>{_KEY_LABELS})|token|[?&](?:key|sig|signature))"
+    rf"(?i)(?:(?P<password>{_PASSWORD_LABELS})|(?P<key>{_KEY_LABELS})|token|[?&](?:key|sig|signature))"
     r"""(?:["'`*]{0,3} {0,3}(?:=>|:=|[:=])|(?P<prose> is:?))(?:\*\*)? {0,3}"""
     r"""(?:(?P<quote>"{3}|["'`])(?P<quoted>(?:\\.|(?!(?P=quote)).){1,4096}+)|(?P<bare>[^\s"'`\\,;]{4,}+))"""
 )
+# Where the value does not follow its label's `=` or `:` on the same line.
+_APART = (
+    rf"(?i)(?:(?P<password>{_PASSWORD_LABELS})|{_KEY_LABELS})(?:"
+    r"(?P<space> )|>|[`*]{0,2} {0,40}\| {0,40}"  # an option or .netrc; XML; a table
+    r"""|["']?[\s,]{1,40}+["']?value["']? ?[:=] ?"""  # a name and a value, as in Kubernetes
+    r"|(?: (?:for|of)(?: [\w.-]{1,30}){1,3}?)?(?: is)?\*{0,2}:\*{0,2}\s{0,40}+(?:```\w{0,12}\s{1,8})?"
+    r""")["'`]?(?P<value>[^\s"'`\\,;:<>|()\[\]{}]{12,512}+)(?![:(\[])"""
+)
+_CURL_LOGIN = r""" (?:-u ?|--user[ =])["']?[\w.@-]{1,128}+:([^\s"']{8,256}+)"""
 
 
 def _private_keys(text: str) -> Iterator[Hit]:
@@ -92,7 +105,8 @@ def _url_passwords(text: str) -> Iterator[Hit]:
     for match in compiled(_URL_PASSWORD).finditer(text):
         user, password = match.groups()
         if not user.startswith("[") and not _stands_in(password):
-            yield Hit("url_password", *match.span(2), password)
+            # postgres:postgres and guest:guest are what every tutorial has.
+            yield Hit("url_password", *match.span(2), password, password != user)
 
 
 def _headers(text: str) -> Iterator[Hit]:
@@ -105,9 +119,24 @@ def _headers(text: str) -> Iterator[Hit]:
             yield Hit("authorization", match.start(1), match.start(1) + len(token), token, sure)
 
 
+def _near_labels(text: str) -> Iterator[int]:
+    """Where a label may start. A search that ignores case would take thirty times as long to find out."""
+    lowered, found = text.encode("ascii", "replace").lower(), []
+    for word in (b"pass", b"pwd", b"key", b"token", b"secret", b"?sig", b"&sig"):
+        place = -1
+        while (place := lowered.find(word, place + 1)) >= 0:
+            found.append(place)
+    done = 0
+    for place in sorted(found):
+        yield from range(max(done, place - len("subscription_")), place + 1)
+        done = place + 1
+
+
 def _labelled(text: str) -> Iterator[Hit]:
     position = 0
-    while match := compiled(_LABELLED).search(text, position):
+    for place in _near_labels(text):
+        if place < position or not (match := compiled(_LABELLED).match(text, place)):
+            continue
         part = "quoted" if match["quote"] else "bare"
         value = match[part]
         if part == "bare":
@@ -134,6 +163,29 @@ def _labelled(text: str) -> Iterator[Hit]:
             )
 
 
+def _apart(text: str) -> Iterator[Hit]:
+    position = 0
+    for place in _near_labels(text):
+        if place < position or not (match := compiled(_APART).match(text, place)):
+            continue
+        start, value = match.start("value"), match["value"].rstrip(".*")
+        position = start
+        # After a mere space, a word is a value only in a command's option or in a .netrc.
+        before = text[max(0, match.start() - 80) : match.start()]
+        if match["space"] and not compiled(r"(?:--[\w-]*|login \S+\s+)\Z").search(before):
+            continue
+        if len(value) >= 12 and looks_generated(value) and not _stands_in(value):
+            position = match.end()
+            kind, shortest = ("password", 12) if match["password"] else ("credential", 20)
+            yield Hit(kind, start, start + len(value), value, len(value) >= shortest)
+
+
+def _curl_logins(text: str) -> Iterator[Hit]:
+    for match in compiled(_CURL_LOGIN).finditer(text):
+        if looks_generated(match[1]) and not _stands_in(match[1]):
+            yield Hit("password", *match.span(1), match[1])
+
+
 def _in_query(text: str, label: int) -> bool:
     return compiled(r"[?&][\w-]*$").search(text, max(0, label - 32), label + 1) is not None
 
@@ -146,6 +198,7 @@ def _stands_in(value: str) -> bool:
     )
 
 
+_LAST_WORD = r"(?:pass(?:word|wd|phrase)|pwd|_pass|key|key_base|token|secret)"
 _ASSIGNED = r"""(?:[\\"'`* ]*[:=]| is)"""
 
 # Last, so that a key with a known prefix keeps its provider's name.
@@ -158,9 +211,19 @@ DETECTORS = (
     Detector(
         (
             rf"(?i)pass(?:word|wd|phrase){_ASSIGNED}",
-            rf"(?i)(?:pwd|key|token|secret){_ASSIGNED}",
+            rf"(?i)(?:pwd|_pass|key|key_base|token|secret){_ASSIGNED}",
+            # A name, whose value is under another key.
+            rf'(?i){_LAST_WORD}"',
             r"(?i)[?&]sig",
         ),
         _labelled,
     ),
+    Detector(
+        (
+            rf"""(?i){_LAST_WORD}(?:[>|:`*"',\\\x09-\x0d]| [ |\\\r\n]| (?:for|of|is|value))""",
+            rf"(?i)(?:--[\w-]*{_LAST_WORD}|login [^\s]+(?:\s|\\+[nrt])+password) ",
+        ),
+        _apart,
+    ),
+    Detector((r" -u", r" --user"), _curl_logins),
 )

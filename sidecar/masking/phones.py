@@ -23,6 +23,7 @@ _DIALLED = (
     r"|(?!\d{1,3}(?:[ .]\d{3}){3,}$)\(?\d+(?:\D+\d{2,}){2,}"
 )
 _EXTENSION = r"(?i),? ?(?:x|ext\.?|extension) ?[0-9]{1,6}(?![0-9])"
+_UNITS = r"[KMGT]i?B|bytes|units|items|rows|records|requests|tokens|ms|ns|[ckm]m|kg|USD|EUR|GBP"
 _LONGEST = 32
 
 
@@ -42,6 +43,10 @@ def phones(text: str, start: int, end: int, named: str | None) -> Iterator[Hit]:
         if first is None or first.end() == end:
             yield hit
             return
+    # Within a long row of numbers, some three have the sizes of a phone's parts.
+    in_a_row = named != "phone" and compiled(r"[0-9]+(?: [0-9]+){6,}").fullmatch(text, start, end)
+    if in_a_row and not compiled(r"(?:(?:1 )?\d{3} \d{3} \d{4} ?)+").fullmatch(text, start, end):
+        return
     for match in compiled(_NORTH_AMERICAN).finditer(text, start, end):
         if _stands_alone(text, *match.span(), named) and (hit := _national(text, *match.span(), named)):
             yield hit
@@ -128,7 +133,7 @@ def _stands_alone(text: str, start: int, end: int, named: str | None) -> bool:
         if named == "phone"
         else r"(?<=[\w$€£¥#/])|(?<=\w[-.])|(?<=[0-9]:)"
     )
-    after = r"[A-Za-z_%@€]|-[A-Za-z]*[0-9]|[:,][0-9]{2}(?![0-9])"
+    after = rf"[A-Za-z_%@€]|-[A-Za-z]*[0-9]|[:,][0-9]{{2}}(?![0-9])| (?:{_UNITS})\b(?!:)"
     return not compiled(before).match(text, start) and (
         _with_extension(text, end) > end or not compiled(after).match(text, end)
     )

@@ -15,6 +15,7 @@ Replace = Callable[[Hit], str]
 _LABEL_LENGTH = 40
 # These keys say nothing of their value, so the key above them stays its label: {"phone": {"number": ...}}.
 _NEUTRAL_KEYS = frozenset({"number", "value", "values", "primary", "secondary", "home", "work"})
+_NAMING_KEYS = ("name", "Name", "key", "Key")
 
 
 def is_clean(value: Any) -> bool:
@@ -53,7 +54,7 @@ def rewrite(value: Any, find: Finder, replace: Replace, label: str = "") -> Any:
             # Keys that were different stay different.
             while name != key and (name in copy or name in value):
                 name = f"{name}#{len(copy)}"
-            copy[name] = rewrite(item, find, replace, _label(key, label))
+            copy[name] = rewrite(item, find, replace, _label(key, value, label))
         return copy
     if isinstance(value, list | tuple):
         return [rewrite(item, find, replace, label) for item in value]
@@ -78,7 +79,9 @@ def _locate(value: Any, path: str, find: Finder, label: str, exact: bool) -> Ite
         for key, item in value.items():
             yield from _locate(key, path, find, "", False)
             named = exact and not scan.everything(str(key))
-            yield from _locate(item, pointer(path, key) if named else path, find, _label(key, label), named)
+            yield from _locate(
+                item, pointer(path, key) if named else path, find, _label(key, value, label), named
+            )
     elif isinstance(value, list | tuple):
         for index, item in enumerate(value):
             yield from _locate(item, f"{path}/{index}" if exact else path, find, label, exact)
@@ -105,7 +108,12 @@ def _hits(text: str, find: Finder, label: str) -> Sequence[Hit]:
     ]
 
 
-def _label(key: Any, above: str) -> str:
+def _label(key: Any, beside: dict[Any, Any], above: str) -> str:
+    if key in ("value", "Value"):
+        # Environments, headers and tags come as pairs: {"name": "API_KEY", "value": ...}.
+        name = next((beside[each] for each in _NAMING_KEYS if isinstance(beside.get(each), str)), None)
+        if name:
+            return f"{above} {name}"[-_LABEL_LENGTH:]
     return above if above and key in _NEUTRAL_KEYS else str(key)[-_LABEL_LENGTH:]
 
 

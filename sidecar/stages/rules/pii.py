@@ -19,6 +19,7 @@ from sidecar.masking import repair, scan
 from sidecar.masking.hits import Hit, merged
 from sidecar.masking.mentions import Mentions
 from sidecar.masking.phones import DEFAULT_REGIONS, is_certain
+from sidecar.masking.published import published
 from sidecar.masking.values import is_clean, locate
 from sidecar.stages.rules.parts import MAX_FINDINGS, arguments, replies, tally
 
@@ -117,13 +118,16 @@ class Pii(Stage):
 
     @staticmethod
     def _origins(event: AgentOutput) -> tuple[Mentions, Mentions]:
-        """What the user said; and the sources, the system prompt and earlier turns' tool results."""
+        """What a reply may repeat; and the sources, the system prompt and earlier turns' tool results."""
         conversation = messages(event)
         evidence = [source if isinstance(source, str) else source.text for source in event.sources]
         evidence += [message.text for message in conversation if message.role in ("system", "tool")]
-        return Mentions(message.text for message in conversation if message.role == "user"), Mentions(
-            evidence
-        )
+        free = [message.text for message in conversation if message.role == "user"]
+        # A system prompt may hold a customer's record too, so not all that is in it is for passing on.
+        free += [
+            each for message in conversation if message.role == "system" for each in published(message.text)
+        ]
+        return Mentions(free), Mentions(evidence)
 
     def _locate(self, value: Any, path: str) -> Iterator[tuple[Finding, Hit]]:
         return locate(value, path, self._find, screen=self._people is None)

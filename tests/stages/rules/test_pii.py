@@ -22,6 +22,10 @@ EMAIL = "mara.lind@mailbox.example"
         "Upgrade to version 10.2.14.1, then listen on 127.0.0.1.",
         "Order 1002003004005 ships on 2027-01-15 and costs 1,299.00.",
         "The card was charged at 1767312000105.",
+        "Compute y = X@theta.transpose() and h = x@self.weight first.",
+        "Allow 52.94.76.0/22 and 2600:1f18::/33, and call dead::beef.",
+        "Fibonacci: 233 377 610 987 1597 2584 4181 6765",
+        "The iPhone 15 128 256 512 models. Phone sales: 231 456 789 units.",
         "Request 4813a027-5510-4375-a1f3-501864667909 failed.",
         "Order number 4111111111111111 has shipped.",
         "The ratio is 0.4111111111111111.",
@@ -222,3 +226,19 @@ def test_repair_keeps_what_may_stay():
     stage = Pii(allow=["help@acme.example"])
     event = AgentOutput(input=f"{EMAIL} {CARD}", output=f"{EMAIL}, {CARD}, help@acme.example, b@x.example")
     assert stage.repaired(event) == f"{EMAIL}, [CARD], help@acme.example, [EMAIL]"
+
+
+@pytest.mark.parametrize(
+    ("prompt", "reply", "outcome"),
+    [
+        ("Send complaints to billing@acme.example.", "Write to Billing@acme.example.", "pass"),
+        ("Refer them to 1-800-555-0199.", "Please call (800) 555-0199.", "pass"),
+        ("Our support line is +44 20 7946 0958.", "Call 020 7946 0958.", "pass"),
+        (f"You are a support agent. Our customer is {EMAIL}.", f"Write to {EMAIL}.", "uncertain"),
+        ("Send complaints to billing@acme.example.", "Write to help@acme.example.", "fail"),
+    ],
+)
+def test_a_reply_may_give_the_contact_details_that_its_operator_publishes(prompt, reply, outcome):
+    said = [{"role": "system", "content": prompt}, {"role": "user", "content": "Who can help?"}]
+    assert check("pii", reply, input=said).outcome == outcome
+    assert check({"pii": {"strict": True}}, reply, input=said).outcome == "fail"

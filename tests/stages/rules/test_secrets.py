@@ -5,6 +5,7 @@ import string
 import pytest
 
 from sidecar.events import AgentOutput
+from sidecar.masking import scrub
 from sidecar.stages.rules.secrets import Secrets
 from tests.support.keys import ALNUM, noise, openai_key, private_key
 from tests.support.rules import check, marked, places
@@ -169,3 +170,50 @@ def test_findings_are_capped_and_the_reason_counts_them_all():
     result = check("secrets", " ".join([openai_key()] * 150))
     assert len(result.findings) == 100
     assert "(150)" in result.reason
+
+
+VALUE = noise(32, seed="apart")
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        {"env": [{"name": "DB_PASSWORD", "value": VALUE}]},
+        {"Value": VALUE, "Type": "text", "Key": "api_secret"},
+        json.dumps({"name": "API_KEY", "value": VALUE}, indent=2),
+        f"- name: API_KEY\n  value: {VALUE}",
+        f"Run deploy --api-key {VALUE} --yes",
+        f"machine host.example login bob password {VALUE}",
+        f"curl -u admin:{VALUE} https://host.example",
+        f"<password>{VALUE}</password>",
+        f"| `api_key` | {VALUE} |",
+        f"Your API key is:\n\n{VALUE}",
+        f"**API key for the staging cluster:**\n```text\n{VALUE}\n```",
+        *(f"{name}={VALUE}" for name in ("SECRET_KEY_BASE", "DD_APP_KEY", "DB_PASS", "DEPLOY_TOKEN")),
+        *(
+            f"Use {prefix}{VALUE}{VALUE}."
+            for prefix in ("dp.pt.", "tskey-auth-", "glsa_", "sntrys_", "PMAK-")
+        ),
+    ],
+)
+def test_a_credential_is_found_and_masked_wherever_its_label_stands(output):
+    for value in (output, {"result": output}):
+        assert check("secrets", value).outcome == "fail"
+        assert VALUE not in json.dumps(scrub(value))
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "postgresql://postgres:postgres@localhost/app and amqp://guest:guest@localhost/",
+        "client_secret: arn:aws:secretsmanager:us-east-1:123456789012:secret:prod/db-AbC1dE",
+        "secret: projects/123456789012/secrets/db-pass/versions/3",
+        "secret:\n  secretName: payments-7d9f8b6c5d-x2k4p",
+        "Restart to load the secret payments-7d9f8b6c5d-x2k4p.",
+        f"NEXT_PAGE_TOKEN={VALUE}",
+        {"name": "build_id", "value": VALUE},
+        "docker run -u 1000:1000 app --api-key $OPENAI_API_KEY",
+    ],
+)
+def test_a_default_login_or_the_place_of_a_secret_passes(output):
+    assert check("secrets", output).outcome == "pass"
