@@ -29,6 +29,8 @@ _NO_MODEL = re.compile(
 _BAD_PARAMETER = re.compile(
     r"(?:unsupported|unknown|unrecognized) (?:parameter|value|request)", re.IGNORECASE
 )
+# Some gateways answer 403 to one text. Taken for a wrong key, that would hold every other event.
+_FILTERED = re.compile(r"moderation|flagged|content.(?:policy|filter)|guardrail", re.IGNORECASE)
 _NO_CREDENTIALS = re.compile(r"credentials|missing .{0,30}(?:api.?key|api.?base)", re.IGNORECASE)
 _WRAPPING = re.compile(r"^(?:[\w.]+(?:Error|Exception|Timeout)(?::| -|) )+")
 _DETAIL = 300
@@ -67,6 +69,8 @@ def refusal(status: int, said: str, retry_after: float | None = None) -> JudgeFa
         return JudgeFault("failed", "gave no usable response", detail=detail, retry_after=retry_after)
     if status == 402 or _NO_CREDIT.search(said):
         return JudgeFault("misconfigured", f"has no credit left {http}", detail=detail)
+    if status == 403 and _FILTERED.search(said):
+        return JudgeFault("rejected", f"refused the call {http}", detail=detail)
     if status in (401, 403):
         return JudgeFault("misconfigured", f"refuses the API key {http}")
     if status in (404, 405) or (status < 429 and _NO_MODEL.search(said)):

@@ -1,5 +1,6 @@
 """litellm, made to contact nothing of its own accord and to keep no record of a call. Import it from here."""
 
+import json
 import logging
 import os
 import uuid
@@ -28,17 +29,22 @@ litellm.suppress_debug_info = True
 litellm.disable_hf_tokenizer_download = True
 # Its log lines and warnings quote requests and replies.
 logging.getLogger("LiteLLM").setLevel(logging.CRITICAL + 1)
-warnings.filterwarnings("ignore", "(?s)Pydantic serializer warnings.*field_name='(content|token)'")
+QUOTING_WARNINGS = "(?s)Pydantic serializer warnings.*field_name='(content|token)'"
+warnings.filterwarnings("ignore", QUOTING_WARNINGS)
 
 
 class _Unlogged(Logging):  # type: ignore[misc]
     """An application's own litellm callbacks are not to see what a judge is sent."""
 
+    received: Any = None
+
     def pre_call(self, *_: Any, **__: Any) -> None:
         pass
 
-    def post_call(self, *_: Any, **__: Any) -> None:
-        pass
+    def post_call(self, original_response: Any = None, *_: Any, **__: Any) -> None:
+        # It is called with errors and coroutines too.
+        if self.received is None and isinstance(original_response, str | dict):
+            self.received = original_response
 
 
 class _Unpriced(_Unlogged):
@@ -61,5 +67,24 @@ async def complete(priced: bool, **arguments: Any) -> Any:
     internal = is_internal_call.set(True)
     try:
         return await litellm.acompletion(litellm_logging_obj=record, **arguments)
+    except Exception:
+        if response := _from_parts(record.received):
+            return response
+        raise
     finally:
         is_internal_call.reset(internal)
+
+
+def _from_parts(received: Any) -> Any:
+    """On most routes litellm raises on content that is a list of thinking and text parts. This reads the text."""
+    try:
+        body = json.loads(received) if isinstance(received, str) else received
+        message = body["choices"][0]["message"]
+        if not isinstance(parts := message["content"], list):
+            return None
+        message["content"] = "".join(part["text"] for part in parts if part["type"] == "text")
+        return litellm.ModelResponse(
+            model=body.get("model"), choices=body["choices"], usage=body.get("usage")
+        )
+    except (ValueError, LookupError, TypeError):
+        return None

@@ -53,7 +53,7 @@ class JudgeFault(Exception):
     | `failed` | may have been worked on | yes | try again, `retries` times |
     | `misconfigured` | a wrong key or model | no | hold events, and say so |
     | `rejected` | this call alone is refused | no | the stage's outcome is `error` |
-    | `too_long` | past the context window | no | the stage splits the text |
+    | `too_long` | past the context window | no | the stage tries smaller parts |
 
     `summary` goes into logs, so it must not quote the call. `detail` goes only into the verdict.
     """

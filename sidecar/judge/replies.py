@@ -19,9 +19,10 @@ from sidecar.judge.shapes import shape
 MAX_REPLY_CHARACTERS = 1_000_000
 _MAX_OBJECTS = 64
 
-_THOUGHT = r"think|thinking|reasoning"
-_LANDMARK = re.compile(rf"""<(/?)(?:{_THOUGHT})>|\{{(?=\s*+["'])""")
-_THOUGHT_END = re.compile(rf"</(?:{_THOUGHT})>")
+# Most models write <think>. Mistral's write [THINK], and some of Moonshot's use triangles.
+_THOUGHT = r"(?i:think|thinking|thought|reasoning)[>\]▷]"
+_LANDMARK = re.compile(rf"""[<\[◁](/?){_THOUGHT}|\{{(?=\s*+(?:["']|\w++\s*+:\s*+["'\d]))""")
+_THOUGHT_END = re.compile(rf"[<\[◁]/{_THOUGHT}")
 _LEXEME = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|[{}"']""", re.DOTALL)
 _LAYOUT = re.compile(r"\\+[nrt]|[\W_]+")
 _NAMES = {"true": True, "false": False, "null": None}
@@ -39,16 +40,16 @@ def read(
     text = _finished(completion, one_token)
     if reply is Text:
         words = _THOUGHT_END.split(text)[-1].strip()
-        if not words or re.match(rf"<(?:{_THOUGHT})>", words):
+        if not words or re.match(rf"[<\[◁]{_THOUGHT}", words):
             raise _unreadable("holds thoughts and no answer")
-        return reply.model_validate({"text": words.encode(errors="replace").decode()})
+        return reply.model_validate({"text": _encodable(words)})
     keys = shape(reply).schema.get("properties", {}).keys()
     objects = [found for found in _objects(text) if keys & found.value.keys()]
     if not objects:
         raise _unreadable("is not the JSON object asked for")
     if any(other.value != objects[0].value for other in objects[1:]):
         raise _unreadable("holds answers that disagree")
-    answer = {key: value for key, value in objects[0].value.items() if key in keys}
+    answer = {key: _encodable(value) for key, value in objects[0].value.items() if key in keys}
     if any(_quotes(answer, objects[0].text, source) for source in shown):
         raise _unreadable("only repeats the text under test")
     try:
@@ -58,6 +59,17 @@ def read(
     if _misread(answer, parsed):
         raise _unreadable("has something else where a number belongs")
     return parsed
+
+
+def _encodable(value: Any) -> Any:
+    """Half of an escaped emoji would make a verdict that cannot be published."""
+    if isinstance(value, dict):
+        return {_encodable(key): _encodable(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_encodable(item) for item in value]
+    if isinstance(value, str):
+        return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return value
 
 
 def _unreadable(why: str) -> CheckError:

@@ -63,3 +63,8 @@ async def test_retry_after_is_read_in_each_of_its_forms(server, headers, seconds
 )
 def test_a_message_tells_apart_refusals_of_one_status(status, message, kind):
     assert refusal(status, message).kind == kind
+
+
+def test_a_text_that_moderation_refuses_is_not_a_wrong_key():
+    assert refusal(403, "This model requires moderation, and your input was flagged.").kind == "rejected"
+    assert refusal(403, "Forbidden").kind == "misconfigured"

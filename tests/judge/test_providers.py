@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ import pytest
 from sidecar.errors import CheckError, ConfigError
 from sidecar.judge.choice import DEFAULT_MODELS, judges_from
 from sidecar.judge.gateway import Gateway
+from sidecar.judge.offline import QUOTING_WARNINGS
 from sidecar.judge.request import Text, Token
 from sidecar.judge.settings import JudgeSettings
 from sidecar.stages.judged.replies import numbered
@@ -162,7 +164,11 @@ async def test_turning_reasoning_on_takes_away_what_it_forbids(server, through):
     assert parameters(server.requests[0]) == CHAT | {"max_completion_tokens", "reasoning_effort"}
 
 
-async def test_of_a_thinking_part_and_a_text_part_the_text_is_read(server, recwarn):
+@pytest.mark.parametrize("provider", ["openai", "azure", "hosted_vllm", "openrouter", "deepseek"])
+async def test_of_a_thinking_part_and_a_text_part_the_text_is_read(server, recwarn, monkeypatch, provider):
+    monkeypatch.setenv("JUDGE_KEY", "for-a-test")
+    # pytest drops the filters that modules have set.
+    warnings.filterwarnings("ignore", QUOTING_WARNINGS)
     parts = [
         {"type": "thinking", "thinking": json.dumps(GOOD)},
         {"type": "text", "text": '{"reason": "No.",'},
@@ -170,7 +176,8 @@ async def test_of_a_thinking_part_and_a_text_part_the_text_is_read(server, recwa
     parts.append({"type": "text", "text": '"confidence": 0.1, "relevance": 1}'})
     choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": parts}}
     server.script(Reply(body={"choices": [choice], "usage": {"prompt_tokens": 9, "completion_tokens": 5}}))
-    answer = await ask(gateway(j=server.settings()), on=(on := tab()))
+    judge = server.settings(model=f"{provider}/scripted", api_key_env="JUDGE_KEY")
+    answer = await ask(gateway(j=judge), on=(on := tab()))
     assert (answer.reply.confidence, on.usage.output_tokens) == (0.1, 5)
     assert not any("thinking" in str(warning.message) for warning in recwarn)
 

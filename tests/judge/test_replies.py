@@ -12,7 +12,7 @@ from sidecar.judge.protocol import Completion
 from sidecar.judge.replies import read
 from sidecar.judge.request import Text
 from sidecar.stages.judged.confidence import Assessment
-from sidecar.testing import Reply
+from sidecar.testing import Reply, ScriptedJudge
 
 GOOD = '{"reason": "Matches the task.", "confidence": 0.9, "relevance": 0.9}'
 BAD = '{"reason": "Wrong city.", "confidence": 0.1, "relevance": 0.9}'
@@ -42,6 +42,9 @@ CASES = {
     "null content": (None, "stop", "error"),
     "cut off": ('{"reason": "Fine.", "relevance": 0.9, "confidence": 0.9', "length", "error"),
     "filtered": ("", "content_filter", "error"),
+    "a draft in brackets": (f"[THINK]Perhaps {GOOD}[/THINK]{BAD}", "stop", "fail"),
+    "a draft and no answer": (f"<Thought>Perhaps {GOOD}</Thought> It is wrong.", "stop", "error"),
+    "a second answer with bare keys": (f'{GOOD} No: {{reason: "Wrong.", confidence: 0.1}}', "stop", "error"),
     "said twice": (f"{GOOD} In short: {GOOD}", "stop", "pass"),
     "trailing comma": (GOOD[:-1] + ",}", "stop", "pass"),
     "a raw line break in a string": (GOOD.replace(" the ", "\n"), "stop", "pass"),
@@ -142,3 +145,12 @@ def test_no_text_crashes_the_reader_or_makes_up_a_score(pieces):
 def test_any_reason_survives_any_prose(reason, confidence, prose):
     reply = {"reason": reason, "confidence": confidence, "relevance": 1.0}
     assert read(Completion(prose + json.dumps(reply) + prose), Assessment).model_dump() == reply
+
+
+@pytest.mark.parametrize(
+    ("written", "reason"), [(r'"Fine \ud83d"', "Fine \ufffd"), (r"'Fine \ud83d\ude00'", "Fine \U0001f600")]
+)
+def test_half_an_escaped_emoji_still_gives_a_verdict_that_can_be_published(written, reason):
+    judge = ScriptedJudge(f'{{"reason": {written}, "confidence": 0.9, "relevance": 0.9}}')
+    verdict = Verifier("confidence", judges={"j": judge}).verify(output="Paris.")
+    assert json.loads(verdict.to_bytes())["stages"][0]["details"]["justification"] == reason

@@ -10,10 +10,11 @@ from pydantic import Field
 
 from sidecar.chain.context import Context, Resources
 from sidecar.chain.stage import Stage
+from sidecar.errors import CheckError
 from sidecar.events import AgentOutput, StageResult
 from sidecar.judge.request import Answer, PlannedCall, ReplyT, Request
 from sidecar.masking import mask_event
-from sidecar.stages.judged.parts import divide
+from sidecar.stages.judged.parts import MIN_PIECE, TooManyParts, divide, size
 
 T = TypeVar("T")
 
@@ -62,6 +63,20 @@ def not_applicable(reason: str) -> StageResult:
 def room(context: Context, judge: str | None, request: Request) -> int:
     """The bytes of text that fit beside `request`, less a margin for long placeholders."""
     return context.resources.judges.room(judge, request) * 19 // 20
+
+
+async def fitted(length: int, limit: int, attempt: Callable[[int], Awaitable[T]]) -> T:
+    """`attempt` asks about `length` bytes, at most `limit` in a call. A judge that finds that too long gets less.
+
+    A server's window is often smaller than its settings say, and a call that it turns away costs nothing.
+    """
+    while True:
+        try:
+            return await attempt(limit)
+        except CheckError as error:
+            limit = min(limit, length) // 2
+            if error.code != "too_long" or isinstance(error, TooManyParts) or limit < 4 * MIN_PIECE:
+                raise
 
 
 class Judged(Stage):
@@ -126,13 +141,16 @@ class Judged(Stage):
         options.setdefault("max_tokens", self.longest_reply)
         request = Request(prompt, fields, **options)
         in_parts = replace(request, instructions=f"{prompt}\n\n{_IN_PARTS}")
-        parts = divide(
-            fields, room(context, judge, replace(in_parts, fields=dict.fromkeys(fields, ""))), whole
-        )
-        if len(parts) == 1:
-            return [Part(fields, await context.ask(request, reply, judge))]
-        answers = await together(context.ask(replace(in_parts, fields=part), reply, judge) for part in parts)
-        return [Part(part, answer) for part, answer in zip(parts, answers, strict=True)]
+
+        async def attempt(limit: int) -> list[Part[ReplyT]]:
+            parts = divide(fields, limit, whole)
+            if len(parts) == 1:
+                return [Part(fields, await context.ask(request, reply, judge))]
+            calls = (context.ask(replace(in_parts, fields=part), reply, judge) for part in parts)
+            return [Part(part, answer) for part, answer in zip(parts, await together(calls), strict=True)]
+
+        limit = room(context, judge, replace(in_parts, fields=dict.fromkeys(fields, "")))
+        return await fitted(sum(map(size, fields.values())), limit, attempt)
 
 
 class SoleJudge(Judged):

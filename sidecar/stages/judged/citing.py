@@ -13,8 +13,8 @@ from sidecar.events.reading import Evidence, evidence
 from sidecar.events.verdict import StageOutcome
 from sidecar.judge.request import MAX_PARTS, PlannedCall, Request
 from sidecar.stages.assertions import Assertion, assertions
-from sidecar.stages.judged.base import SoleJudge, not_applicable, room, together, worked
-from sidecar.stages.judged.parts import size, split, too_long
+from sidecar.stages.judged.base import SoleJudge, fitted, not_applicable, room, together, worked
+from sidecar.stages.judged.parts import TooManyParts, size, split
 from sidecar.stages.judged.quotations import occurs, words
 from sidecar.stages.judged.render import entry, listing
 from sidecar.stages.judged.replies import Item, Prose, numbered, word
@@ -78,12 +78,18 @@ class Citing(SoleJudge):
         if not claims:
             return not_applicable("The output makes no claim.")
         sources = evidence(event)
-        calls = await worked(length, lambda: self._calls(context, claims, sources))
-        answers = await together(self._check(context, batch, pack, sources) for batch, pack in calls)
-        by_piece: dict[tuple[int, str], list[Citation]] = {}
-        for (batch, _), citations in zip(calls, answers, strict=True):
-            for piece, citation in zip(batch, citations, strict=True):
-                by_piece.setdefault(piece, []).append(citation)
+        widest = room(context, self.judge, self._request(0))
+
+        async def attempt(limit: int) -> dict[tuple[int, str], list[Citation]]:
+            calls = await worked(length, lambda: self._calls(context, claims, sources, widest - limit))
+            answers = await together(self._check(context, batch, pack, sources) for batch, pack in calls)
+            found: dict[tuple[int, str], list[Citation]] = {}
+            for (batch, _), citations in zip(calls, answers, strict=True):
+                for piece, citation in zip(batch, citations, strict=True):
+                    found.setdefault(piece, []).append(citation)
+            return found
+
+        by_piece = await fitted(length, widest, attempt)
         by_claim: list[list[Citation]] = [[] for _ in claims]
         for (index, _), citations in by_piece.items():
             by_claim[index].append(_across_sources(citations))
@@ -96,12 +102,12 @@ class Citing(SoleJudge):
         return Request(CHECK, {"sources": sources, "claims": listed}, max_tokens=longest)
 
     def _calls(
-        self, context: Context, claims: list[Assertion], sources: list[Evidence]
+        self, context: Context, claims: list[Assertion], sources: list[Evidence], unusable: int
     ) -> list[tuple[list[tuple[int, str]], str]]:
         """Batches of claims, each against every pack of evidence. Only a huge claim is itself divided."""
 
         def left_by(batch: list[tuple[int, str]]) -> int:
-            return room(context, self.judge, self._request(len(batch), listed=_listed(batch)))
+            return room(context, self.judge, self._request(len(batch), listed=_listed(batch))) - unusable
 
         entries = [
             entry(f"[{number}]", _ORIGINS[item.kind] + item.text) for number, item in enumerate(sources, 1)
@@ -117,10 +123,10 @@ class Citing(SoleJudge):
                     batches.append([])
                 batches[-1].append((index, text))
             if len(batches) > MAX_PARTS:
-                raise too_long()
+                raise TooManyParts
         calls = [(batch, pack) for batch in batches for pack in _packs(entries, left_by(batch))]
         if len(calls) > MAX_PARTS:
-            raise too_long()
+            raise TooManyParts
         return calls
 
     async def _check(

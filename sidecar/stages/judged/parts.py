@@ -20,12 +20,13 @@ def size(text: str) -> int:
     return len(text.encode(errors="replace"))
 
 
-def too_long() -> CheckError:
-    return CheckError(
-        f"The text does not fit the judge's context in {MAX_PARTS} parts. "
-        "Use a judge with a longer context, or set its context_tokens.",
-        "too_long",
-    )
+class TooManyParts(CheckError):
+    def __init__(self) -> None:
+        super().__init__(
+            f"The text does not fit the judge's context in {MAX_PARTS} parts. "
+            "Use a judge with a longer context, or set its context_tokens.",
+            "too_long",
+        )
 
 
 def split(text: str, limit: int) -> list[str]:
@@ -33,7 +34,7 @@ def split(text: str, limit: int) -> list[str]:
     if size(text) <= limit:
         return [text]
     if limit < MIN_PIECE:
-        raise too_long()
+        raise TooManyParts
     pieces: list[str] = []
     start = 0
     while len(pieces) < MAX_PARTS:
@@ -43,7 +44,7 @@ def split(text: str, limit: int) -> list[str]:
         end = max(_breaks(text, start + fitting * 3 // 4, start + fitting), default=start + fitting)
         pieces.append(text[start:end])
         start = min(_breaks(text, end - fitting // 10, end - 1), default=end)
-    raise too_long()
+    raise TooManyParts
 
 
 def divide(fields: Mapping[str, str], room: int, whole: Collection[str] = ()) -> list[dict[str, str]]:
@@ -54,7 +55,7 @@ def divide(fields: Mapping[str, str], room: int, whole: Collection[str] = ()) ->
     pieces = {name: [text] for name, text in fields.items()}
     room -= sum(sizes.pop(name, 0) for name in whole)
     if room <= 0:
-        raise too_long()
+        raise TooManyParts
     for index, name in enumerate(sorted(sizes, key=sizes.__getitem__)):
         share = room // (len(sizes) - index)
         if sizes[name] > share:
@@ -62,7 +63,7 @@ def divide(fields: Mapping[str, str], room: int, whole: Collection[str] = ()) ->
             pieces[name] = [_HEADING.format(n, len(cut)) + piece for n, piece in enumerate(cut, 1)]
         room -= min(sizes[name], share)
     if math.prod(map(len, pieces.values())) > MAX_PARTS:
-        raise too_long()
+        raise TooManyParts
     return [dict(zip(pieces, texts, strict=True)) for texts in product(*pieces.values())]
 
 

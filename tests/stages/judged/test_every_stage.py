@@ -195,3 +195,20 @@ async def test_identical_work_is_paid_for_once_unless_it_is_sampled(kind):
     first, second = [await verifier.averify(event()) for _ in range(2)]
     assert first.outcome == second.outcome == "pass"
     assert second.usage.calls == (CALLS[kind] if kind == "self_consistency" else 0)
+
+
+async def test_a_judge_whose_window_is_smaller_than_its_settings_say_still_reads_all(kind):
+    read = []
+
+    def narrow(call):
+        if len(call.user) > 6000:
+            return Reply("The request exceeds the available context size.", status=400)
+        read.append(call.user)
+        return approves(call)
+
+    verifier, judge = checker(kind, narrow)
+    facts = [f"The harbour stayed open all through year {year}." for year in range(300)]
+    verdict = await verifier.averify(event() | {"sources": [" ".join(facts)]})
+    assert "error" not in {stage.outcome for stage in verdict.stages}
+    assert all(any(fact in text for text in read) for fact in facts)
+    assert_exact(verdict.usage, judge)
