@@ -3,7 +3,7 @@
 import asyncio
 import inspect
 import json
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -65,7 +65,10 @@ class Script:
         calls, read, written = self._counts
         return Usage(calls=calls, input_tokens=read, output_tokens=written, cost_usd=None)
 
-    async def play(self, call: Call) -> tuple[Reply, Completion]:
+    async def play(
+        self, call: Call, abandoned: Callable[[], Awaitable[object]] = asyncio.Future
+    ) -> tuple[Reply, Completion]:
+        """A reply that hangs raises `ConnectionError` when `abandoned` returns."""
         if self.keep_calls:
             self.calls.append(call)
         step: Any = self._steps.pop(0) if len(self._steps) > 1 else self._steps[0]
@@ -75,7 +78,10 @@ class Script:
             step = step(call) if callable(step) else step
             step = await step if inspect.isawaitable(step) else step
             reply = step if isinstance(step, Reply) else Reply(step)
-            await (asyncio.Event().wait() if reply.hang else asyncio.sleep(self.latency + reply.delay))
+            if reply.hang:
+                await abandoned()
+                raise ConnectionError
+            await asyncio.sleep(self.latency + reply.delay)
         finally:
             self._in_flight -= 1
         text = _text(reply.content)

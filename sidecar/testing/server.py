@@ -20,6 +20,7 @@ class ScriptedServer(Script):
         """The body of each request."""
         self.headers: list[dict[str, str]] = []
         """The headers of each request, in lower case, and its path as `:path`."""
+        self._connections: set[object] = set()
         self._socket = socket.create_server(("127.0.0.1", port), backlog=4096)
         self.port: int = self._socket.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}/v1"
@@ -52,12 +53,15 @@ class ScriptedServer(Script):
             server.close()
 
     async def _connection(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        # The event loop holds only a weak reference to a task.
+        self._connections.add(task := asyncio.current_task())
         try:
             while response := await self._exchange(reader):
                 writer.write(response)
         except (asyncio.IncompleteReadError, ConnectionError, asyncio.CancelledError):
             pass
         finally:
+            self._connections.discard(task)
             writer.close()
 
     async def _exchange(self, reader: asyncio.StreamReader) -> bytes | None:
@@ -71,7 +75,7 @@ class ScriptedServer(Script):
         if self.keep_calls:
             self.requests.append(body)
             self.headers.append(headers | {":path": path})
-        reply, completion = await self.play(_call(body))
+        reply, completion = await self.play(_call(body), reader.read)
         if reply.drop:
             return None
         if reply.body is not None:
