@@ -15,6 +15,9 @@ from sidecar.chain.stage import Stage, walk
 from sidecar.chain.version import version
 from sidecar.errors import ConfigError
 
+UNPLANNED_CALLS = 16
+"""The default limit for a chain whose stages declare no calls, in case a custom one asks all the same."""
+
 
 class Step(NamedTuple):
     """What the runner needs to know of a stage, looked up once."""
@@ -84,7 +87,7 @@ class Chain:
         # A repair runs the chain again after masking, and once more after a rewrite.
         most = [*self.plan * (3 if repairs else 1), *(self.rewrite.plan() if self.rewrite else ())]
         if not most:
-            return given
+            return given.model_copy(update={"calls": UNPLANNED_CALLS}) if given.calls is None else given
         if given.usd is not None:
             judges.require_prices(self.judges)
         for unit, least in zip(Amount._fields, judges.minimum(self.plan), strict=True):

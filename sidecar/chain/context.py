@@ -27,6 +27,7 @@ class Resources:
     judges: Gateway
     model_settings: ModelSettings = field(default_factory=ModelSettings)
     pool: Pool | None = None
+    caps_usd: bool = False
     shared: dict[type, Any] = field(default_factory=dict)
     """What the service lends to stages, by type, such as the store of what cascades have learned."""
 
@@ -83,6 +84,10 @@ class Context:
         self._run.asked = True
         if self._run.paced_out:
             raise CheckError("Pacing left this event out, to spread the budget over its window.", "paced")
+        chain = self._run.chain
+        if judge not in chain.judges and (chain.budget.usd is not None or chain.resources.caps_usd):
+            # Planned calls were checked at start. A call with no price would slip past a cap in dollars.
+            chain.resources.judges.require_prices([judge])
         return await self.resources.judges.ask(request, reply, judge, self.tab)
 
     async def run(self, stage: Stage, event: AgentOutput) -> StageResult:

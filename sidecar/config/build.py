@@ -18,7 +18,8 @@ def resources(
     """`patient` waits out a judge's outage, as the service does. `judges` come before the config's own."""
     named = dict(judges or {})
     named |= {name: judge for name, judge in config.judges.items() if name not in named}
-    return Resources(Gateway(named, config.cache, patient), config.models)
+    caps_usd = any(budget.usd is not None for budget in config.budgets)
+    return Resources(Gateway(named, config.cache, patient), config.models, caps_usd=caps_usd)
 
 
 def default_stages(resources: Resources) -> list[str]:
@@ -31,6 +32,6 @@ def engine(config: Config, resources: Resources, chains: Mapping[str, ChainSetti
     if not settings:
         settings = {"default": ChainSettings.model_validate({"stages": default_stages(resources)})}
     built = [Chain(name, chain, resources) for name, chain in settings.items()]
-    if any(budget.usd is not None for budget in config.budgets):
+    if resources.caps_usd:
         resources.judges.require_prices({judge for chain in built for judge in chain.judges})
     return Engine(built, config.verdicts.metadata, config.audit.content_key() if config.audit else None)

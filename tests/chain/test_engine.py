@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sidecar import CheckError, ConfigError, InputError, Stage, StageResult, Verifier, register
+from sidecar.judge.request import Request, Text
 from sidecar.testing import ScriptedJudge
 from tests.support.keys import openai_key
 
@@ -269,3 +270,18 @@ def test_half_a_surrogate_pair_from_a_stage_still_gives_a_verdict_that_can_be_pu
 
     for stage in (Cut(), {"predicate": {"function": lambda output: (False, "\ud800")}}):
         assert json.loads(Verifier(stage).verify(output="x").to_bytes())["outcome"] in ("fail", "unverified")
+
+
+@pytest.mark.parametrize(
+    ("limits", "calls"),
+    [({}, 16), ({"budget": {"usd": 1}}, 0), ({"config": {"budgets": [{"usd": 1, "per": "day"}]}}, 0)],
+)
+def test_a_stage_that_declares_no_calls_cannot_spend_without_limit(limits, calls):
+    class Insatiable(Stage):
+        async def check(self, event, context):
+            while True:
+                await context.ask(Request("Say something.", cache=False), Text)
+
+    judge = ScriptedJudge("Something.")
+    assert Verifier(Insatiable(), judges={"j": judge}, **limits).verify(output="x").outcome == "unverified"
+    assert len(judge.calls) == calls
