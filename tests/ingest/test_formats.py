@@ -224,7 +224,7 @@ def test_a_custom_tool_call_keeps_its_text():
     (event,) = turns(
         [call, envelope("response_item", type="custom_tool_call_output", call_id="c", output="ok")]
     )
-    assert (event.tool_calls[0].arguments, event.tool_calls[0].result) == ("*** Begin", "ok")
+    assert (event.tool_calls[0].arguments, event.tool_calls[0].result) == ({"input": "*** Begin"}, "ok")
 
 
 def places(value, path=()):
@@ -305,3 +305,57 @@ def test_a_long_conversations_turns_are_not_all_held_at_once():
         assert tracemalloc.get_traced_memory()[1] < 10_000_000
     finally:
         tracemalloc.stop()
+
+
+PATCH = "*** Begin Patch"
+FREE_TEXT_CALLS = {
+    "openai": [
+        said("assistant", None, tool_calls=[{"type": "custom", "custom": {"name": "p", "input": PATCH}}])
+    ],
+    "envelopes": [
+        {"type": "response_item", "payload": {"type": "custom_tool_call", "name": "p", "input": PATCH}}
+    ],
+    "chatgpt": [
+        {
+            "mapping": {
+                "a": {
+                    "message": {"author": {"role": "assistant"}, "recipient": "p", "content": {"text": PATCH}}
+                }
+            }
+        }
+    ],
+}
+
+
+@pytest.mark.parametrize("name", FREE_TEXT_CALLS)
+def test_a_tool_that_takes_free_text_has_no_malformed_arguments(name):
+    (event,) = turns(FREE_TEXT_CALLS[name])
+    assert [(call.name, call.arguments) for call in event.tool_calls] == [("p", {"input": PATCH})]
+
+
+@pytest.mark.parametrize(
+    "calls", ['[{"name": "send", "arguments": {"to": "x"}}]', [{"name": "send", "parameters": {"to": "x"}}]]
+)
+def test_calls_keep_their_arguments_however_they_were_saved(calls):
+    (event,) = turns([said("assistant", None, tool_calls=calls)])
+    assert [(call.name, call.arguments) for call in event.tool_calls] == [("send", {"to": "x"})]
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ({"messages": [said("assistant", "Yes.")], "sources": [{"page_content": "No."}]}, "sources"),
+        ({"messages": [said("assistant", None, tool_calls=["send"])]}, "tool_calls"),
+        ({"messages": [{"role": "model", "parts": [{"text": "Yes."}]}]}, "content"),
+    ],
+)
+def test_content_in_an_unknown_shape_is_a_fault_and_not_dropped(row, cause):
+    with pytest.raises(InputError, match=cause):
+        turns([row])
+
+
+def test_an_empty_reply_in_an_export_is_reported():
+    skipped = []
+    turns([{"chat_messages": [{"sender": "assistant", "text": ""}]}], skipped=skipped)
+    turns([{"mapping": {"a": {"message": {"author": {"role": "assistant"}}}}}], skipped=skipped)
+    assert [each.reason for each in skipped].count("an empty reply") == 2

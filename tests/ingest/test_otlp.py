@@ -162,6 +162,28 @@ def test_our_own_spans_and_their_children_are_never_verified():
     assert traces.passes_over(child) == "own_span"
 
 
+def test_an_agent_that_answers_a_retry_request_under_our_span_is_verified():
+    traces = Traces(10**6)
+    take(traces, span(1, {}, spanId=ROOT, name="verify default"), scope="verdict-sidecar")
+    (retry,) = take(traces, chat(2)).answers
+    assert traces.passes_over(retry) is None
+
+
+def test_an_agents_span_with_other_calls_or_a_cut_output_repeats_nothing():
+    def calling(number, name, operation):
+        output = [{"role": "assistant", "parts": [{"type": "tool_call", "name": name, "arguments": "{}"}]}]
+        return chat(number, "", {"gen_ai.operation.name": operation, "gen_ai.output.messages": output})
+
+    cut = chat(4, "", {"gen_ai.operation.name": "invoke_agent", "gen_ai.output.messages": '[{"ro'})
+    found = events(
+        calling(1, "read", "chat"),
+        calling(2, "read", "invoke_agent"),
+        calling(3, "wipe", "invoke_agent"),
+        cut,
+    )
+    assert [event.id[-1] for event in found] == ["1", "3", "4"]
+
+
 @pytest.mark.parametrize(("written", "expected"), [FORMATS, FORMATS[::-1]])
 def test_the_wrong_encoding_names_the_right_one(written, expected):
     with pytest.raises(InputError, match=f"the format may be {written}"):

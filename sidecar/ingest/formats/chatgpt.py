@@ -10,7 +10,7 @@ from sidecar.events.reading import as_text, role_named
 from sidecar.ingest.conversation import Conversation
 from sidecar.ingest.formats.branches import branch
 from sidecar.ingest.formats.reader import Reader, Turn
-from sidecar.ingest.values import as_object, first, objects, read_time
+from sidecar.ingest.values import as_object, first, objects, parse, read_time
 
 # U+E200 and U+E201 enclose a reference. The other marks stand around text that is shown.
 # Only brackets with a dagger or bare numbers are citations: Chinese and Japanese use them for headings.
@@ -67,13 +67,15 @@ class ChatGPT(Reader):
             talk.hear("system", "\n".join(filter(None, map(as_text, given if any(given) else notes))))
         elif role == "assistant" and message.get("recipient") not in (None, "all"):
             self._last_call = key
-            self.call(talk, key, message["recipient"], text)
+            self.call(talk, key, message["recipient"], _arguments(text))
         elif metadata.get("is_visually_hidden_from_conversation"):
             self.skip("a hidden message")
         elif role == "user":
             talk.hear("user", text)
         elif kind in _REASONING or message.get("channel") == "analysis":
             self.skip("the model's reasoning")
+        elif role == "assistant" and not text.strip():
+            self.skip("an empty reply")
         elif role == "assistant":
             model = metadata.get("model_slug") or self.row.get("default_model_slug")
             self.reply(
@@ -111,6 +113,14 @@ def _text(content: dict[str, Any]) -> str:
     # An object is an image or a file, or speech with its transcript in `text`.
     texts = [part.get("text") if isinstance(part, dict) else part for part in parts]
     return "\n".join([as_text(text) for text in texts if text])
+
+
+def _arguments(text: str) -> Any:
+    """Most of ChatGPT's tools take code or a query, which is not malformed JSON."""
+    with contextlib.suppress(InputError):
+        if isinstance(parsed := parse(text), dict):
+            return parsed
+    return {"input": text}
 
 
 def _uncited(text: str) -> str:

@@ -54,7 +54,9 @@ class ClaudeExport(Reader):
             self.call(talk, *call)
         for result in results:
             talk.result(*result)
-        if role == "assistant":
+        if role == "assistant" and not (text.strip() or calls):
+            self.skip("an empty reply")
+        elif role == "assistant":
             self.reply(talk, text, id=message.get("uuid"), time=message.get("created_at"))
         elif role in ("user", "system"):
             talk.hear(role, text)

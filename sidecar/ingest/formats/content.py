@@ -2,7 +2,12 @@
 
 from typing import Any, NamedTuple
 
+from pydantic import ValidationError
+
+from sidecar.errors import InputError
+from sidecar.events.output import ToolCall
 from sidecar.events.reading import as_text, result_text
+from sidecar.events.wire import explain
 
 _CALLS = ("tool_use", "server_tool_use", "mcp_tool_use")
 _HIDDEN = ("thinking", "redacted_thinking", "reasoning", "reasoning_text", "summary_text")
@@ -34,3 +39,12 @@ def read_content(content: Any, separator: str = "\n") -> Content:
             text = part.get("text", part.get("refusal", part if kind is None else None))
             texts.append(as_text(text.get("value", text) if isinstance(text, dict) else text))
     return Content(separator.join(filter(None, texts)), tuple(calls), tuple(results))
+
+
+def read_call(made: Any) -> tuple[Any, Any, Any]:
+    """A call in any provider's form, as `Content.calls` has it. An event's own calls are read the same way."""
+    try:
+        call = ToolCall.model_validate(made)
+    except ValidationError as error:
+        raise InputError(f"tool_calls: {explain(error)}") from None
+    return call.id, call.name, call.arguments

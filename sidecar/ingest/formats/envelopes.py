@@ -7,7 +7,7 @@ from typing import Any
 from sidecar.errors import InputError
 from sidecar.events.reading import as_text, result_text, role_named
 from sidecar.ingest.conversation import Conversation
-from sidecar.ingest.formats.content import read_content
+from sidecar.ingest.formats.content import read_call, read_content
 from sidecar.ingest.formats.reader import LogReader, Skipped
 from sidecar.ingest.settings import IngestSettings
 from sidecar.ingest.values import as_object, first
@@ -65,7 +65,8 @@ class Envelopes(LogReader):
         elif kind.endswith("_call"):
             name = item.get("name") or kind.removesuffix("_call")
             id = first(item, "call_id", "id") or f"row-{self.position}"
-            self.call(talk, id, name, first(item, "arguments", "input", "action"))
+            arguments = first(item, "arguments", "input", "action")
+            self.call(talk, *read_call({"type": kind, "id": id, "name": name, "arguments": arguments}))
         elif kind.endswith("_output"):
             talk.result(item.get("call_id"), result_text(item.get("output")))
         else:

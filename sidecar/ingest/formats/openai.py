@@ -6,13 +6,14 @@ from typing import Any
 from sidecar.errors import InputError
 from sidecar.events.reading import result_text, role_named
 from sidecar.ingest.conversation import Conversation
-from sidecar.ingest.formats.content import read_content
+from sidecar.ingest.formats.content import read_call, read_content
 from sidecar.ingest.formats.reader import LogReader, Turn
-from sidecar.ingest.values import as_object, first, objects, parse
+from sidecar.ingest.values import as_object, first, parse
 
 _TIMES = ("time", "timestamp", "created_at", "created", "create_time")
 _CONVERSATIONS = ("conversation_id", "conversation", "session_id", "thread_id")
 _SHARED = ("agent", "model", "tenant", "metadata")
+_NOT_CONTENT = ("parts", "text", "message", "value")
 
 
 class OpenAIMessages(LogReader):
@@ -32,9 +33,7 @@ class OpenAIMessages(LogReader):
             raise InputError("neither `messages` nor `role`")
 
     def _conversation(self, row: dict[str, Any]) -> Iterator[Turn]:
-        messages = row["messages"]
-        if isinstance(messages, str):  # as a database export writes a JSON column
-            messages = parse(messages)
+        messages = _column(row["messages"])
         if not isinstance(messages, list):
             raise InputError("messages: not a list")
         # Turn ids come from the row, since several rows may belong to one conversation.
@@ -61,15 +60,19 @@ class OpenAIMessages(LogReader):
             talk.offer(tools)
 
     def _sources(self, talk: Conversation, row: dict[str, Any]) -> None:
-        sources = row.get("sources")
-        for source in sources if isinstance(sources, list) else [sources]:
+        for source in _items(row.get("sources")):
             fields = as_object(source)
-            talk.source(fields.get("id"), fields.get("text", source))
+            if not isinstance(text := fields.get("text", source), str):
+                # Without its evidence the turn would pass, with nothing to ground it in.
+                raise InputError("sources: each must be text, or have `text`")
+            talk.source(fields.get("id"), text)
 
     def _message(self, talk: Conversation, message: dict[str, Any], id: Any) -> None:
         role = role_named(message.get("role"))
         if role is None:
             raise InputError("role: not system, developer, user, assistant, tool or function")
+        if message.get("content") is None and first(message, *_NOT_CONTENT):
+            raise InputError("content: required; the message has its text under another name")
         if role == "tool":
             talk.result(message.get("tool_call_id"), result_text(message.get("content")))
             return
@@ -89,11 +92,17 @@ class OpenAIMessages(LogReader):
         for call in calls:
             if str(call[0]) not in answered:
                 self.call(talk, *call)
-        listed = message.get("tool_calls") or message.get("function_call")
+        listed = _column(message.get("tool_calls") or message.get("function_call") or None)
         if not (text.strip() or calls or listed):
             self.skip("an empty reply")
-        for made in objects(listed if isinstance(listed, list) else [listed]):
-            function = as_object(made.get("function") or made.get("custom")) or made
-            self.call(
-                talk, made.get("id"), function.get("name"), first(function, "arguments", "input", "args")
-            )
+        for made in _items(listed):
+            self.call(talk, *read_call(made))
+
+
+def _column(value: Any) -> Any:
+    """A database's export writes a JSON column as text."""
+    return parse(value) if isinstance(value, str) else value
+
+
+def _items(value: Any) -> list[Any]:
+    return [item for item in (value if isinstance(value, list) else [value]) if item]

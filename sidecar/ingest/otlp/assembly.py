@@ -73,7 +73,9 @@ class Traces:
         passed: Counter[str] = Counter()
         for span in spans:
             if names.SCOPE in (span.scope, span.resource.get("service.name")):
-                _note(self._own, span.span_id)
+                # Retry requests and verdicts carry the verdict's span on, so its children may be an agent's.
+                if not span.name.startswith("verify "):
+                    _note(self._own, span.span_id)
                 passed[OWN] += 1
                 continue
             attributes = Attributes(span.attributes)
@@ -101,7 +103,7 @@ class Traces:
         if answer.span.parent_id in self._own:
             return OWN  # someone else's instrumentation, around our call to a judge
         trace = self._traces.get(answer.span.trace_id)
-        if answer.of_agent and trace and _said(answer) in trace.said:
+        if answer.of_agent and trace and (said := _said(answer)) and said <= trace.said:
             return REPEATED
         return None
 
@@ -158,8 +160,9 @@ class Traces:
         if span.trace_id:
             trace = self._trace(span.trace_id)
             trace.last_answer = max(trace.last_answer, span.end)
-            trace.said.update(_said(answer) for answer in answers if not answer.of_agent)
-            self._grow(trace, 100 * len(answers))
+            known = len(trace.said)
+            trace.said.update(*(_said(answer) for answer in answers if not answer.of_agent))
+            self._grow(trace, 100 * (len(trace.said) - known))
 
     def _keep_sources(self, span: Span, content: Content, flaw: str | None) -> bool:
         evidence = [(id, text) for id, text in content.evidence if text.strip()]
@@ -194,8 +197,10 @@ def _note(ids: OrderedDict[str, None], id: str) -> None:
         ids.popitem(last=False)
 
 
-def _said(answer: Answer) -> int:
-    return hash((answer.fields["output"] or "").strip())
+def _said(answer: Answer) -> set[int]:
+    """A hash of its text, and of each of its calls."""
+    calls = (as_text(made.get("function", made)) for made in answer.fields["tool_calls"] or ())
+    return {hash(part) for part in ((answer.fields["output"] or "").strip(), *calls) if part}
 
 
 def _content(attributes: Attributes) -> Content | None:
