@@ -15,7 +15,7 @@ class SignalStatus(Wire):
     signal: str
     title: str
     state: State
-    """`recurring` is a change like one at this hour on an earlier day, for which no alert was sent."""
+    """`recurring` is a change like one at this hour on earlier days or weeks, for which no alert was sent."""
     category: str | None = None
     chain: str | None = None
     reference: float | None = None

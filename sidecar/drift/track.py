@@ -112,7 +112,7 @@ class Track:
             if not names or watch.name in names:
                 self.recent[:, column] = np.nan
                 watch.relearn(self.detectors, rules.reference)
-                watch.episode, watch.labels, watch.day = None, [], None
+                watch.episode, watch.labels, watch.day, watch.spells = None, [], None, []
 
     def _end_slot(self, ended: int, begun: int) -> None:
         for watch in self.watches:

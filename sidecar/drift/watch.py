@@ -4,12 +4,15 @@ from dataclasses import dataclass, field
 from math import sqrt
 from typing import Annotated, Any, NamedTuple, TypeVar
 
+import numpy as np
 from pydantic import Field, GetPydanticSchema
 
+from sidecar.drift.arrays import Array
 from sidecar.drift.catalogue import KINDS, Kind, kind_of, summary
 from sidecar.drift.day import LONGEST_CYCLE, SLOT_SECONDS, Day
 from sidecar.drift.detectors import FRESH, HELD, SLOT, Detectors, Lead, Level, angle
 from sidecar.drift.status import State
+from sidecar.drift.week import Spell, weekly_shift, with_spell
 from sidecar.events.drift import DriftAlert
 
 T = TypeVar("T")
@@ -44,7 +47,10 @@ class Episode:
     turned: bool = False
     told: bool = False
     withheld: DriftAlert | None = None
-    """While the signal does no more than it usually does at this time of day."""
+    """While the signal does no more than it usually does at this time of the day or the week."""
+    shifts: Array | None = None
+    """Once it has settled: how far each of the signal's rates went."""
+    weekly: bool = False
 
 
 @dataclass(slots=True)
@@ -58,6 +64,7 @@ class Watch:
     last_seen: int = 0
     episode: Episode | None = None
     day: Day | None = None
+    spells: list[Spell] = field(default_factory=list)
     kind: Derived[Kind] = KINDS["length"]
     key: Derived[str] = ""
     rows: Derived[slice] = field(default_factory=lambda: slice(0))
@@ -135,6 +142,7 @@ class Watch:
                 return None
         start = None if now is None else now - lead.seconds
         told = episode is not None and episode.told
+        self._end_episode(now)
         episode = Episode(normal, lead.row, 1 if shift > 0 else -1, abs(shift), start, start, told=told)
         self.episode, episode.withheld = episode, alert
         return self._released(episode, abs(shift), lead.weight, now, rules)
@@ -164,10 +172,12 @@ class Watch:
         surely_back = away + 2 / sqrt(level.weight) < max(rules.min_shift, episode.size / 4)
         if surely_back or (episode.turned and away < episode.size / 2):
             detectors.restart(self.rows, episode.normal)
-            self.episode, self.left = None, rules.reference
+            self._end_episode(now)
+            self.left = rules.reference
             return None
         if not episode.settled:
             episode.size, episode.settled = max(away, 0), True
+            episode.shifts = (level.angles() - episode.normal.angles()).astype(np.float32)
         today = now is not None and episode.start is not None and now - episode.start < LONGEST_CYCLE
         latest = held if held.weight and today else level
         away = _away(episode, latest)
@@ -178,6 +188,14 @@ class Watch:
         episode.checked = now
         return alert
 
+    def _end_episode(self, now: float | None) -> None:
+        episode, self.episode = self.episode, None
+        if episode is None or episode.start is None or episode.shifts is None or now is None:
+            return
+        # Those that the daily profile accounts for would crowd out the rest.
+        if episode.told or episode.weekly:
+            self.spells = with_spell(self.spells, Spell(episode.start, now, episode.shifts))
+
     def _released(
         self,
         episode: Episode,
@@ -187,7 +205,7 @@ class Watch:
         rules: Rules,
         again: bool = False,
     ) -> DriftAlert | None:
-        """The withheld alert, unless the time of day accounts for a shift of `away`."""
+        """The withheld alert, unless the time of the day or the week accounts for a shift of `away`."""
         if episode.withheld is None:
             return None
         usual = 0.0
@@ -197,6 +215,8 @@ class Watch:
             # A peak shorter than a slot shows there diluted.
             lasted = now - episode.start
             usual *= 2.5 if lasted < SLOT_SECONDS else 1 if lasted < LONGEST_CYCLE else 0
+        if now is not None and (weekly := weekly_shift(self.spells, episode.row, episode.side, now)):
+            usual, episode.weekly = max(usual, weekly), True
         if (usual or again) and away < usual + rules.min_shift + 3 / sqrt(weight):
             return None
         alert, episode.withheld, episode.told = episode.withheld, None, True

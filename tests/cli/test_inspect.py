@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from sidecar.cli import app
 from sidecar.config import load
-from sidecar.errors import InputError
+from sidecar.errors import ConfigError, InputError
 from sidecar.service.inspection.inspect import inspect_file
 from sidecar.service.inspection.judging import prepare
 from sidecar.testing import ScriptedJudge, ScriptedServer
@@ -204,6 +204,23 @@ def test_a_budget_that_runs_out_covers_the_windows_alike(saved):
     known = [window.judged["safety"].known for window in found.windows]
     assert min(known) > 0 and max(known) - min(known) <= 2 and max(known) < 25
     assert "budget" in found.notes[-1]
+
+
+@pytest.mark.parametrize("pace", [False, True])
+def test_the_configs_budgets_hold_too(saved, pace):
+    config, judge = (
+        load({"budgets": [{"tokens": 12_000, "per": "month", "pace": pace}]}),
+        ScriptedJudge(rating),
+    )
+    path = saved(row | {"input": row["id"]} for row in events(300))
+    found = inspect_file(path, config, semantic=False, judge=prepare(config, None, None, {"scripted": judge}))
+    assert 0 < judge.usage.input_tokens + judge.usage.output_tokens <= 12_000
+    assert "12,000 tokens per month" in found.notes[-1]
+
+
+def test_a_budget_in_dollars_refuses_a_judge_without_a_price():
+    with pytest.raises(ConfigError, match="price"):
+        prepare(load({"budgets": [{"usd": 1, "per": "day"}]}), None, None, {"scripted": ScriptedJudge()})
 
 
 def test_a_judge_is_asked_only_with_the_flag_and_garbage_is_no_rating(saved, tmp_path):

@@ -147,6 +147,30 @@ def test_a_cycle_does_not_hide_an_incident(incident):
     assert len([alert for alert in alerts if alert.time.timestamp() > 3 * DAY]) == 1
 
 
+def weekends(day):
+    return 0.3 if day % 7 >= 5 else 0.03
+
+
+def alert_days(rate, count, per_day=700, seed=0):
+    return [alert.time.timestamp() / DAY for alert in watch(days(rate, count, per_day, seed))]
+
+
+def test_a_weekly_cycle_alerts_in_its_first_two_weeks_only():
+    assert [int(day) for day in alert_days(weekends, 35)] == [5, 12]
+
+
+@pytest.mark.parametrize(
+    "incident",
+    [
+        pytest.param(lambda day: 0.3 * (23.2 < day < 23.8), id="on another day"),
+        pytest.param(lambda day: 0.95 * (19 < day < 21), id="far larger"),
+        pytest.param(lambda day: 0.3 * (day > 19), id="that does not end"),
+    ],
+)
+def test_a_weekly_cycle_does_not_hide_an_incident(incident):
+    assert len(alert_days(lambda day: max(weekends(day), incident(day)), 25)) == 3
+
+
 def judged(version, failing, count=3000):
     chance = random.Random(1)
 

@@ -92,10 +92,13 @@ def prepare(config: Config, usd: float | None, tokens: int | None, judges: Any =
     if not (config.judges or judges):
         raise ConfigError("There is no judge: name one in the config, or set a provider's key.")
 
+    # Pacing draws among events, and an inspection is a single one.
+    budgets = [budget.model_copy(update={"pace": False}) for budget in config.budgets]
+    unpaced = config.model_copy(update={"budgets": budgets})
+
     def verifier(usd: float | None) -> Verifier:
         budget = EventBudget(usd=usd, tokens=tokens or DEFAULT_TOKENS, calls=100_000, seconds=_SECONDS)
-        plain = config.model_copy(update={"budgets": []})
-        return Verifier(_Ratings(), config=plain, judges=judges, budget=budget, on_fail="reject")
+        return Verifier(_Ratings(), config=unpaced, judges=judges, budget=budget, on_fail="reject")
 
     try:
         return verifier(DEFAULT_USD if usd is None else usd)
