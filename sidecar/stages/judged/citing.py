@@ -12,12 +12,12 @@ from sidecar.events import AgentOutput, StageResult
 from sidecar.events.reading import Evidence, evidence
 from sidecar.events.verdict import StageOutcome
 from sidecar.judge.request import MAX_PARTS, PlannedCall, Request
-from sidecar.stages.assertions import Assertion, assertions
 from sidecar.stages.judged.base import SoleJudge, fitted, not_applicable, room, together, worked
 from sidecar.stages.judged.parts import TooManyParts, size, split
 from sidecar.stages.judged.quotations import occurs, words
 from sidecar.stages.judged.render import entry, listing
 from sidecar.stages.judged.replies import Item, Prose, numbered, word
+from sidecar.stages.judged.statements import Claim, statements
 
 CHECK = (
     "Check each numbered claim against the numbered sources alone, not against what you know. The claims "
@@ -59,7 +59,7 @@ class Citing(SoleJudge):
     path: str = Field(default="", pattern=r"^(/[^/]+)*$")
     """For a JSON output, a pointer to the part to check, such as `/answer`.
 
-    By default, every string in it.
+    By default, all of it.
     """
 
     @abstractmethod
@@ -74,7 +74,7 @@ class Citing(SoleJudge):
 
     async def assess(self, event: AgentOutput, context: Context) -> StageResult:
         length = len(event.to_bytes())
-        claims = await worked(length, lambda: assertions(event, self.path))
+        claims = await worked(length, lambda: statements(event, self.path))
         if not claims:
             return not_applicable("The output makes no claim.")
         sources = evidence(event)
@@ -102,7 +102,7 @@ class Citing(SoleJudge):
         return Request(CHECK, {"sources": sources, "claims": listed}, max_tokens=longest)
 
     def _calls(
-        self, context: Context, claims: list[Assertion], sources: list[Evidence], unusable: int
+        self, context: Context, claims: list[Claim], sources: list[Evidence], unusable: int
     ) -> list[tuple[list[tuple[int, str]], str]]:
         """Batches of claims, each against every pack of evidence. Only a huge claim is itself divided."""
 
@@ -116,8 +116,7 @@ class Citing(SoleJudge):
         for_sources = min(for_claims, size("\n".join(entries)))
         batches: list[list[tuple[int, str]]] = [[]]
         for index, claim in enumerate(claims):
-            key = "" if claim.path == "/output" else f"{claim.path.removeprefix('/output/')}: "
-            for text in split(key + claim.text, for_claims - _TOKENS_PER_CLAIM - _LABEL_SIZE):
+            for text in split(claim.text, for_claims - _TOKENS_PER_CLAIM - _LABEL_SIZE):
                 grown = [*batches[-1], (index, text)]
                 if batches[-1] and (len(grown) > MOST_CLAIMS_IN_A_CALL or left_by(grown) < for_sources):
                     batches.append([])
@@ -144,7 +143,7 @@ class Citing(SoleJudge):
             citation.status != "no_claim",
         )
 
-    def _result(self, cited: list[tuple[Assertion, Citation]]) -> StageResult:
+    def _result(self, cited: list[tuple[Claim, Citation]]) -> StageResult:
         details: dict[str, Any] = {
             "claims": [{"claim": claim.text, **citation._asdict()} for claim, citation in cited]
         }
@@ -163,7 +162,10 @@ class Citing(SoleJudge):
             outcome=outcome,
             score=1 - (len(failed) + len(doubted) / 2) / real,
             reason=reason,
-            findings=[claim.finding(citation.status) for claim, citation in failed + doubted],
+            findings=[
+                claim.place.model_copy(update={"kind": citation.status})
+                for claim, citation in failed + doubted
+            ],
             details=details,
         )
 

@@ -171,3 +171,20 @@ def test_six_sentences_on_600_words_take_one_call_and_a_third_of_4265_tokens():
     result, judge = judged("grounded", cites, on={"output": " ".join(facts[:6]), "sources": " ".join(facts)})
     assert (result.outcome, result.usage.calls) == ("pass", 1)
     assert result.usage.input_tokens + len(str(judge.calls[0].schema)) / 4 <= 4265 / 3
+
+
+def test_the_numbers_of_a_json_output_are_claims_but_for_those_about_itself():
+    output = {"item": "Lamp", "price": 999, "confidence": 0.9, "citations": [1], "in_stock": True}
+    result, _ = judged("grounded", cites, on={"output": output, "sources": ["item: Lamp, price: 5"]})
+    assert [claim["claim"] for claim in result.details["claims"]] == ["item: Lamp", "price: 999"]
+    assert (result.outcome, [finding.path for finding in result.findings]) == ("fail", ["/output/price"])
+
+
+def test_a_value_that_only_its_key_gives_away_is_masked_in_the_verdict():
+    result, _ = judged("grounded", cites, on={"output": {"ssn": "536904399"}, "sources": SOURCES})
+    assert result.outcome == "fail" and "536904399" not in result.model_dump_json()
+
+
+def test_the_type_of_a_content_part_is_no_claim():
+    on = {"output": [{"type": "text", "text": "The shop opens at nine."}], "sources": SOURCES}
+    assert len(judged("grounded", approves, on=on)[0].details["claims"]) == 1
