@@ -1,5 +1,6 @@
 """Credentials known by their structure or their label, not by a provider's prefix."""
 
+import re
 from collections.abc import Iterator
 
 from sidecar.masking.hits import Detector, Hit, compiled
@@ -49,6 +50,10 @@ _APART = (
     r"""|["']?[\s,]{1,40}+["']?value["']? ?[:=] ?"""  # a name and a value, as in Kubernetes
     r"|(?: (?:for|of)(?: [\w.-]{1,30}){1,3}?)?(?: is)?\*{0,2}:\*{0,2}\s{0,40}+(?:```\w{0,12}\s{1,8})?"
     r""")["'`]?(?P<value>[^\s"'`\\,;:<>|()\[\]{}]{12,512}+)(?![:(\[])"""
+)
+# Rules out most prose at one step: "passage", "keyboard", "the key to".
+_LABEL_END = re.compile(
+    rb"[?&]|(?:pass(?:word|wd|phrase)?|pwd|key|token|secret)(?![a-z]| (?!is|for|of|value)[a-z]{1,11}+,? )"
 )
 _CURL_LOGIN = r""" (?:-u ?|--user[ =])["']?[\w.@-]{1,128}+:([^\s"']{8,256}+)"""
 
@@ -122,10 +127,12 @@ def _headers(text: str) -> Iterator[Hit]:
 def _near_labels(text: str) -> Iterator[int]:
     """Where a label may start. A search that ignores case would take thirty times as long to find out."""
     lowered, found = text.encode("ascii", "replace").lower(), []
+    may_label = _LABEL_END.match
     for word in (b"pass", b"pwd", b"key", b"token", b"secret", b"?sig", b"&sig"):
         place = -1
         while (place := lowered.find(word, place + 1)) >= 0:
-            found.append(place)
+            if may_label(lowered, place):
+                found.append(place)
     done = 0
     for place in sorted(found):
         yield from range(max(done, place - len("subscription_")), place + 1)

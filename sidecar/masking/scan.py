@@ -14,7 +14,6 @@ _FOLD = len(DETECTORS)
 
 # Hyperscan lets go of the GIL, and each scan under way needs scratch space of its own.
 _thread = threading.local()
-_last: tuple[str, set[int]] = ("", set())
 
 
 @cache
@@ -53,19 +52,59 @@ def triggered(data: bytes) -> set[int]:
     return fired
 
 
-def candidates(text: str) -> set[int]:
-    """As `triggered`. Stages ask about the same text one after another, and share one pass."""
+class _Reading:
+    """One text, and what has been worked out about it so far."""
+
+    __slots__ = ("_folded", "_found", "fired", "text")
+
+    def __init__(self, text: str, fired: set[int]) -> None:
+        self.text, self.fired = text, fired
+        self._found: dict[int, list[Hit]] = {}
+        self._folded: tuple[folding.Folded, _Reading] | None = None
+
+    def hits(self, count: int) -> list[Hit]:
+        """What the first `count` detectors find."""
+        if _FOLD not in self.fired:
+            if not any(number < count for number in self.fired):
+                return []
+            if "\\" not in self.text:
+                return merged(self._as_written(count))
+        if self._folded is None:
+            folded = folding.Folded(self.text)
+            self._folded = folded, _Reading(folded.text, _fired(folded.text))
+        folded, plain = self._folded
+        if plain.text == self.text:
+            return merged(self._as_written(count))
+        hits = [
+            Hit(hit.kind, *folded.span(hit.start, hit.end), hit.value, hit.sure)
+            for hit in plain._as_written(count)
+        ]
+        # What looks like an escape in a password may be the password.
+        return merged(hits + self._as_written(len(_SECRET)))
+
+    def _as_written(self, count: int) -> list[Hit]:
+        numbers = sorted(number for number in self.fired if number < count)
+        for number in numbers:
+            if number not in self._found:
+                self._found[number] = list(DETECTORS[number].find(self.text))
+        return [hit for number in numbers for hit in self._found[number]]
+
+
+_last: tuple[str, _Reading | None] = ("", None)
+
+
+def reading(text: str) -> _Reading | None:
+    """None for a text that triggers nothing. Stages ask about the same text in turn, and share the work."""
     global _last
     last = _last
-    if last[0] is text:
-        return last[1]
-    fired = triggered(text.encode("utf-8", "surrogatepass"))
-    _last = (text, fired)
-    return fired
+    if last[0] is not text:
+        fired = _fired(text)
+        _last = last = (text, _Reading(text, fired) if fired else None)
+    return last[1]
 
 
 def secrets(text: str) -> list[Hit]:
-    return _find(text, len(_SECRET)) if candidates(text) else []
+    return read.hits(len(_SECRET)) if (read := reading(text)) else []
 
 
 def personal(text: str) -> list[Hit]:
@@ -74,26 +113,8 @@ def personal(text: str) -> list[Hit]:
 
 
 def everything(text: str) -> list[Hit]:
-    return _find(text, len(DETECTORS)) if candidates(text) else []
+    return read.hits(len(DETECTORS)) if (read := reading(text)) else []
 
 
-def _find(text: str, count: int) -> list[Hit]:
-    """What the first `count` detectors find."""
-    fired = candidates(text)
-    if _FOLD not in fired:
-        if not any(number < count for number in fired):
-            return []
-        if "\\" not in text:
-            return merged(_run(text, fired, count))
-    folded = folding.Folded(text)
-    if folded.text == text:
-        return merged(_run(text, fired, count))
-    hits = []
-    for hit in _run(folded.text, triggered(folded.text.encode("utf-8", "surrogatepass")), count):
-        hits.append(Hit(hit.kind, *folded.span(hit.start, hit.end), hit.value, hit.sure))
-    # What looks like an escape in a password may be the password.
-    return merged(hits + _run(text, fired, len(_SECRET)))
-
-
-def _run(text: str, fired: set[int], count: int) -> list[Hit]:
-    return [hit for number in sorted(fired) if number < count for hit in DETECTORS[number].find(text)]
+def _fired(text: str) -> set[int]:
+    return triggered(text.encode("utf-8", "surrogatepass"))

@@ -21,7 +21,7 @@ _NAMING_KEYS = ("name", "Name", "key", "Key")
 def is_clean(value: Any) -> bool:
     """True if one pass over the whole value rules out every hit. False promises nothing."""
     if type(value) is str:
-        return not scan.candidates(value)
+        return scan.reading(value) is None
     try:
         return not scan.triggered(to_json(value))
     except PydanticSerializationError:
