@@ -30,7 +30,8 @@ JudgeSource = JudgeSettings | Judge | Mapping[str, Any] | str
 class Verifier:
     """Runs `stages`, or else the chains of `config`, or else the default chain.
 
-    A stage is an object, a name, or `{name: options}`. `on_fail`, `on_uncertain` and `budget` apply to every
+    A stage is an object, a name, or `{name: options}`. `judges` are models, or judges by name.
+    `on_fail`, `on_uncertain` and `budget` apply to every
     chain. Each verdict goes to the `sinks`, and an escalated one to `on_escalate` too.
     """
 
@@ -38,7 +39,7 @@ class Verifier:
         self,
         *stages: Stage | str | Mapping[str, Any],
         config: ConfigSource = None,
-        judges: Mapping[str, JudgeSource] | None = None,
+        judges: Mapping[str, JudgeSource] | Sequence[str] | None = None,
         on_fail: str | None = None,
         on_uncertain: str | None = None,
         budget: EventBudget | Mapping[str, float] | None = None,
@@ -50,7 +51,9 @@ class Verifier:
         self._on_escalate = on_escalate
         given = {"on_fail": on_fail, "on_uncertain": on_uncertain, "budget": budget}
         self._changes = {name: value for name, value in given.items() if value is not None}
-        named = {name: _judge(name, judge) for name, judge in (judges or {}).items()}
+        if not isinstance(judges, Mapping):
+            judges = {model: model for model in ([judges] if isinstance(judges, str) else judges or ())}
+        named = {name: _judge(name, judge) for name, judge in judges.items()}
         self.resources = build.resources(self.config, patient=False, judges=named)
         if self.config.budgets:
             from sidecar.budget.pool import local_pool
