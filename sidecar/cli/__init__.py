@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+import threading
 from pkgutil import resolve_name
 from typing import Annotated, Any
 
@@ -85,6 +86,17 @@ def sidecar(
 
 
 def main() -> None:
+    try:
+        _run()
+    except SystemExit as ending:
+        # A stop does not wait for the drift model, and a thread inside its runtime would abort Python's own exit.
+        if any(thread.name == "sidecar-drift-model" for thread in threading.enumerate()):
+            sys.stdout.flush()
+            os._exit(int(ending.code or 0))
+        raise
+
+
+def _run() -> None:
     # It warns of every retry. What it gives up on reaches the user as an error of ours.
     logging.getLogger("aiokafka").setLevel(logging.CRITICAL)
     try:
