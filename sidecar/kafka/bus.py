@@ -212,9 +212,12 @@ class Bus:
             for name, topic in wanted.items():
                 if topic.ordered and name in found and len(found[name]["partitions"]) != 1:
                     raise BrokerError(f"The topic {name} must have exactly one partition.")
-            # Without the DescribeConfigs ACL, the writer learns a lower limit from a refusal.
-            for name, config in (await self.configs(admin, wanted, ["max.message.bytes"])).items():
-                self._limits[name] = int(config.get("max.message.bytes", DEFAULT_LIMIT))
+            await self._learn_limits(admin, wanted)
+
+    async def _learn_limits(self, admin: Any, names: Iterable[str]) -> None:
+        """Needs the DescribeConfigs ACL. Without it, the writer learns a lower limit from a refusal."""
+        for name, config in (await self.configs(admin, names, ["max.message.bytes"])).items():
+            self._limits[name] = int(config.get("max.message.bytes", DEFAULT_LIMIT))
 
     async def _create(self, admin: Any, missing: Mapping[str, Topic], optional: Collection[str]) -> None:
         refused = await self.ask_to_create(admin, missing)

@@ -19,7 +19,7 @@ _READ = {
     "monitor": [topics.SIGNALS, topics.MONITOR_STATE],
     "review": [
         topics.INPUT, topics.VERDICTS, topics.ESCALATIONS, topics.REVIEWS, topics.RETRY_WAITS,
-        topics.REVIEW_STATE, topics.REVIEW_CLAIMS, topics.DRIFT, topics.MONITOR_STATE,
+        topics.REVIEW_STATE, topics.REVIEW_CLAIMS, topics.DRIFT, topics.MONITOR_STATE, topics.DEAD_LETTERS,
     ],
     "audit": [topics.VERDICTS, topics.REVIEWS, topics.AUDIT],
 }  # fmt: skip
@@ -101,12 +101,14 @@ def _on_topics(runtime: Runtime, role: str) -> Iterator[Acl]:
     config, read, write = runtime.config, set(_READ[role]), set(_WRITE[role])
     if role == "verify" and config.ingest.gate.enabled:
         write.add(topics.INPUT)
+    # The console's judged inspection spends too.
+    shared = {topics.LEDGER} if role == "review" and config.judges and config.console.enabled else set()
     if role == "verify" or (role == "review" and _retries(config)):
-        shared = {topics.LEDGER}
+        shared.add(topics.LEDGER)
         if any(_has_cascade(chain.stages) for chain in config.chains.values()):
             shared.add(topics.LEARNING)
             write.add(topics.DRIFT)
-        read, write = read | shared, write | shared
+    read, write = read | shared, write | shared
     operations: dict[Operation, set[Topic]] = {"Read": read, "Write": write, "DescribeConfigs": write}
     for name, topic in runtime.topics().items():
         yield from (Acl("topic", name, operation) for operation, on in operations.items() if topic in on)

@@ -335,3 +335,17 @@ def test_the_doctor_names_missing_acls_and_topics(secured, site):
         f"Missing or hidden, and we may not create them: {missing}.",
     ]
     assert done.returncode == 1
+
+
+async def test_a_wrong_advertised_address_is_named(secured):
+    bus, dead = bus_for(secured.settings("ASTRAY")), f"127.0.0.1:{secured.broker.dead.getsockname()[1]}"
+    assert list(await bus.unreachable()) == [dead]
+    with pytest.raises(BrokerError, match=f"{dead}.*advertised.listeners"):
+        await bus.ensure({"any": INPUT})
+
+
+def test_with_create_on_the_prefix_the_service_makes_its_topics(secured, site):
+    config = load(site.config(**as_role(secured, site, "monitor", {})))
+    secured.grant(config.kafka.sasl.username, [Acl("topic", f"{site.prefix}.", "Create", prefixed=True)])
+    asyncio.run(access.admit(Runtime(config, ("monitor",))))
+    assert site.topic("monitor-state") in site.admin.list_topics(timeout=30).topics

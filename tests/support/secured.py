@@ -4,6 +4,7 @@ import base64
 import contextlib
 import ipaddress
 import json
+import socket
 import ssl
 import threading
 import time
@@ -104,6 +105,14 @@ class _Grant(BaseHTTPRequestHandler):
         pass
 
 
+class _Broker(LocalKafka):
+    def _settings(self, node):
+        """The listener ASTRAY advertises a port that is ours, but on which nothing listens."""
+        settings, dead = super()._settings(node), f"127.0.0.1:{self.dead.getsockname()[1]}"
+        advertised = settings["advertised.listeners"].replace(self.address("ASTRAY"), dead)
+        return settings | {"advertised.listeners": advertised}
+
+
 class SecuredKafka:
     """`User:root` and the plain listener may do anything. Other users have only what they are granted."""
 
@@ -141,9 +150,12 @@ class SecuredKafka:
             "sasl.oauthbearer.expected.issuer": "tests",
         }
         listeners = {"TLS": "SSL", "MUTUAL": "SSL", "SASL": "SASL_SSL", "OAUTH": "SASL_SSL"}
+        self.broker = _Broker(listeners=listeners | {"ASTRAY": "SSL"}, properties=properties)
+        self.broker.dead = stack.enter_context(socket.socket())
+        self.broker.dead.bind(("127.0.0.1", 0))
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("JAVA_TOOL_OPTIONS", f"-Dorg.apache.kafka.sasl.oauthbearer.allowed.urls={jwks}")
-            self.broker = stack.enter_context(LocalKafka(listeners=listeners, properties=properties))
+            stack.enter_context(self.broker)
         self._admin = AdminClient({"bootstrap.servers": self.broker.bootstrap, "enable.metrics.push": False})
 
     def settings(self, listener, sasl=None, **tls):
