@@ -55,10 +55,12 @@ class Criterion(Options):
     weight: Weight = 1.0
     """Its share of the score, against the other weights."""
 
-    @model_validator(mode="before")
-    @classmethod
-    def _from_a_name(cls, value: Any) -> Any:
-        return {"name": value} if isinstance(value, str) else value
+
+def _from_a_name(value: Any) -> Any:
+    return {"name": value} if isinstance(value, str) else value
+
+
+_Named = Annotated[Criterion, BeforeValidator(_from_a_name, json_schema_input_type=Criterion | str)]
 
 
 DEFAULT_CRITERIA = (
@@ -107,7 +109,7 @@ def spread(values: Sequence[float]) -> float:
 class Grading(SeveralJudges):
     """A stage that grades on criteria, all in one call."""
 
-    criteria: list[Criterion] = Field(
+    criteria: list[_Named] = Field(
         default_factory=lambda: list(DEFAULT_CRITERIA), min_length=1, max_length=24
     )
     """Each a `{name, description, weight}`, or a name. By default, correctness and completeness."""
