@@ -11,6 +11,18 @@ servers:
     protocol: kafka
     protocolVersion: auto
 channels:
+  verify.reviews:
+    address: verify.reviews
+    description: People's decisions.
+    servers:
+    - $ref: '#/servers/development'
+    messages:
+      SubscribeMessage:
+        $ref: '#/components/messages/verify.reviews:SubscribeMessage'
+    bindings:
+      kafka:
+        topic: verify.reviews
+        bindingVersion: 0.4.0
   agent.outputs:
     address: agent.outputs
     description: What agents said and did.
@@ -23,17 +35,53 @@ channels:
       kafka:
         topic: agent.outputs
         bindingVersion: 0.4.0
-  verify.reviews:
-    address: verify.reviews
-    description: People's decisions.
+  verify.dead-letters:
+    address: verify.dead-letters
+    description: Records that could not be read.
     servers:
     - $ref: '#/servers/development'
     messages:
-      SubscribeMessage:
-        $ref: '#/components/messages/verify.reviews:SubscribeMessage'
+      Message:
+        $ref: '#/components/messages/verify.dead-letters:Message'
     bindings:
       kafka:
-        topic: verify.reviews
+        topic: verify.dead-letters
+        bindingVersion: 0.4.0
+  verify.signals:
+    address: verify.signals
+    description: Each event's drift signals, without text.
+    servers:
+    - $ref: '#/servers/development'
+    messages:
+      Message:
+        $ref: '#/components/messages/verify.signals:Message'
+    bindings:
+      kafka:
+        topic: verify.signals
+        bindingVersion: 0.4.0
+  verify.verdicts:
+    address: verify.verdicts
+    description: A verdict for each event.
+    servers:
+    - $ref: '#/servers/development'
+    messages:
+      Message:
+        $ref: '#/components/messages/verify.verdicts:Message'
+    bindings:
+      kafka:
+        topic: verify.verdicts
+        bindingVersion: 0.4.0
+  verify.retry-waits:
+    address: verify.retry-waits
+    description: Retry requests whose answers are awaited.
+    servers:
+    - $ref: '#/servers/development'
+    messages:
+      Message:
+        $ref: '#/components/messages/verify.retry-waits:Message'
+    bindings:
+      kafka:
+        topic: verify.retry-waits
         bindingVersion: 0.4.0
   verify.escalations:
     address: verify.escalations
@@ -59,54 +107,6 @@ channels:
       kafka:
         topic: verify.drift
         bindingVersion: 0.4.0
-  verify.dead-letters:
-    address: verify.dead-letters
-    description: Records that could not be read.
-    servers:
-    - $ref: '#/servers/development'
-    messages:
-      Message:
-        $ref: '#/components/messages/verify.dead-letters:Message'
-    bindings:
-      kafka:
-        topic: verify.dead-letters
-        bindingVersion: 0.4.0
-  verify.verdicts:
-    address: verify.verdicts
-    description: A verdict for each event.
-    servers:
-    - $ref: '#/servers/development'
-    messages:
-      Message:
-        $ref: '#/components/messages/verify.verdicts:Message'
-    bindings:
-      kafka:
-        topic: verify.verdicts
-        bindingVersion: 0.4.0
-  verify.signals:
-    address: verify.signals
-    description: Each event's drift signals, without text.
-    servers:
-    - $ref: '#/servers/development'
-    messages:
-      Message:
-        $ref: '#/components/messages/verify.signals:Message'
-    bindings:
-      kafka:
-        topic: verify.signals
-        bindingVersion: 0.4.0
-  verify.retry-waits:
-    address: verify.retry-waits
-    description: Retry requests whose answers are awaited.
-    servers:
-    - $ref: '#/servers/development'
-    messages:
-      Message:
-        $ref: '#/components/messages/verify.retry-waits:Message'
-    bindings:
-      kafka:
-        topic: verify.retry-waits
-        bindingVersion: 0.4.0
   verify.retries:
     address: verify.retries
     description: Requests that an agent answer again.
@@ -120,18 +120,42 @@ channels:
         topic: verify.retries
         bindingVersion: 0.4.0
 operations:
-  agent.outputs:
-    action: receive
-    channel:
-      $ref: '#/channels/agent.outputs'
-    messages:
-    - $ref: '#/channels/agent.outputs/messages/SubscribeMessage'
   verify.reviews:
     action: receive
     channel:
       $ref: '#/channels/verify.reviews'
     messages:
     - $ref: '#/channels/verify.reviews/messages/SubscribeMessage'
+  agent.outputs:
+    action: receive
+    channel:
+      $ref: '#/channels/agent.outputs'
+    messages:
+    - $ref: '#/channels/agent.outputs/messages/SubscribeMessage'
+  verify.dead-letters:
+    action: send
+    channel:
+      $ref: '#/channels/verify.dead-letters'
+    messages:
+    - $ref: '#/channels/verify.dead-letters/messages/Message'
+  verify.signals:
+    action: send
+    channel:
+      $ref: '#/channels/verify.signals'
+    messages:
+    - $ref: '#/channels/verify.signals/messages/Message'
+  verify.verdicts:
+    action: send
+    channel:
+      $ref: '#/channels/verify.verdicts'
+    messages:
+    - $ref: '#/channels/verify.verdicts/messages/Message'
+  verify.retry-waits:
+    action: send
+    channel:
+      $ref: '#/channels/verify.retry-waits'
+    messages:
+    - $ref: '#/channels/verify.retry-waits/messages/Message'
   verify.escalations:
     action: send
     channel:
@@ -144,30 +168,6 @@ operations:
       $ref: '#/channels/verify.drift'
     messages:
     - $ref: '#/channels/verify.drift/messages/Message'
-  verify.dead-letters:
-    action: send
-    channel:
-      $ref: '#/channels/verify.dead-letters'
-    messages:
-    - $ref: '#/channels/verify.dead-letters/messages/Message'
-  verify.verdicts:
-    action: send
-    channel:
-      $ref: '#/channels/verify.verdicts'
-    messages:
-    - $ref: '#/channels/verify.verdicts/messages/Message'
-  verify.signals:
-    action: send
-    channel:
-      $ref: '#/channels/verify.signals'
-    messages:
-    - $ref: '#/channels/verify.signals/messages/Message'
-  verify.retry-waits:
-    action: send
-    channel:
-      $ref: '#/channels/verify.retry-waits'
-    messages:
-    - $ref: '#/channels/verify.retry-waits/messages/Message'
   verify.retries:
     action: send
     channel:
@@ -176,18 +176,42 @@ operations:
     - $ref: '#/channels/verify.retries/messages/Message'
 components:
   messages:
-    agent.outputs:SubscribeMessage:
-      title: agent.outputs:SubscribeMessage
-      correlationId:
-        location: $message.header#/correlation_id
-      payload:
-        $ref: '#/components/schemas/AgentOutput'
     verify.reviews:SubscribeMessage:
       title: verify.reviews:SubscribeMessage
       correlationId:
         location: $message.header#/correlation_id
       payload:
         $ref: '#/components/schemas/Review'
+    agent.outputs:SubscribeMessage:
+      title: agent.outputs:SubscribeMessage
+      correlationId:
+        location: $message.header#/correlation_id
+      payload:
+        $ref: '#/components/schemas/AgentOutput'
+    verify.dead-letters:Message:
+      title: verify.dead-letters:Message
+      correlationId:
+        location: $message.header#/correlation_id
+      payload:
+        $ref: '#/components/schemas/DeadLetter'
+    verify.signals:Message:
+      title: verify.signals:Message
+      correlationId:
+        location: $message.header#/correlation_id
+      payload:
+        $ref: '#/components/schemas/Signals'
+    verify.verdicts:Message:
+      title: verify.verdicts:Message
+      correlationId:
+        location: $message.header#/correlation_id
+      payload:
+        $ref: '#/components/schemas/Verdict'
+    verify.retry-waits:Message:
+      title: verify.retry-waits:Message
+      correlationId:
+        location: $message.header#/correlation_id
+      payload:
+        $ref: '#/components/schemas/RetryWait'
     verify.escalations:Message:
       title: verify.escalations:Message
       correlationId:
@@ -200,30 +224,6 @@ components:
         location: $message.header#/correlation_id
       payload:
         $ref: '#/components/schemas/DriftAlert'
-    verify.dead-letters:Message:
-      title: verify.dead-letters:Message
-      correlationId:
-        location: $message.header#/correlation_id
-      payload:
-        $ref: '#/components/schemas/DeadLetter'
-    verify.verdicts:Message:
-      title: verify.verdicts:Message
-      correlationId:
-        location: $message.header#/correlation_id
-      payload:
-        $ref: '#/components/schemas/Verdict'
-    verify.signals:Message:
-      title: verify.signals:Message
-      correlationId:
-        location: $message.header#/correlation_id
-      payload:
-        $ref: '#/components/schemas/Signals'
-    verify.retry-waits:Message:
-      title: verify.retry-waits:Message
-      correlationId:
-        location: $message.header#/correlation_id
-      payload:
-        $ref: '#/components/schemas/RetryWait'
     verify.retries:Message:
       title: verify.retries:Message
       correlationId:
@@ -231,6 +231,59 @@ components:
       payload:
         $ref: '#/components/schemas/RetryRequest'
   schemas:
+    Review:
+      description: A person's decision. `approve` makes the verdict `pass`, and `reject` makes it `fail`.
+      properties:
+        schema_version:
+          const: 1
+          default: 1
+          title: Schema Version
+          type: integer
+        verdict_id:
+          maxLength: 512
+          title: Verdict Id
+          type: string
+        decision:
+          enum:
+          - approve
+          - reject
+          title: Decision
+          type: string
+        reviewer:
+          maxLength: 512
+          minLength: 1
+          title: Reviewer
+          type: string
+        note:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          title: Note
+        corrected_output:
+          default: null
+          title: Corrected Output
+        override:
+          default: false
+          title: Override
+          type: boolean
+        id:
+          anyOf:
+          - maxLength: 512
+            type: string
+          - type: 'null'
+          default: null
+          title: Id
+        bulk:
+          default: false
+          title: Bulk
+          type: boolean
+      required:
+      - verdict_id
+      - decision
+      - reviewer
+      title: Review
+      type: object
     Candidate:
       properties:
         id:
@@ -414,58 +467,180 @@ components:
           title: Incomplete
       title: AgentOutput
       type: object
-    Review:
-      description: A person's decision. `approve` makes the verdict `pass`, and `reject` makes it `fail`.
+    Position:
+      description: Where a record lies in Kafka.
+      properties:
+        topic:
+          title: Topic
+          type: string
+        partition:
+          title: Partition
+          type: integer
+        offset:
+          title: Offset
+          type: integer
+      required:
+      - topic
+      - partition
+      - offset
+      title: Position
+      type: object
+    DeadLetter:
+      description: Holds no header values. Replay reads the record from `source`.
       properties:
         schema_version:
           const: 1
           default: 1
           title: Schema Version
           type: integer
-        verdict_id:
-          maxLength: 512
-          title: Verdict Id
+        source:
+          $ref: '#/components/schemas/Position'
+        time:
+          format: date-time
+          title: Time
           type: string
-        decision:
-          enum:
-          - approve
-          - reject
-          title: Decision
+        reason:
+          title: Reason
           type: string
-        reviewer:
-          maxLength: 512
-          minLength: 1
-          title: Reviewer
+        excerpt:
+          title: Excerpt
           type: string
-        note:
+        record:
           anyOf:
           - type: string
           - type: 'null'
           default: null
-          title: Note
-        corrected_output:
-          default: null
-          title: Corrected Output
-        override:
-          default: false
-          title: Override
-          type: boolean
+          title: Record
+      required:
+      - source
+      - time
+      - reason
+      - excerpt
+      title: DeadLetter
+      type: object
+    Signals:
+      description: 'A record of `verify.signals`. It holds none of the event''s text.
+
+
+        `event` has one event''s measurements, and `meaning` the embeddings of a sampled event. `accept` makes a
+
+        stream learn its normal again.'
+      properties:
+        schema_version:
+          const: 1
+          default: 1
+          title: Schema Version
+          type: integer
+        kind:
+          default: event
+          enum:
+          - event
+          - meaning
+          - accept
+          title: Kind
+          type: string
+        stream:
+          maxLength: 512
+          title: Stream
+          type: string
         id:
+          maxLength: 512
+          title: Id
+          type: string
+        event_id:
+          default: ''
+          maxLength: 512
+          title: Event Id
+          type: string
+        source:
           anyOf:
-          - maxLength: 512
-            type: string
+          - $ref: '#/components/schemas/Position'
           - type: 'null'
           default: null
-          title: Id
-        bulk:
-          default: false
-          title: Bulk
-          type: boolean
+        time:
+          anyOf:
+          - maximum: 200000000000.0
+            minimum: 0
+            type: number
+          - type: 'null'
+          default: null
+          title: Time
+        verdict_time:
+          anyOf:
+          - maximum: 200000000000.0
+            minimum: 0
+            type: integer
+          - type: 'null'
+          default: null
+          title: Verdict Time
+        conversation:
+          anyOf:
+          - exclusiveMaximum: 4294967296
+            minimum: 0
+            type: integer
+          - type: 'null'
+          default: null
+          title: Conversation
+        values:
+          maxProperties: 64
+          patternProperties:
+            ^[^\n]*$:
+              maximum: 1000000000000.0
+              minimum: 0
+              type: number
+          propertyNames:
+            maxLength: 256
+          title: Values
+          type: object
+        labels:
+          maxProperties: 64
+          patternProperties:
+            ^[^\n]*$:
+              maxLength: 512
+              type: string
+          propertyNames:
+            maxLength: 256
+          title: Labels
+          type: object
+        basis:
+          default: ''
+          maxLength: 1024
+          title: Basis
+          type: string
+        checks:
+          maxProperties: 256
+          patternProperties:
+            ^[^\n]*$:
+              maximum: 1000000000000.0
+              minimum: 0
+              type: number
+          propertyNames:
+            maxLength: 256
+          title: Checks
+          type: object
+        vectors:
+          additionalProperties:
+            maxLength: 8192
+            minLength: 4
+            pattern: ^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$
+            type: string
+          propertyNames:
+            enum:
+            - input
+            - output
+          title: Vectors
+          type: object
+        accepted:
+          items:
+            maxLength: 512
+            type: string
+          maxItems: 64
+          title: Accepted
+          type: array
       required:
-      - verdict_id
-      - decision
-      - reviewer
-      title: Review
+      - stream
+      - id
+      title: Signals
       type: object
     Finding:
       description: '`path` is a JSON Pointer into the event; `start` and `end` count code points in that string.'
@@ -492,24 +667,6 @@ components:
       - kind
       - path
       title: Finding
-      type: object
-    Position:
-      description: Where a record lies in Kafka.
-      properties:
-        topic:
-          title: Topic
-          type: string
-        partition:
-          title: Partition
-          type: integer
-        offset:
-          title: Offset
-          type: integer
-      required:
-      - topic
-      - partition
-      - offset
-      title: Position
       type: object
     StageResult:
       description: A stage gives the outcome and its grounds. The chain fills in `stage`, `parent`, `usage` and
@@ -753,6 +910,38 @@ components:
       - reason
       title: Verdict
       type: object
+    RetryWait:
+      description: What the `review` role needs to move on to the next policy step if a retry is not answered by
+        `due`.
+      properties:
+        schema_version:
+          const: 1
+          default: 1
+          title: Schema Version
+          type: integer
+        verdict:
+          $ref: '#/components/schemas/Verdict'
+        event:
+          anyOf:
+          - $ref: '#/components/schemas/AgentOutput'
+          - type: 'null'
+        key:
+          anyOf:
+          - format: base64url
+            type: string
+          - type: 'null'
+          default: null
+          title: Key
+        due:
+          format: date-time
+          title: Due
+          type: string
+      required:
+      - verdict
+      - event
+      - due
+      title: RetryWait
+      type: object
     Escalation:
       description: A verdict for a person to settle. Secrets in `event` are masked, with offsets kept.
       properties:
@@ -905,195 +1094,6 @@ components:
       - after
       - examples
       title: DriftAlert
-      type: object
-    DeadLetter:
-      description: Holds no header values. Replay reads the record from `source`.
-      properties:
-        schema_version:
-          const: 1
-          default: 1
-          title: Schema Version
-          type: integer
-        source:
-          $ref: '#/components/schemas/Position'
-        time:
-          format: date-time
-          title: Time
-          type: string
-        reason:
-          title: Reason
-          type: string
-        excerpt:
-          title: Excerpt
-          type: string
-        record:
-          anyOf:
-          - type: string
-          - type: 'null'
-          default: null
-          title: Record
-      required:
-      - source
-      - time
-      - reason
-      - excerpt
-      title: DeadLetter
-      type: object
-    Signals:
-      description: 'A record of `verify.signals`. It holds none of the event''s text.
-
-
-        `event` has one event''s measurements, and `meaning` the embeddings of a sampled event. `accept` makes a
-
-        stream learn its normal again.'
-      properties:
-        schema_version:
-          const: 1
-          default: 1
-          title: Schema Version
-          type: integer
-        kind:
-          default: event
-          enum:
-          - event
-          - meaning
-          - accept
-          title: Kind
-          type: string
-        stream:
-          maxLength: 512
-          title: Stream
-          type: string
-        id:
-          maxLength: 512
-          title: Id
-          type: string
-        event_id:
-          default: ''
-          maxLength: 512
-          title: Event Id
-          type: string
-        source:
-          anyOf:
-          - $ref: '#/components/schemas/Position'
-          - type: 'null'
-          default: null
-        time:
-          anyOf:
-          - maximum: 200000000000.0
-            minimum: 0
-            type: number
-          - type: 'null'
-          default: null
-          title: Time
-        verdict_time:
-          anyOf:
-          - maximum: 200000000000.0
-            minimum: 0
-            type: integer
-          - type: 'null'
-          default: null
-          title: Verdict Time
-        conversation:
-          anyOf:
-          - exclusiveMaximum: 4294967296
-            minimum: 0
-            type: integer
-          - type: 'null'
-          default: null
-          title: Conversation
-        values:
-          maxProperties: 64
-          patternProperties:
-            ^[^\n]*$:
-              maximum: 1000000000000.0
-              minimum: 0
-              type: number
-          propertyNames:
-            maxLength: 256
-          title: Values
-          type: object
-        labels:
-          maxProperties: 64
-          patternProperties:
-            ^[^\n]*$:
-              maxLength: 512
-              type: string
-          propertyNames:
-            maxLength: 256
-          title: Labels
-          type: object
-        basis:
-          default: ''
-          maxLength: 1024
-          title: Basis
-          type: string
-        checks:
-          maxProperties: 256
-          patternProperties:
-            ^[^\n]*$:
-              maximum: 1000000000000.0
-              minimum: 0
-              type: number
-          propertyNames:
-            maxLength: 256
-          title: Checks
-          type: object
-        vectors:
-          additionalProperties:
-            maxLength: 8192
-            minLength: 4
-            pattern: ^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$
-            type: string
-          propertyNames:
-            enum:
-            - input
-            - output
-          title: Vectors
-          type: object
-        accepted:
-          items:
-            maxLength: 512
-            type: string
-          maxItems: 64
-          title: Accepted
-          type: array
-      required:
-      - stream
-      - id
-      title: Signals
-      type: object
-    RetryWait:
-      description: What the `review` role needs to move on to the next policy step if a retry is not answered by
-        `due`.
-      properties:
-        schema_version:
-          const: 1
-          default: 1
-          title: Schema Version
-          type: integer
-        verdict:
-          $ref: '#/components/schemas/Verdict'
-        event:
-          anyOf:
-          - $ref: '#/components/schemas/AgentOutput'
-          - type: 'null'
-        key:
-          anyOf:
-          - format: base64url
-            type: string
-          - type: 'null'
-          default: null
-          title: Key
-        due:
-          format: date-time
-          title: Due
-          type: string
-      required:
-      - verdict
-      - event
-      - due
-      title: RetryWait
       type: object
     RetryRequest:
       description: Asks the agent to answer again, under the same event id and with this `attempt`.
