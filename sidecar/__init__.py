@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from sidecar.events import Finding as Finding
     from sidecar.events import StageResult as StageResult
     from sidecar.events import Verdict as Verdict
+    from sidecar.sinks import FileSink as FileSink
+    from sidecar.sinks import LoggerSink as LoggerSink
     from sidecar.verifier import Verifier as Verifier
 
 _HOMES = {
@@ -29,8 +31,10 @@ _HOMES = {
     "ConfigError": "errors",
     "Context": "chain.context",
     "Emitter": "emitter",
+    "FileSink": "sinks",
     "Finding": "events",
     "InputError": "errors",
+    "LoggerSink": "sinks",
     "Stage": "chain.stage",
     "StageResult": "events",
     "Verdict": "events",
