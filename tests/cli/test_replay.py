@@ -10,6 +10,7 @@ from sidecar.cli import app
 from sidecar.errors import InputError
 from sidecar.testing import Reply, ScriptedServer
 from sidecar.testing.script import PASSING
+from tests.support.otlp import batch, chat, retrieval
 from tests.support.service import wait_for
 
 CARD = "Card 4111 1111 1111 1111"
@@ -159,3 +160,19 @@ def test_a_selection_that_makes_no_sense_gets_a_message(site, arguments, message
     site.create(partitions=2)
     with pytest.raises(InputError, match=message):
         replay(site, "--dry-run", *arguments)
+
+
+def test_of_a_record_of_spans_only_the_unverified_answer_is_replayed_with_its_traces_sources(site):
+    spans = {
+        "topics": {"input": [{"name": site.input, "format": "otlp_proto"}]},
+        "ingest": {"traces": {"wait_seconds": 0.1}},
+    }
+    figures = {"chains": {"all": {"stages": [{"figures": {"strict": True}}]}}}
+    with site.running(**spans, **LENIENT):
+        site.send(batch(retrieval(1, "Price: 41 euros.")), batch(chat(2), chat(3)))
+        first, _ = site.read("verdicts", 2)
+    site.send({**first, "id": "u", "supersedes": first["id"], "outcome": "unverified"}, topic="verdicts")
+    [summary] = replay(site, "--unverified", **spans, **figures)
+    new = site.read("verdicts", 4)[3]
+    assert (summary["events"], new["event_id"], new["supersedes"]) == (1, first["event_id"], "u")
+    assert new["outcome"] == "fail"
