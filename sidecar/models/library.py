@@ -10,6 +10,7 @@ from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from sidecar.errors import ConfigError
 from sidecar.models.batching import Batcher, Queued
@@ -23,6 +24,9 @@ from sidecar.models.store import prepare
 
 ResultT = TypeVar("ResultT")
 ModelT = TypeVar("ModelT", Embedder, Nli)
+
+# A program may make many verifiers, and a network takes up to a gigabyte.
+_networks: WeakValueDictionary[tuple[Path, str], Network] = WeakValueDictionary()
 
 
 class Library:
@@ -91,10 +95,11 @@ class Library:
         if (kind, name) not in self._models:
             with self._loading:
                 if (kind, name) not in self._models:
-                    network = Network(self.pull(name, kind), self.device)
+                    key = self.pull(name, kind).resolve(), self.device
+                    network = _networks[key] = _networks.get(key) or Network(*key)
                     if network.manifest.kind != kind:
                         raise ConfigError(f"model {name!r} is of kind {network.manifest.kind}, not {kind}")
-                    workers = self.threads if network.manifest.runtime == "onnx" else 1
+                    workers = 1 if network.on_gpu else self.threads
                     self._models[kind, name] = make(network, self._pool, workers)
         model: ModelT = self._models[kind, name]
         return model

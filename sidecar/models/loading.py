@@ -1,5 +1,6 @@
 """Loads a model with sentence-transformers. It imports torch, so import it late."""
 
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -14,10 +15,10 @@ from sidecar.models.prepared import WEIGHTS, Kind, Manifest
 INPUTS = ("input_ids", "attention_mask", "token_type_ids")
 
 
-def load(name: str, kind: Kind, local: bool = False) -> Any:
+def load(name: str, kind: Kind) -> Any:
     """In float32, whatever the checkpoint holds. Code that comes with a model is never run."""
-    revision = None
-    if not Path(name).is_dir() and "@" in name:
+    revision, local = None, Path(name).is_dir()
+    if not local and "@" in name:
         name, revision = name.split("@", 1)
     return (SentenceTransformer if kind == "embedder" else CrossEncoder)(
         name,
@@ -68,10 +69,12 @@ def saved_forward(folder: Path, device: str) -> Callable[[dict[str, Any]], Any]:
     if device.startswith("cuda") and not torch.cuda.is_available():
         raise ConfigError(f"`models.device` is {device!r}, but torch finds no CUDA GPU")
     manifest = Manifest.read(folder)
-    module = Forward(load(str(folder / WEIGHTS), manifest.kind, local=True), manifest).to(device)
+    module = Forward(load(str(folder / WEIGHTS), manifest.kind), manifest).to(device)
+
+    turn = threading.Lock()
 
     def forward(inputs: dict[str, Any]) -> Any:
-        with torch.inference_mode():
+        with turn, torch.inference_mode():
             outputs = module(*(torch.from_numpy(inputs[name]).to(device) for name in INPUTS))
             return [output.cpu().numpy() for output in outputs]
 

@@ -33,6 +33,10 @@ async def test_a_vector_does_not_depend_on_its_batch(embedder):
     )
 
 
+def test_libraries_share_a_loaded_network(embedder):
+    assert Library().embedder()._network is embedder._network
+
+
 def test_the_end_of_a_long_text_counts(embedder):
     start = "The harbour is quiet today. " * 50
     plain, longer, topic = embedder.embed_now(

@@ -13,6 +13,7 @@ from sidecar.chain.stage import Stage
 from sidecar.errors import CheckError
 from sidecar.events import AgentOutput, StageResult
 from sidecar.events.reading import evidence
+from sidecar.masking import mask_event
 from sidecar.models.settings import DEFAULT_EMBEDDER, DEFAULT_NLI
 from sidecar.options import Share
 from sidecar.stages.local.languages import Languages, commonest, knows, main_language, unknown_language
@@ -111,6 +112,8 @@ class Entailment(Stage):
     def _open(self, event: AgentOutput) -> tuple[Dossier, set[str | None]] | str:
         from sidecar.stages.local.support.cases import Dossier
 
+        # Before it is cut into sentences: a quoted piece of a secret would no longer be known as one.
+        event = mask_event(event)
         if not (found := evidence(event)):
             return _NO_EVIDENCE
         claims = list(islice(statements(event), MAX_CLAIMS + 1))

@@ -9,6 +9,7 @@ from sidecar import Verifier
 from sidecar.errors import ConfigError
 from sidecar.stages.local.entailment import MAX_CLAIMS
 from sidecar.stages.local.support.combination import fitted
+from tests.support.keys import openai_key, private_key
 from tests.support.needs import need
 
 FERRY = (
@@ -152,6 +153,13 @@ async def test_events_side_by_side_each_get_their_own_outcome(verifier):
     outputs = [f"The service began in {year}." for year in (1961, 1962, 1963)]
     verdicts = await asyncio.gather(*(verifier.averify(output=output, sources=[FERRY]) for output in outputs))
     assert [verdict.outcome == "pass" for verdict in verdicts] == [False, True, False]
+
+
+def test_no_piece_of_a_secret_is_quoted(check):
+    key, pem = openai_key(1), private_key()
+    result = check(f"{key} opens the vault.\n{pem}")
+    assert result.findings
+    assert not any(piece in result.model_dump_json() for piece in (key[5:], pem.splitlines()[1][1:]))
 
 
 def test_thresholds_must_be_in_order():

@@ -7,6 +7,7 @@ from typing import Any
 
 from sidecar.events import AgentOutput, Finding
 from sidecar.events.reading import pointer
+from sidecar.masking import scrub
 from sidecar.stages.assertions import assertions
 from sidecar.stages.local.support.passages import key_words, spoken
 from sidecar.stages.local.support.words import terms, words
@@ -21,7 +22,8 @@ _SOURCE = (
 # Words about the sources are not in the sources: left in, they make a supported claim look unsupported.
 _ATTRIBUTION = re.compile(
     rf"""\[\^?\d{{1,3}}(?:[,–-]\ ?\d{{1,3}}){{0,9}}\]
-      | \((?:see\ |from\ )?(?:passage|source|document)s?:?\ \d[\d,&\ ]{{0,12}}(?:(?:and\ |passage\ )+\d[\d,\ ]{{0,6}}){{0,4}}\)
+      | \((?:see\ |from\ )?(?:passage|source|document)s?:?\ \d[\d,&\ ]{{0,12}}
+          (?:(?:and\ |passage\ )+\d[\d,\ ]{{0,6}}){{0,4}}\)
       | \b(?:according\ to|based\ on|as\ (?:stated|mentioned|described|noted)\ in)\ (?-x:{_SOURCE})(?:,|(?=[.:]?$))
       | ^(?-x:{_SOURCE})\ (?:also\ )?(?:states?|says?|mentions?|notes?|explains?|suggests?|reports?)\ that
       | ^(?:step|passage)\ \d{{1,2}}[:.]
@@ -70,7 +72,7 @@ def is_abstention(text: str) -> bool:
 def _short_fields(value: Any, path: str, key: str) -> Iterator[tuple[str, str]]:
     if isinstance(value, dict):
         for name, item in value.items():
-            yield from _short_fields(item, pointer(path, name), key_words(str(name))[:_SHORT_VALUE])
+            yield from _short_fields(item, pointer(path, name), key_words(scrub(str(name)))[:_SHORT_VALUE])
     elif isinstance(value, list | tuple):
         for index, item in enumerate(value):
             yield from _short_fields(item, pointer(path, index), key)
