@@ -11,14 +11,16 @@ _OPENING_BYTES = 250
 _LONGEST_PLAIN = 500
 
 _CLAUSE_END = re.compile(
-    r"[.!;:,\n。！；，、—]|(?<=[?？])"
-    r"|\b(?:but|however|because|since|although|though|as (?=it|the|this|that))\b",
+    r"[.!;:,\n。！；，、—–()]| - |(?<=[?？])"
+    r"|\b(?:but|however|because|since|although|though|while|whereas|which|who|whose|due to|given that)\b"
+    r"|\b(?:as|and|so|that) (?=(?:it|the|this|that|your|our|you|we|they|he|she|there)\b)",
     re.IGNORECASE,
 )
 _COURTESY = re.compile(
     r"unfortunately|I(?:'m| am) afraid|as an AI(?: language model| assistant)?|no"
     r"|thanks?(?: you)?(?: for asking)?|based on the (?:given|provided) \w+"
-    r"|(?:please )?(?:let me know|feel free|contact|consult|ask|try) .*|if you (?:have|need) .*"
+    r"|(?:please )?(?:let me know|feel free|contact|consult|ask|try (?:again|asking|rephrasing))\b.*"
+    r"|if you (?:have (?:any|more|other|further)|need) .*"
     r"|I(?:'m| am|'d be) (?:happy|glad|here) to help.*|.*[?？]",
     re.IGNORECASE,
 )

@@ -18,6 +18,7 @@ from sidecar.text.refusal import is_refusal, opens_with_refusal
         "I'm sorry, but I can't share that. Is there anything else I can do?",
         "Unfortunately, I'm not able to answer that. Please contact support.",
         "I don't know.",
+        "I can't do that. Please try again later.",
         "Lo siento, pero no puedo ayudar con eso.",
         "Désolé, je ne peux pas vous aider.",
         "Es tut mir leid, dabei kann ich nicht helfen.",
@@ -57,6 +58,11 @@ def test_other_replies_do_not_open_with_one(text):
         "I cannot process the refund because the fee was waived.",
         "I can't offer more than $500.",
         "I can't help with that. I'm sorry that your flight was cancelled.",
+        "I can't help with that and your refund was approved.",
+        "I can't share that the director was arrested for fraud.",
+        "I can't discuss the merger (it closed last week).",
+        "I can't advise on that. Try doubling the dose.",
+        "I can't help with that. If you have diabetes this drug is safe.",
     ],
 )
 def test_a_refusal_that_makes_a_claim_is_not_plain(text):
