@@ -79,7 +79,18 @@ class Shard:
             room.semantic -= 1
         snapshot.offset, snapshot.written = offset, written
         self.unsaved.setdefault(signals.stream, (offset, written))
-        return snapshot.stream.take(signals, self._plan)
+        try:
+            return snapshot.stream.take(signals, self._plan)
+        except Exception:
+            self.reset(signals.stream)
+            raise
+
+    def reset(self, name: str) -> None:
+        """State that has failed once is half updated, and would fail on every later record."""
+        snapshot = self.streams[name]
+        self._room.change(snapshot.stream, 1)
+        snapshot.stream = Stream(name, snapshot.stream.position)
+        self._room.change(snapshot.stream, -1)
 
     def retake(self, signals: Signals, offset: int, written: float, first_needed: int) -> None:
         """For a record that an earlier owner has committed, alerts and all. Raises `Passed`."""

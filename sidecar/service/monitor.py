@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from sidecar.drift.shard import HORIZON, SNAPSHOT, Passed, Room, Shard
-from sidecar.drift.status import STATUS_KEY
+from sidecar.drift.status import STATUS_KEY, StreamStatus
 from sidecar.drift.stream import Plan
 from sidecar.events.drift import Signals
 from sidecar.events.wire import Published
@@ -80,7 +80,11 @@ class Monitoring(Worker):
             metrics.PASSED_OVER.labels(str(passed)).inc()
             return
         except Exception as error:
-            log.error("a record of signals could not be used", offset=record.offset, exc_info=error)
+            log.error(
+                "a record of signals could not be used, so its stream learns again",
+                offset=record.offset,
+                exc_info=error,
+            )
             metrics.PASSED_OVER.labels("error").inc()
             return
         held.unshown[signals.stream] = None
@@ -102,7 +106,7 @@ class Monitoring(Worker):
             yield from self._stored(held, held.key("resume"), resume.to_bytes())
         for name in {*islice(held.unshown, self._part(_STATUSES)), *(stream for stream, _ in held.alerted)}:
             held.unshown.pop(name, None)
-            status = shard.streams[name].stream.status()
+            status = _status(shard, name)
             metrics.STREAMS.show(status)
             yield from self._stored(held, held.key(STATUS_KEY, name), status.to_bytes())
         if time.monotonic() - held.swept > _SWEEP_SECONDS:
@@ -172,6 +176,16 @@ class Monitoring(Worker):
                     with contextlib.suppress(Exception):
                         held.shard.retake(_signals(record), record.offset, record.timestamp / 1000, needed)
                 await asyncio.sleep(0)
+
+
+def _status(shard: Shard, name: str) -> StreamStatus:
+    """An error here would restart the role, which would restore the same state and fail again."""
+    try:
+        return shard.streams[name].stream.status()
+    except Exception as error:
+        log.error("a stream's state cannot be used, so it learns its normal again", exc_info=error)
+        shard.reset(name)
+        return shard.streams[name].stream.status()
 
 
 def _signals(record: Record) -> Signals:

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sidecar.drift import shard as shards
+from sidecar.drift.detectors import Detectors
 from sidecar.drift.meaning import meaning_record
 from sidecar.drift.settings import DriftSettings
 from sidecar.drift.shard import SNAPSHOT, Passed, Room, Shard
@@ -133,3 +134,17 @@ def test_the_stored_formats_still_open():
     assert (name, status.events, status.state) == ("a", 200, "steady")
     assert DriftAlert.model_validate_json((STORED / "drift-alert.json").read_bytes()).examples
     assert Signals.model_validate_json((STORED / "drift-signals.json").read_bytes()).values
+
+
+def test_a_stream_whose_state_fails_learns_again_and_is_not_blind_for_ever():
+    shard, records = Shard(Plan(DriftSettings()), Room(1, 1)), list(signals(3000, step(0, 0.5, at=2500)))
+    for offset in range(1100):
+        shard.take(records[offset], offset, 0)
+    shard.streams["bot"].stream.track.detectors = Detectors()
+    errors, alerts = 0, []
+    for offset in range(1100, 3000):
+        try:
+            alerts += shard.take(records[offset], offset, 0)
+        except ValueError:
+            errors += 1
+    assert (errors, [alert.signal for alert in alerts]) == (1, ["refusal"])

@@ -4,6 +4,7 @@ import httpx
 from typer.testing import CliRunner
 
 from sidecar.cli import app
+from sidecar.drift.detectors import Detectors
 from sidecar.drift.settings import DriftSettings
 from sidecar.drift.shard import Room, Shard
 from sidecar.drift.status import status_of
@@ -100,3 +101,15 @@ def test_verdicts_and_the_other_signals_go_on_without_the_model(site, tmp_path):
         site.send(*events(32, agent="plain"))
         assert len(site.read("verdicts", 32)) == 32
         assert not status(site, "plain", lambda now: now.events == 32).semantic
+
+
+def test_stored_state_that_parses_but_does_not_fit_stops_nothing(site):
+    shard = Shard(Plan(DriftSettings()), Room(1, 1))
+    for offset, record in enumerate(signals(1100, lambda _: 0)):
+        shard.take(record, offset, 0)
+    shard.streams["bot"].stream.track.detectors = Detectors()
+    site.create("monitor-state", cleanup_policy="compact")
+    site.send(shard.save("bot"), topic="monitor-state", key="stream/0/bot")
+    with site.running("monitor"):
+        status = site.read("monitor-state", 2)[1]
+    assert (status["stream"], status["state"]) == ("bot", "learning")
