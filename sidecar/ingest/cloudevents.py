@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from pydantic_core import to_json
 
 from sidecar.errors import InputError
-from sidecar.ingest.values import parse
+from sidecar.ingest.values import as_object, parse
 
 Headers = Iterable[tuple[str, bytes | None]]
 Mode = Literal["binary", "structured"]
@@ -79,9 +79,12 @@ def from_structured(envelope: Any) -> CloudEvent:
 def traceparent(value: bytes, headers: Headers) -> bytes | None:
     """The distributed tracing extension, for a record that has no `traceparent` header."""
     mode = mode_of(headers)
-    if mode is None:
+    if mode is None and b'"specversion"' not in value:
         return None
-    attributes = attributes_of(headers) if mode == "binary" else from_structured(parse(value)).attributes
+    try:
+        attributes = attributes_of(headers) if mode == "binary" else as_object(parse(value))
+    except InputError:
+        return None
     return str(attributes.get("traceparent")).encode()
 
 

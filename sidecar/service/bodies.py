@@ -4,6 +4,7 @@ import asyncio
 import gzip
 import io
 import zlib
+from collections.abc import Callable
 
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
@@ -13,8 +14,13 @@ def media_type(request: Request) -> str:
     return request.headers.get("content-type", "").partition(";")[0].strip().lower()
 
 
-async def read_body(request: Request, limit: int, seconds: float, too_large: str) -> bytes:
-    """`limit` holds both before and after gzip is undone. `too_large` is what to say past it."""
+async def read_body(
+    request: Request, limit: int, seconds: float, too_large: str, hold: Callable[[int], None] = lambda _: None
+) -> bytes:
+    """`limit` holds both before and after gzip is undone. `too_large` is what to say past it.
+
+    `hold` is told the body's size as it grows, and may refuse it by raising.
+    """
     encoding = request.headers.get("content-encoding", "identity").strip().lower()
     if encoding not in ("identity", "gzip"):
         raise HTTPException(415, "The only Content-Encoding taken is gzip.")
@@ -27,6 +33,7 @@ async def read_body(request: Request, limit: int, seconds: float, too_large: str
                 body.write(chunk)
                 if body.tell() > limit:
                     raise HTTPException(413, too_large)
+                hold(body.tell())
     except (TimeoutError, ClientDisconnect):
         raise HTTPException(408, "The body did not arrive whole in time.") from None
     if encoding == "identity":
@@ -38,4 +45,5 @@ async def read_body(request: Request, limit: int, seconds: float, too_large: str
         raise HTTPException(400, "The body is not valid gzip.") from None
     if len(unpacked) > limit:
         raise HTTPException(413, too_large)
+    hold(len(unpacked))
     return unpacked

@@ -47,7 +47,7 @@ class Decoding:
             event.id = f"{record.topic}:{record.partition}:{record.offset}"
         source = Position(topic=record.topic, partition=record.partition, offset=record.offset)
         trace = None
-        if headers:
+        if headers or "ce_type" in event.metadata:
             trace = TraceParent.of(headers) or TraceParent.of(
                 [(HEADER, cloudevents.traceparent(value, headers))]
             )

@@ -110,18 +110,22 @@ class _Gate:
             if self._requests >= self._settings.max_requests:
                 raise _later("There are more requests in progress than ingest.gate.max_requests.")
             self._requests += 1
-            body = b""
-            try:
-                body = await read_body(request, self._limit, self._settings.timeout_seconds, too_large)
-                self._bytes += len(body)
+            held = 0
+
+            def hold(size: int) -> None:
+                nonlocal held
+                self._bytes, held = self._bytes + size - held, size
                 if self._bytes > _BODIES_HELD * self._limit:
                     raise _later("The requests in progress hold too much memory.")
+
+            try:
+                body = await read_body(request, self._limit, self._settings.timeout_seconds, too_large, hold)
                 return await endpoint(request, body)
             except InputError as error:
                 raise HTTPException(400, str(error)) from None
             finally:
                 self._requests -= 1
-                self._bytes -= len(body)
+                self._bytes -= held
 
         return bounded
 

@@ -359,3 +359,9 @@ def test_an_empty_reply_in_an_export_is_reported():
     turns([{"chat_messages": [{"sender": "assistant", "text": ""}]}], skipped=skipped)
     turns([{"mapping": {"a": {"message": {"author": {"role": "assistant"}}}}}], skipped=skipped)
     assert [each.reason for each in skipped].count("an empty reply") == 2
+
+
+def test_a_log_of_bookkeeping_alone_is_no_fault_in_a_folder(tmp_path):
+    (tmp_path / "left.jsonl").write_bytes(jsonl([{"type": "summary", "summary": "Hi", "leafUuid": "a"}]))
+    (tmp_path / "used.jsonl").write_bytes(jsonl(SAMPLES["agent-log"]))
+    assert len(list(read(tmp_path))) == 2

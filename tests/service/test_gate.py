@@ -181,3 +181,25 @@ def test_the_guard_serves_programs_and_our_own_pages_only(method, headers, serve
 def test_the_gate_is_off_until_it_is_configured():
     assert not load({}).ingest.gate.enabled
     assert load({"ingest": {"gate": {"port": 9000}}}).ingest.gate.enabled
+
+
+def test_bodies_that_are_still_arriving_count_toward_the_memory_limit():
+    app = gate.application(Runtime(load({"ingest": {"max_record_bytes": 2000, "gate": {"port": 0}}})))
+
+    async def upload_all():
+        async def slowly():
+            yield b" " * 1999
+            await asyncio.Event().wait()
+
+        async with httpx.AsyncClient(
+            transport=httpx.ASGITransport(app), base_url="http://localhost"
+        ) as client:
+            uploads = [asyncio.create_task(client.post("/v1/events", content=slowly())) for _ in range(9)]
+            refused = await next(asyncio.as_completed(uploads, timeout=60))
+            for upload in uploads:
+                upload.cancel()
+            await asyncio.wait(uploads)
+            return refused, await client.post("/v1/events", content=b" " * 1999)
+
+    refused, later = asyncio.run(upload_all())
+    assert (refused.status_code, later.status_code) == (503, 400)

@@ -119,3 +119,10 @@ def test_past_the_memory_limit_the_oldest_answers_stop_waiting(site):
     with site.running(**sections):
         site.send(*[record] * 8)
         assert [verdict["source"]["offset"] for verdict in site.read("verdicts", 3)] == [0, 1, 2]
+
+
+def test_a_cloudevent_without_headers_continues_its_trace(site):
+    envelope = {"specversion": "1.0", "id": "c", "source": "/s", "type": "t", "data": {"output": "Hi"}}
+    with site.running():
+        site.send({**envelope, "traceparent": f"00-{'a' * 32}-{'1' * 16}-01"})
+        assert site.read("verdicts", 1)[0]["trace_id"] == "a" * 32

@@ -13,6 +13,7 @@ from sidecar.ingest.settings import IngestSettings
 from sidecar.ingest.values import as_object, first
 
 _IDLE_LINES = 100
+_BOOKKEEPING = ("file-history-snapshot", "queue-operation")
 
 
 @dataclass
@@ -37,6 +38,9 @@ class AgentLog(LogReader):
 
     @staticmethod
     def recognises(row: dict[str, Any]) -> bool:
+        # A session that was opened and left has bookkeeping lines only.
+        if row.get("type") in _BOOKKEEPING or (row.get("type") == "summary" and "leafUuid" in row):
+            return True
         return row.get("type") in ("user", "assistant") and isinstance(row.get("message"), dict)
 
     def take(self, row: dict[str, Any]) -> None:
