@@ -38,5 +38,9 @@ class SharedBudget(Options):
     def unit(self) -> Literal["usd", "tokens"]:
         return "tokens" if self.usd is None else "usd"
 
+    def unpaced(self) -> Self:
+        """The same cap and the same balance, for work that a person asked for and wants whole."""
+        return self.model_copy(update={"pace": False})
+
     def cap(self, name: str) -> float:
         return self.overrides.get(name, self.usd or self.tokens or 0)

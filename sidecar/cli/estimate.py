@@ -11,11 +11,12 @@ from rich.table import Table
 
 from sidecar.events import Verdict
 from sidecar.review.failure_rate import wilson
+from sidecar.service.history import LASTING
 
 MONTH_SECONDS = 30 * 86_400
 _Z = 1.96
 # These events would cost as little in production. Any other unverified one was cut short.
-_LASTING = (None, "sampled_out", "no_chain", "not_applicable", "incomplete", "too_long", "bad_reply")
+_TYPICAL = (None, "sampled_out", "no_chain", "bad_reply", *LASTING)
 
 
 @dataclass
@@ -58,7 +59,7 @@ class Estimate:
         self._learning = False
 
     def add(self, verdict: Verdict) -> None:
-        if verdict.cause not in _LASTING:
+        if verdict.cause not in _TYPICAL:
             self._cut_short[verdict.cause] += 1
             return
         usage = verdict.usage

@@ -25,6 +25,9 @@ _LEFT = {
     "pending": "the service has yet to reach them",
     "unreadable": "their records cannot be read with this config",
     "gone": "their records are no longer on the input topic",
+    "no_record": "they came through /v1/verify, or on a topic that this config does not read",
+    "no_config": "another chain checked them, and none is configured here; give the service's --config",
+    "paced": "pacing left them out; --paced spends the budget on them now",
 }
 
 
@@ -35,6 +38,9 @@ def replay(
     ] = False,
     dead_letters: Annotated[
         bool, typer.Option("--dead-letters", help="Records that could not be read.")
+    ] = False,
+    paced: Annotated[
+        bool, typer.Option("--paced", help="As --unverified, with those that pacing left out.")
     ] = False,
     since: Annotated[
         str | None,
@@ -59,6 +65,7 @@ def replay(
 
     Exits 0 when done, 2 for bad usage, and 3 if some events still could not be read or checked.
     """
+    unverified |= paced
     if not (unverified or dead_letters or since or until or (from_offset, to_offset) != (None, None)):
         raise InputError("Say what to replay: --unverified, --dead-letters, or a range such as --since 2h.")
     now = datetime.now(UTC)
@@ -78,11 +85,14 @@ def replay(
             changes += 1
             typer.echo(_change_as_json(old, new) if as_json else _change(old, new))
 
-    selection = Selection(unverified, dead_letters, start, end, topic, partition, from_offset, to_offset)
+    selection = Selection(
+        unverified, dead_letters, start, end, topic, partition, from_offset, to_offset, paced
+    )
     mode: Mode = "dry_run" if dry_run else "compare" if compare else "publish"
     report = run_async(replaying.replay(load(config), selection, mode, show_change))
     typer.echo(_summary_as_json(report, mode, changes) if as_json else _summary(report, mode, changes))
-    undone = report.unverified or report.left["gone"] or (dead_letters and report.left["unreadable"])
+    faults = {"gone", "no_record", "no_config", *["unreadable"] * (unverified or dead_letters)}
+    undone = report.unverified or faults & report.left.keys()
     raise typer.Exit(3 if undone and not dry_run else 0)
 
 

@@ -1,7 +1,7 @@
 """What the verdict and dead-letter topics say of each input record, in a temporary file and not in memory."""
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from sidecar.errors import InputError
@@ -9,6 +9,9 @@ from sidecar.events import NO_USAGE, DeadLetter, Position, Usage
 from sidecar.events.wire import Time, Wire
 from sidecar.ingest import cloudevents
 from sidecar.kafka.records import Partition, Record
+
+LASTING = ("not_applicable", "incomplete", "too_long")
+"""Causes of `unverified` that the same chain would meet again."""
 
 _SCHEMA = """
 CREATE TABLE verdicts (
@@ -106,6 +109,16 @@ class History:
             "INSERT OR IGNORE INTO wanted SELECT topic, part, place FROM sources JOIN verdicts v USING (id) "
             "WHERE outcome = 'unverified' AND NOT EXISTS (SELECT 1 FROM verdicts WHERE supersedes = v.id)"
         )
+
+    def unverified_outside(self, topics: Collection[str], since: float, until: float) -> int:
+        """How many verdicts of that time stand as `unverified` with no record on `topics` to replay."""
+        (count,) = self._database.execute(
+            "SELECT count(*) FROM verdicts v WHERE outcome = 'unverified' AND time >= ? AND time < ? "
+            "AND NOT EXISTS (SELECT 1 FROM verdicts WHERE supersedes = v.id) "
+            f"AND id NOT IN (SELECT id FROM sources WHERE topic IN ({','.join('?' * len(topics))}))",
+            (since, until, *topics),
+        ).fetchone()
+        return int(count)
 
     def wanted(self, partition: Partition, start: int, end: int) -> tuple[int, int, int]:
         """How many records in this range are wanted, and the narrowest range that holds them."""

@@ -11,18 +11,16 @@ from sidecar.chain.chain import Chain
 from sidecar.chain.engine import Job
 from sidecar.config import Config, build
 from sidecar.events import NO_USAGE, Usage, Verdict
+from sidecar.kafka import topics
 from sidecar.kafka.records import Outgoing
 from sidecar.service import learning, ledger
-from sidecar.service.history import History, Standing
+from sidecar.service.history import LASTING, History, Standing
 from sidecar.service.outputs import Outputs
 from sidecar.service.runtime import Runtime
 from sidecar.service.selection import Selection, Selector
 
 Mode = Literal["publish", "compare", "dry_run"]
 OnResult = Callable[[Standing | None, Verdict], None]
-
-LASTING = ("not_applicable", "incomplete", "too_long")
-"""Causes of `unverified` that the same chain would meet again."""
 
 
 @dataclass
@@ -46,7 +44,9 @@ def cut_short(verdict: Verdict) -> bool:
 async def replay(
     config: Config, selection: Selection, mode: Mode = "publish", on_result: OnResult = lambda *_: None
 ) -> Report:
-    runtime = Runtime(config)
+    if not any(budget.pace for budget in config.budgets):
+        selection = replace(selection, paced=True)
+    runtime = Runtime(config.model_copy(update={"budgets": [budget.unpaced() for budget in config.budgets]}))
     runtime.resources = build.resources(config, patient=False)
     async with contextlib.AsyncExitStack() as stack:
         stack.push_async_callback(runtime.resources.judges.aclose)
@@ -57,11 +57,15 @@ async def replay(
         if mode == "dry_run":
             await replayer.estimate()
             return replayer.report
-        await runtime.bus.ensure(runtime.topics())
+        cascades = any("cascade" in chain.kinds for chain in runtime.engine.chains)
+        # Only these, since ACLs may hide the others.
+        used = {topics.VERDICTS, topics.ESCALATIONS, topics.LEDGER, *[topics.LEARNING] * cascades}
+        await runtime.bus.ensure({name: topic for name, topic in runtime.topics().items() if topic in used})
         if config.budgets:
             await stack.enter_async_context(ledger.lend(runtime))
-        # Cascades have seen these events once, and must not count them as new evidence.
-        await stack.enter_async_context(learning.lend(runtime, publish=False))
+        if cascades:
+            # They have seen these events once, and must not count them as new evidence.
+            await stack.enter_async_context(learning.lend(runtime, publish=False))
         await replayer.run()
         return replayer.report
 
@@ -142,24 +146,33 @@ class _Replayer:
             await asyncio.gather(*working, return_exceptions=True)
 
     async def _jobs(self) -> AsyncGenerator[tuple[Job, Standing | None], None]:
-        left = self.report.left
         async for found, old in self.selector.jobs():
             job = replace(found, supersedes=old.id if old else None)
             self._engine.begin(job)
-            version = job.run.chain.version if job.run else None
-            if old and old.by_a_person and self._mode != "compare":
-                left["reviewed"] += 1
-            elif old and self._selection.picks and old.cause in LASTING and old.chain_version == version:
-                left["uncheckable"] += 1
+            if old and (reason := self._why_left(old, job.run.chain.version if job.run else None)):
+                self.report.left[reason] += 1
             else:
                 yield job, old
+
+    def _why_left(self, old: Standing, version: str | None) -> str | None:
+        config, asked = self._runtime.config, self._selection
+        if self._mode != "compare":
+            if old.by_a_person:
+                return "reviewed"
+            # With --config forgotten, the default rules would pass what a judge failed or never saw.
+            if not (config.chains or config.judges) and old.chain_version != version:
+                return "no_config"
+        if asked.picks and old.cause in LASTING and old.chain_version == version:
+            return "uncheckable"
+        # To check them all would spend at once what pacing keeps for the rest of the window.
+        return "paced" if asked.picks and old.cause == "paced" and not asked.paced else None
 
     async def _verify(self, job: Job, old: Standing | None) -> list[Outgoing]:
         verdict, report = await self._engine.finish(job), self.report
         report.events += 1
         report.usage += verdict.usage
         report.outcomes[old.outcome if old else None, verdict.outcome] += 1
-        if cut_short(verdict):
+        if cut_short(verdict) or (old and old.outcome == "unverified" and verdict.outcome == "skipped"):
             report.unverified[verdict.cause or "error"] += 1
         self._on_result(old, verdict)
         if self._mode != "publish" or not _is_news(old, verdict):

@@ -31,6 +31,8 @@ class Selection:
     from_offset: int | None = None
     to_offset: int | None = None
     """Inclusive."""
+    paced: bool = False
+    """With `unverified`: also what pacing left out, though a budget still paces."""
 
     @property
     def picks(self) -> bool:
@@ -95,10 +97,20 @@ class Selector:
                 history.add_verdicts(records)
         if asked.unverified:
             history.want_unverified()
+            self._count_unreachable()
         if asked.dead_letters:
             async with Reader(self._bus, [self._bus.name(topics.DEAD_LETTERS)], start) as reader:
                 async for records in reader.until():
                     history.want_dead_letters(records)
+
+    def _count_unreachable(self) -> None:
+        """Such as the verdicts of `/v1/verify`, whose events were never on a topic."""
+        asked = self._selection
+        if (asked.topic, asked.partition, asked.from_offset, asked.to_offset) == (None,) * 4:
+            since = asked.since.timestamp() if asked.since else 0
+            until = asked.until.timestamp() if asked.until else float("inf")
+            if count := self._history.unverified_outside(self._inputs, since, until):
+                self._left["no_record"] = count
 
     async def _records(self, partition: Partition, start: int, end: int) -> AsyncIterator[Record]:
         picks, missing = self._selection.picks, 0

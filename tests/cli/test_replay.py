@@ -2,6 +2,7 @@ import json
 import time
 from datetime import UTC, datetime
 
+import httpx
 import pytest
 from confluent_kafka import TopicPartition
 from typer.testing import CliRunner
@@ -134,6 +135,43 @@ def test_dead_letters_are_read_again_with_the_mended_config_and_only_once(site):
     ]
     assert site.read("verdicts", 2)[1]["source"]["offset"] == 0
     assert len(site.read("dead-letters")) == 2
+
+
+def test_without_its_config_a_replay_passes_nothing_by_the_default_rules(site, server):
+    live(site, answers(3), **judged(server, 1))
+    for selection in (["--unverified"], ["--since", "1h"]):
+        [summary] = replay(site, *selection, exits=3)
+        assert (summary["published"], summary["left"]) == (0, {"no_config": 3})
+    elsewhere = {"chains": {"all": {"match": {"agent": "other"}, "stages": ["secrets"]}}}
+    [summary] = replay(site, "--unverified", exits=3, **elsewhere)
+    assert (summary["published"], summary["unverified"]) == (0, {"no_chain": 3})
+
+
+def test_a_service_with_the_default_rules_can_be_replayed_with_them(site):
+    live(site, answers(2))
+    assert replay(site, "--since", "1h")[0]["published"] == 2
+
+
+def test_an_unverified_event_that_was_on_no_topic_is_counted(site, server):
+    with site.running(**judged(server, 1)) as runtime:
+        url = f"http://127.0.0.1:{runtime.ports['ingest.gate']}/v1/verify"
+        wait_for(
+            lambda: httpx.post(url, json=answers(1)[0], timeout=60).headers["Sidecar-Recorded"] == "true"
+        )
+    assert replay(site, "--unverified", exits=3, **judged(server))[0]["left"] == {"no_record": 1}
+    assert replay(site, "--unverified", "--until", "1h", **judged(server))[0]["left"] == {}
+
+
+def test_replay_is_not_paced_and_leaves_what_pacing_left_out_unless_asked(site, server):
+    paced = judged(server) | {"budgets": [{"tokens": 40_000, "per": "month", "pace": True}]}
+    live(site, answers(30) + [{"answer": f"Answer {number}"} for number in range(30)], **paced)
+    out = sum(verdict["cause"] == "paced" for verdict in standing(site))
+    assert out > 0 and replay(site, "--unverified", **paced)[0]["left"] == {"paced": out}
+    assert replay(site, "--unverified", "--dry-run", **judged(server))[0]["events"] == out
+    assert replay(site, "--paced", **paced)[0]["published"] == out
+    mended = {"topics": {"input": [{"name": site.input, "fields": {"input": "answer", "output": "answer"}}]}}
+    [summary] = replay(site, "--dead-letters", **paced, **mended)
+    assert summary["outcomes"] == [{"before": None, "after": "pass", "events": 30}]
 
 
 def test_what_no_replay_can_mend_is_named(site):
