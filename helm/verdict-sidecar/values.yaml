@@ -8,7 +8,6 @@ image:
   tag: ""
   digest: ""
   pullPolicy: IfNotPresent
-imagePullSecrets: []
 
 # The config file, as text: `--set-file config=sidecar.yaml`, or `config: |`.
 # Helm sorts the keys of a map, which would change the order of chains and judges.
@@ -32,7 +31,8 @@ secrets: []
 env: []
 # Where spans go, such as http://collector:4318.
 otlpEndpoint: ""
-# Lets Pods fetch models that the image lacks, into /tmp, at each start. The image's own are then not used.
+# Pods fetch and export every model into /tmp at each start, and the image's own are not used. Any model but the
+# default embedder then needs an image with the `models` extra, which deploy/Dockerfile leaves out.
 downloadModels: false
 
 ports:
@@ -83,6 +83,7 @@ serviceAccount:
   create: true
   name: ""
   annotations: {}
+imagePullSecrets: []
 podAnnotations: {}
 podLabels: {}
 nodeSelector: {}

@@ -14,7 +14,7 @@ from sidecar.config import load
 from sidecar.errors import ConfigError
 from sidecar.kafka.access import Acl
 from sidecar.service import access, roles
-from sidecar.service.doctor import cluster, collector, stages
+from sidecar.service.doctor import cluster, collector, registry, stages
 from sidecar.service.doctor.check import Check
 from sidecar.service.runtime import Runtime
 from sidecar.telemetry import logs
@@ -33,9 +33,9 @@ def doctor(
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="A JSON line for each check.")] = False,
 ) -> None:
-    """Check the broker, ACLs, topics, judges, models and collector, and say what to fix. Exits 1 on a problem.
+    """Check the broker, ACLs, topics, schema registry, judges, models and collector, and say what to fix.
 
-    It changes nothing in Kafka. Like the service, it downloads a model that it lacks.
+    Exits 1 on a problem. It changes nothing in Kafka. Like the service, it downloads a model that it lacks.
     """
     settings = load(config)
     runtime = Runtime(settings, roles.chosen(settings, role or []))
@@ -65,7 +65,9 @@ def doctor(
 
 async def _checks(runtime: Runtime, call: bool) -> AsyncIterator[Check]:
     parts = {"broker": cluster.examine(runtime), "keys": _keys(runtime)}
-    if "verify" in runtime.roles:
+    if {"verify", "review"} & set(runtime.roles):
+        parts["registry"] = registry.examine(runtime.config)
+    if "verify" in runtime.roles or ("review" in runtime.roles and access.retries(runtime.config)):
         parts["chains"] = stages.examine(runtime, call)
     for part, checks in parts.items():
         try:

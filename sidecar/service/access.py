@@ -55,14 +55,9 @@ def lacking(denied: Iterable[Acl]) -> str | None:
 async def admit(runtime: Runtime) -> None:
     """Logs in, checks the ACLs and makes missing topics. Raises a `BrokerError` that says what to fix."""
     bus, acls, wanted = runtime.bus, needed(runtime), runtime.topics()
-    try:
-        # First, since a topic that we may not see would be taken for a missing one.
-        denied = await _check(runtime, acls)
-        await bus.ensure(wanted, optional=wanted.keys() - {acl.name for acl in acls})
-    except BrokerError as error:
-        bus.refusal = str(error)
-        raise
-    bus.refusal = None
+    # First, since a topic that we may not see would be taken for a missing one.
+    denied = await _check(runtime, acls)
+    await bus.ensure(wanted, optional=wanted.keys() - {acl.name for acl in acls})
     if denied:
         log.warning("cannot read topics' size limits and retention", denied=list(map(str, denied)))
 
@@ -103,7 +98,7 @@ def _on_topics(runtime: Runtime, role: str) -> Iterator[Acl]:
         write.add(topics.INPUT)
     # The console's judged inspection spends too.
     shared = {topics.LEDGER} if role == "review" and config.judges and config.console.enabled else set()
-    if role == "verify" or (role == "review" and _retries(config)):
+    if role == "verify" or (role == "review" and retries(config)):
         shared.add(topics.LEDGER)
         if any(_has_cascade(chain.stages) for chain in config.chains.values()):
             shared.add(topics.LEARNING)
@@ -129,7 +124,7 @@ def _on_ids(runtime: Runtime, role: str) -> Iterator[Acl]:
             yield Acl("transactional id", f"{group}.{topic.name}.", "Write", prefixed=True)
 
 
-def _retries(config: Config) -> bool:
+def retries(config: Config) -> bool:
     """The `review` role then takes up the policy of an unanswered retry, which may spend."""
     return any("retry" in chain.on_fail + chain.on_uncertain for chain in config.chains.values())
 

@@ -43,10 +43,9 @@ async def run(runtime: Runtime, servers: Sequence[Server] = ()) -> None:
 
 
 async def _work(runtime: Runtime) -> None:
-    if not await _connect(runtime):
+    if (lent := await _connect(runtime)) is None:
         return
-    async with contextlib.AsyncExitStack() as stack:
-        await lend(runtime, stack)
+    async with lent:
         runtime.connected.set()
         log.info("started", roles=runtime.roles, delivery=runtime.config.kafka.delivery)
         async with asyncio.TaskGroup() as group:
@@ -69,17 +68,21 @@ async def lend(runtime: Runtime, stack: contextlib.AsyncExitStack) -> None:
         await stack.enter_async_context(resolve_name("sidecar.service.learning:lend")(runtime))
 
 
-async def _connect(runtime: Runtime) -> bool:
+async def _connect(runtime: Runtime) -> contextlib.AsyncExitStack | None:
+    """What gives back all that was lent. None if the service was stopped first."""
     while not runtime.stopping.is_set():
         try:
             await access.admit(runtime)
+            async with contextlib.AsyncExitStack() as stack:
+                await lend(runtime, stack)
+                runtime.bus.refusal = None
+                return stack.pop_all()
         except BrokerError as error:
             # Not even a wrong password may keep the agent's Pod from starting.
             if not runtime.config.native_sidecar:
                 raise
+            runtime.bus.refusal = str(error)
             log.warning("waiting for Kafka", error=str(error))
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(runtime.stopping.wait(), 3)
-        else:
-            return True
-    return False
+    return None

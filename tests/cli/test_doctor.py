@@ -7,6 +7,7 @@ import pytest
 from sidecar.testing import Reply, ScriptedServer
 from tests.support.command import sidecar
 from tests.support.kubernetes import free_port
+from tests.support.registry import FakeRegistry
 
 
 def doctor(config, *arguments, env=None):
@@ -65,15 +66,36 @@ def test_one_run_names_every_problem(collector, tmp_path):
 def test_topics_that_would_lose_state_are_named(site):
     site.create("review-state", partitions=2)
     site.create("audit")
-    config = site.config_file(audit={})
+    site.create("ledger", retention_ms="1000")
+    config = site.config_file(audit={}, budgets=[{"tokens": 1, "per": "day"}], judges={"j": {"model": "a/b"}})
     done = sidecar("doctor", "--role=review", "--role=audit", "--config", config, env={"AUDIT_KEY": "weak"})
     for words in (
         "review-state has 2 partitions",
         "set cleanup.policy=compact",
         "audit would lose its oldest",
+        "ledger could forget what was spent",
     ):
         assert words in done.stdout
     assert done.returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("status", "expected", "words"),
+    [(None, "ok", "answers"), (401, "problem", "refused the login"), (404, "problem", "ingest.registry.url")],
+)
+def test_the_schema_registry_is_asked(site, status, expected, words):
+    with FakeRegistry() as registry:
+        registry.status = status
+        topics = {"input": [{"name": site.input, "format": "avro"}]}
+        found = doctor(site.config_file(topics=topics, ingest={"registry": {"url": registry.url}}))
+    assert words in found["registry", expected]
+
+
+def test_a_review_role_that_takes_up_retries_needs_the_judges_too(site):
+    judges = {"j": {"model": "openai/m", "api_key_env": "NO_SUCH_KEY"}}
+    chains = {"all": {"stages": ["confidence"], "on_fail": "retry(1) -> repair"}}
+    found = doctor(site.config_file(judges=judges, chains=chains), "--role=review", "--no-call")
+    assert "NO_SUCH_KEY" in found["judges", "problem"]
 
 
 def test_acls_are_printed_without_a_broker():

@@ -20,7 +20,7 @@ CHART = ROOT / "helm/verdict-sidecar"
 LEAST = {"kafka": {"bootstrapServers": "kafka:9092"}}
 CONFIG = """
 topics: {input: [a, {name: b_spans, format: otlp_proto}], prefix: V_1, partitions: 4, retention_days: 30}
-kafka: {drain_seconds: 60.5}
+kafka: {drain_seconds: 60.5, tls: true}
 chains:
   zebra: {match: {agent: z}, stages: [secrets]}
   aardvark: {stages: [pii]}
@@ -113,6 +113,9 @@ def test_lint_passes(helm, example):
         ({"console": {"expose": True}}, "needs console.reviewers"),
         ({"keda": {"enabled": True}, "kafka": {"tls": {"enabled": True}}}, "keda.authentication"),
         ({"roleValues": {"verify": {"replicas": 2}}}, "needs perRole"),
+        ({"roles": ["monitor", "review", "audit"]}, "leaves the audit role off"),
+        ({"config": "kafka: {sasl: {mechanism: PLAIN, username: u, password: p}}"}, "no password"),
+        ({"config": "kafka: {tls: {key_password: p}}"}, "no password"),
     ],
 )
 def test_a_mistake_in_the_values_is_named(helm, values, words):

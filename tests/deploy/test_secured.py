@@ -322,6 +322,27 @@ def test_a_wrong_password_ends_the_service_but_not_a_native_sidecar(secured, sit
     assert process.get("/readyz").status_code == 200
 
 
+def test_replay_needs_no_more_than_the_doctor_lists_for_verify_and_review(secured, site):
+    sections = {"budgets": [{"tokens": 10, "per": "day"}], "chains": {"all": {"stages": ["pii"]}}}
+    runtime = Runtime(load(site.config(**sections)), ("verify", "review"))
+    asyncio.run(runtime.bus.ensure(runtime.topics()))
+    login = secured.user(site.prefix)
+    secured.grant(site.prefix, access.needed(runtime))
+    site.send({"output": "Write to jane.doe@gmail.com."})
+    done = sidecar("replay", "--since=1h", "--config", site.config_file(kafka=login, **sections))
+    assert done.returncode == 0, done.stderr
+    assert site.read("escalations", 1)[0]["verdict"]["outcome"] == "fail"
+
+
+def test_a_native_sidecar_waits_for_a_ledger_that_it_can_trust(site):
+    site.create("ledger", retention_ms="1000")
+    process = site.start(native_sidecar=True, budgets=[{"tokens": 10, "per": "day"}], ready=False)
+    wait_for(lambda: "could forget what was spent" in process.get("/readyz").text)
+    assert process.get("/readyz").status_code == 200
+    next(iter(site.admin.delete_topics([site.topic("ledger")]).values())).result(30)
+    assert process.wait_until_ready().stop() == 0
+
+
 def test_the_doctor_names_missing_acls_and_topics(secured, site):
     login, acls = secured.user(site.prefix), documented("monitor", site)
     secured.grant(site.prefix, {acl for acl in acls if acl.resource != "group"})

@@ -15,6 +15,12 @@
 {{- if dig "enabled" true ($config.drift | default dict) }}{{ $roles = append $roles "monitor" }}{{ end -}}
 {{- $roles = append $roles "review" -}}
 {{- if hasKey $config "audit" }}{{ $roles = append $roles "audit" }}{{ end -}}
+{{- range ternary list .Values.roles $sidecar }}
+{{- if not (has . $roles) }}{{ fail (printf "The config leaves the %s role off: audit needs an `audit:` section, and monitor drift.enabled." .) }}{{ end }}
+{{- end }}
+{{- if or ($kafka.sasl | default dict).password (and (kindIs "map" $kafka.tls) $kafka.tls.key_password) }}
+{{- fail "The config becomes a ConfigMap, so it may hold no password: use kafka.sasl.passwordSecret, or `secrets`." }}
+{{- end }}
 servers: {{ kindIs "slice" $servers | ternary $servers (list $servers) | join "," | quote }}
 group: {{ $kafka.group | default (ternary (print $application ".sidecar") "verdict-sidecar" $sidecar) | quote }}
 start: {{ $kafka.start | default "earliest" }}

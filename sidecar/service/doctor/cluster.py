@@ -70,7 +70,10 @@ async def _topics(runtime: Runtime, used: Mapping[str, Topic]) -> AsyncIterator[
         for fault in _faults(used[name], partitions[name], settings.get(name, {})):
             yield Check("problem", "topics", f"{name} {fault}.")
         if used[name] == topics.LEDGER:
-            await ledger.require_retention(bus, name, runtime.config.budgets)
+            try:
+                await ledger.require_retention(bus, name, runtime.config.budgets)
+            except BrokerError as error:
+                yield Check("problem", "topics", str(error))
 
 
 def _faults(topic: Topic, partitions: int, settings: Mapping[str, str]) -> Iterator[str]:
