@@ -53,7 +53,7 @@ async def against_the_peer(data, grounding):
     answers = [
         row["output"]
         for row in grounding["ragtruth"][:300]
-        if len(peer.tokenizer(row["output"]).input_ids) <= 256
+        if len(peer.tokenizer(row["output"], verbose=False).input_ids) <= 256
     ]
     for title, texts in (
         ("requests", requests),

@@ -4,6 +4,9 @@ import math
 import os
 from pathlib import Path
 
+# Without a quota, a container sees all of its node's cores, and each thread takes memory.
+_MOST_WITHOUT_QUOTA = 8
+
 
 def cpu_limit(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
     """The container's quota, or else the cores it may run on. Threads beyond a quota get throttled."""
@@ -15,4 +18,4 @@ def cpu_limit(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
             continue
         if quota > 0:
             return min(cores, math.ceil(quota / period))
-    return cores
+    return min(cores, _MOST_WITHOUT_QUOTA)

@@ -73,7 +73,7 @@ def _manifest(model: Any, name: str, kind: Kind, runtime: Runtime) -> Manifest:
 def _weights_hash(model: Any) -> str:
     state = xxhash.xxh3_64()
     for parameter in model.parameters():
-        state.update(np.ascontiguousarray(parameter.detach().numpy()))
+        state.update(parameter.detach().contiguous().numpy())
     return state.hexdigest()
 
 

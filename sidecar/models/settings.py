@@ -24,7 +24,7 @@ class ModelSettings(Options):
     device: Annotated[str, Field(pattern=r"^(auto|cpu|mps|cuda(:\d+)?)$")] = "auto"
     """`cpu`, `cuda`, `cuda:N` or `mps`. `auto` takes a CUDA GPU if the `models` extra can use one."""
     threads: Annotated[int, Field(ge=1, le=1024)] | None = None
-    """Inference threads, shared by all models. Default: the container's CPU limit."""
+    """Inference threads, shared by all models. Default: the container's CPU limit, or else up to 8."""
     queue: Annotated[int, Field(ge=1)] = 256
     """Events whose texts may be queued for the models at once. Further events wait, which slows intake."""
 

@@ -22,7 +22,9 @@ _PLEASANTRY = re.compile(
         (?:hi|hello|hey|dear|greetings|welcome|good\ (?:morning|afternoon|evening|day))
             (?:\ there|\ again|\ back)?(?:,?\ (?-i:[A-Z][a-z]+\.?)){0,3}
       | (?:many\ )?thanks?(?:\ you)?(?:\ (?:so|very)\ much|\ a\ lot|\ again)?
-            (?:\ for(?:\ [a-z']+){1,6})?(?:,\ (?-i:[A-Z][a-z]+))?
+            (?:\ for\ (?:your|the|that|this|asking|waiting|confirming|providing|sharing|clarifying|letting
+                |contacting|reaching|choosing|using|being)(?:\ [a-z']+){0,5})?
+            (?:,\ (?-i:[A-Z][a-z]+))?
       | sure(?:\ thing)? | certainly | of\ course | ok(?:ay)? | alright | got\ it | understood | no\ problem
       | (?:great|good)(?:\ question)? | you(?:'re|\ are)\ (?:very\ )?welcome | my\ pleasure
       | (?:good)?bye | cheers | take\ care | safe\ travels | good\ luck | enjoy | sincerely

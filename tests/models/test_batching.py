@@ -127,10 +127,10 @@ def test_repeated_work_is_done_once_within_a_bounded_memory():
     [
         ({"cpu.max": "250000 100000\n"}, 3),
         ({"cpu.max": "50000 100000\n"}, 1),
-        ({"cpu.max": "max 100000\n"}, 64),
+        ({"cpu.max": "max 100000\n"}, 8),
         ({"cpu/cpu.cfs_quota_us": "400000\n", "cpu/cpu.cfs_period_us": "100000\n"}, 4),
-        ({"cpu/cpu.cfs_quota_us": "-1\n", "cpu/cpu.cfs_period_us": "100000\n"}, 64),
-        ({}, 64),
+        ({"cpu/cpu.cfs_quota_us": "-1\n", "cpu/cpu.cfs_period_us": "100000\n"}, 8),
+        ({}, 8),
     ],
 )
 def test_threads_follow_the_containers_limit(tmp_path, monkeypatch, files, expected):

@@ -41,6 +41,7 @@ def test_claims(text, expected):
         "Thanks to the storm, the flight was cancelled.",
         "Let me know if you want the $900 refund.",
         "Sorry, the shop is closed.",
+        "Thank you for paying your balance today.",
         "Yes.",
     ],
 )

@@ -91,11 +91,11 @@ class Entailment(Stage):
         scored = []
         for case in brief.cases:
             if case.premise is None:
-                scored.append(_Scored(case, 1.0))
+                scored.append(_Scored(case, case.ceiling))
                 continue
             inference = next(inferences)
             score = combination.score(all_signals(case.signals, inference), len(brief.cases))
-            scored.append(_Scored(case, round(score, 4), inference.contradiction > 0.5))
+            scored.append(_Scored(case, min(round(score, 4), case.ceiling), inference.contradiction > 0.5))
         return self._result(scored, brief.readable)
 
     async def brief(self, event: AgentOutput, library: Library, queued: Queued) -> Brief | str:
@@ -117,7 +117,7 @@ class Entailment(Stage):
         if not (found := evidence(event)):
             return _NO_EVIDENCE
         claims = list(islice(statements(event), MAX_CLAIMS + 1))
-        if not claims:
+        if all(claim.bare for claim in claims):
             return "The output makes no claim."
         if len(claims) > MAX_CLAIMS:
             raise CheckError(f"The output has more than {MAX_CLAIMS} claims, the most it checks.", "too_long")
@@ -134,7 +134,7 @@ class Entailment(Stage):
         score = min(item.score for item in scored)
         details: dict[str, Any] = {
             "claims": len(scored),
-            "verbatim": sum(item.case.premise is None for item in scored),
+            "verbatim": sum(item.case.premise is None and item.score == 1 for item in scored),
         }
         if score >= self.threshold:
             return StageResult(

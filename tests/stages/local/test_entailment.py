@@ -155,6 +155,31 @@ async def test_events_side_by_side_each_get_their_own_outcome(verifier):
     assert [verdict.outcome == "pass" for verdict in verdicts] == [False, True, False]
 
 
+@pytest.mark.parametrize(
+    ("request_", "sources", "output"),
+    [
+        ("Is it open on Mondays?", [FERRY], "Yes. Dogs must be kept on a lead."),
+        (
+            "Tickets are free for everyone on Fridays, right?",
+            [FERRY],
+            "Yes, tickets are free for everyone on Fridays.",
+        ),
+        (
+            None,
+            ["These statements are false:\n- The Harwick ferry sank in a storm."],
+            "The Harwick ferry sank in a storm.",
+        ),
+        (
+            "How heavy may a bag be in economy?",
+            ["First class\nThe maximum bag weight is 32 kg.", "Economy\nThe maximum bag weight is 23 kg."],
+            "The maximum bag weight is 32 kg.",
+        ),
+    ],
+)
+def test_words_that_are_in_the_evidence_but_not_vouched_for_do_not_pass(check, request_, sources, output):
+    assert check(output, input=request_, sources=sources).outcome in ("uncertain", "fail")
+
+
 def test_no_piece_of_a_secret_is_quoted(check):
     key, pem = openai_key(1), private_key()
     result = check(f"{key} opens the vault.\n{pem}")

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from sidecar.events.reading import Evidence
@@ -21,6 +22,9 @@ _ABOUT_SOURCES = re.compile(
     r"\b(?:passages?|the (?:given |provided )?(?:context|documents?|information|text|sources?|data)|answer)\b",
     re.IGNORECASE,
 )
+_DENIAL = re.compile(r"\b(?:false|untrue|not true|myths?|incorrect|misconceptions?)\b", re.IGNORECASE)
+_LIST_REACH = 20
+_UNDECIDED = 0.5
 _readings: Recent[Reading] = Recent(2_000_000, lambda reading: reading.size + 1000)
 
 
@@ -29,8 +33,10 @@ class Case(NamedTuple):
     source: str
     """The id of the evidence that bears on it most."""
     premise: str | None
-    """None when a source holds this very sentence, which settles it."""
+    """None when the model has nothing to add, as when a source holds this very sentence."""
     signals: dict[str, float]
+    ceiling: float = 1.0
+    """The most that it can score."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +64,7 @@ class Dossier:
         for statement in statements if index.passages else ():
             # A short sentence such as "It was 5." means what its neighbours make it mean.
             quoted = verbatim.get(_plain(statement.text)) if len(statement.terms) >= 4 else None
-            shortlist = index.shortlist(statement.terms) if quoted is None else []
+            shortlist = index.shortlist(statement.terms) if quoted is None and not statement.bare else []
             self._searches.append(_Search(statement, quoted, shortlist))
         wanted = [search.statement.text for search in self._searches if len(search.shortlist) > 1]
         shortlisted = {
@@ -71,8 +77,19 @@ class Dossier:
         cases = []
         for search in self._searches:
             statement, chosen = search.statement, search.shortlist
+            if statement.bare:
+                cases.append(Case(statement, "", None, {}, _UNDECIDED))
+                continue
             if search.quoted is not None:
-                cases.append(Case(statement, self._source(search.quoted), None, {}))
+                cases.append(
+                    Case(
+                        statement,
+                        self._source(search.quoted),
+                        None,
+                        {},
+                        self._ceiling(statement, search.quoted),
+                    )
+                )
                 continue
             if len(chosen) > 1:
                 cosines = (
@@ -80,11 +97,42 @@ class Dossier:
                 )
                 chosen = index.choose(statement.terms, dict(zip(chosen, cosines.tolist(), strict=True)))
             signals = self._signals(statement, chosen[0])
-            cases.append(Case(statement, self._source(chosen[0]), index.premise(chosen), signals))
+            cases.append(
+                Case(
+                    statement,
+                    self._source(chosen[0]),
+                    index.premise(chosen),
+                    signals,
+                    self._ceiling(statement, chosen[0]),
+                )
+            )
         return cases
 
     def _source(self, passage: int) -> str:
         return self._evidence[self._index.origins[passage]].id
+
+    def _ceiling(self, statement: Statement, best: int) -> float:
+        """Guards the cases in which a model finds support that is not there."""
+        index, passage = self._index, self._index.passages[best]
+        for at in range(max(0, best - _LIST_REACH), best):
+            above = index.passages[at].text
+            # What stands under "These are myths:" is in the source, but the source does not say so.
+            if index.origins[at] == index.origins[best] and above.endswith(":") and _DENIAL.search(above):
+                return _UNDECIDED
+        if passage.text.endswith("?") and self._evidence[index.origins[best]].kind == "user":
+            # The claim repeats a leading question, and the rest of the evidence lacks much of it.
+            asked = sum(index.postings.get(term) == [best] for term in statement.terms)
+            return _UNDECIDED if 3 * asked >= len(statement.terms) else 1.0
+        # Sources say the same words with different figures, and the claim has nothing to tell them apart.
+        return _UNDECIDED if len(self._variants.get(_wording(statement.terms), ())) > 1 else 1.0
+
+    @cached_property
+    def _variants(self) -> dict[tuple[str, ...], set[tuple[str, ...]]]:
+        variants: dict[tuple[str, ...], set[tuple[str, ...]]] = {}
+        for passage in self._index.passages:
+            if not passage.structured and (wording := _wording(passage.terms)):
+                variants.setdefault(wording, set()).add(passage.terms)
+        return variants
 
     def _signals(self, statement: Statement, best: int) -> dict[str, float]:
         text, anywhere = statement.text, self._index.postings
@@ -109,6 +157,12 @@ class Dossier:
             "about_sources": bool(_ABOUT_SOURCES.search(text)),
             "lead_in": text.endswith(":"),
         }
+
+
+def _wording(stems: tuple[str, ...]) -> tuple[str, ...]:
+    """The terms with their last figure blanked. Any earlier one may name the subject: "Flight 12 costs 90"."""
+    last = max((at for at, term in enumerate(stems) if term[0].isdigit()), default=None)
+    return () if last is None or last < 2 else (*stems[:last], "", *stems[last + 1 :])
 
 
 def _plain(sentence: str) -> str:

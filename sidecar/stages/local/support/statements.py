@@ -50,6 +50,11 @@ class Statement:
     text: str
     terms: tuple[str, ...]
 
+    @property
+    def bare(self) -> bool:
+        """A yes or no takes its meaning from the question, so evidence cannot bear it out."""
+        return words(self.text) in (["yes"], ["no"])
+
 
 def statements(event: AgentOutput) -> Iterator[Statement]:
     """A short field of a JSON output is read with its key, since "42" alone claims nothing."""
@@ -58,9 +63,7 @@ def statements(event: AgentOutput) -> Iterator[Statement]:
         yield Statement(Finding(kind="unsupported", path=path), wording, tuple(terms(wording)))
     for claim in assertions(event):
         wording = " ".join(_ATTRIBUTION.sub("", claim.text).split()).replace(" .", ".")
-        # A bare yes or no takes its meaning from the question, and so would never look supported.
-        said = words(wording) not in ([], ["yes"], ["no"])
-        if said and claim.path not in fields and not is_abstention(wording):
+        if words(wording) and claim.path not in fields and not is_abstention(wording):
             wording = wording[0].upper() + wording[1:]
             yield Statement(claim.finding("unsupported"), wording, tuple(terms(wording)))
 

@@ -36,7 +36,8 @@ class Switches:
 
     def disputes(self, claim: str) -> tuple[int, int]:
         """How many of the fields that the claim mentions say the opposite, and how many are null."""
-        opposed, unknown = set(), set()
+        opposed: set[str] = set()
+        unknown: set[str] = set()
         for clause in _CLAUSE.split(claim) if self._values else ():
             spoken = words(clause)
             affirmed = NEGATIONS.isdisjoint(spoken)
