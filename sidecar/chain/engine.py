@@ -134,7 +134,7 @@ class Engine:
                 job, _Conclusion("unverified", "none", reason, "incomplete", None, probability)
             )
         paced = 1.0
-        if chain.spends and chain.resources.pool and not job.supersedes:
+        if chain.spends and chain.resources.pool:
             paced = chain.resources.pool.probability(event, chain.judges)
             run.paced_out = run.draw("/pace") >= paced
         result = await run.in_order(chain.steps, event, None)

@@ -7,6 +7,7 @@ from sidecar.chain.context import Resources
 from sidecar.chain.engine import Engine
 from sidecar.chain.settings import ChainSettings
 from sidecar.config.settings import Config
+from sidecar.errors import ConfigError
 from sidecar.judge.gateway import Gateway
 from sidecar.judge.protocol import Judge
 from sidecar.judge.settings import JudgeSettings
@@ -18,6 +19,10 @@ def resources(
     """`patient` waits out a judge's outage, as the service does. `judges` come before the config's own."""
     named = dict(judges or {})
     named |= {name: judge for name, judge in config.judges.items() if name not in named}
+    for budget in config.budgets:
+        # A misspelt name would leave its judge the default cap.
+        if budget.by == "judge" and (unknown := budget.overrides.keys() - named.keys()):
+            raise ConfigError(f"budgets: overrides names {min(unknown)!r}, which is not a judge.")
     caps_usd = any(budget.usd is not None for budget in config.budgets)
     return Resources(Gateway(named, config.cache, patient), config.models, caps_usd=caps_usd)
 

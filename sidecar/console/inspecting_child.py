@@ -40,11 +40,7 @@ def _within_budgets(config: Config) -> Iterator[Verifier]:
     if not config.budgets:
         yield verifier
         return
-    if any(budget.usd is not None for budget in config.budgets):
-        verifier.resources.judges.require_prices([None])
-    # Pacing draws among events, and an inspection is a single one.
-    unpaced = [budget.model_copy(update={"pace": False}) for budget in config.budgets]
-    runtime = Runtime(config.model_copy(update={"budgets": unpaced}))
+    runtime = Runtime(verifier.config)
     runtime.resources = verifier.resources
     try:
         # A verifier's sync calls run on that loop, and the pool must share it.

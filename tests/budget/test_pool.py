@@ -184,3 +184,13 @@ async def test_what_pacing_leaves_out_is_unverified_with_its_probability():
 def test_a_budget_in_dollars_needs_prices():
     with pytest.raises(ConfigError, match="price"):
         Verifier("confidence", judges={"j": ScriptedJudge()}, config={"budgets": [{"usd": 1, "per": "day"}]})
+
+
+def test_an_override_for_a_judge_that_does_not_exist_is_refused():
+    def verifier(name):
+        budgets = [{"tokens": 10**6, "per": "day", "by": "judge", "overrides": {name: 0}}]
+        return Verifier("confidence", config={"budgets": budgets}, judges={"dear": ScriptedJudge()})
+
+    assert verifier("dear").verify(input="Hi", output="Hello").cause == "budget"
+    with pytest.raises(ConfigError, match="'daer', which is not a judge"):
+        verifier("daer")

@@ -93,7 +93,7 @@ def prepare(config: Config, usd: float | None, tokens: int | None, judges: Any =
         raise ConfigError("There is no judge: name one in the config, or set a provider's key.")
 
     # Pacing draws among events, and an inspection is a single one.
-    budgets = [budget.model_copy(update={"pace": False}) for budget in config.budgets]
+    budgets = [budget.unpaced() for budget in config.budgets]
     unpaced = config.model_copy(update={"budgets": budgets})
 
     def verifier(usd: float | None) -> Verifier:

@@ -8,6 +8,7 @@ from sidecar.kafka.lane import Lane, Ticket, Worker
 from sidecar.kafka.reader import Reader
 from sidecar.kafka.records import Outgoing, Partition, Record
 from sidecar.review.view import View
+from sidecar.service.access import retries
 from sidecar.service.review import metrics
 from sidecar.service.review.reading import apply_state
 from sidecar.service.review.term import Term
@@ -19,8 +20,7 @@ _KEEP_SECONDS = 600
 
 def role(runtime: Runtime) -> Consumer:
     bus, config = runtime.bus, runtime.config
-    policies = (policy for chain in config.chains.values() for policy in (chain.on_fail, chain.on_uncertain))
-    if any("retry" in policy for policy in policies):
+    if retries(config):
         # Built before the start, so that a repair after an unanswered retry spends from the shared budgets.
         _ = runtime.engine
     own = (topics.VERDICTS, topics.ESCALATIONS, topics.REVIEWS, topics.RETRY_WAITS)
