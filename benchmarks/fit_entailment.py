@@ -29,8 +29,9 @@ from sidecar.stages.local.support.combination import Combination, Fitted, all_si
 WEIGHTS = harness.ROOT / "sidecar" / "stages" / "local" / "support" / "weights.json"
 FOLDS = 5
 PROBE_RIDGE, RIDGE = 0.1, 5.0
-# Below the promised 5% and 15%, since other groups will differ.
-FAILED_SUPPORTED, PASSED_UNSUPPORTED = 0.04, 0.13
+# Below the promised 5% and 15%, since other groups will differ: false failures come in clusters, as
+# the summaries of one source share most of their sentences.
+FAILED_SUPPORTED, PASSED_UNSUPPORTED = 0.01, 0.13
 
 
 def mark_edits(rows):

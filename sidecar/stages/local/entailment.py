@@ -53,7 +53,7 @@ class Entailment(Stage):
     """The sentence-transformers model that helps to pick each claim's evidence."""
     threshold: Share = 0.7
     """The least score that passes. The score estimates the chance that every claim is supported."""
-    fail_below: Share = 0.21
+    fail_below: Share = 0.07
     """A lower score fails. Scores from here up to `threshold` are `uncertain`."""
     languages: Languages = ("en",)
     """The ISO 639-1 codes of the languages that both models know, or `any`."""

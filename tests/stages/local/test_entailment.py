@@ -46,8 +46,8 @@ def test_the_shipped_probe_belongs_to_the_default_model(verifier):
     [
         ("Tickets are $12.", "pass"),
         ("According to the passage, Ada Lindqvist started the service in 1962 [1].", "pass"),
-        ("Tickets are $15.", "fail"),
-        ("Children pay half price.", "fail"),
+        ("Children pay half price.", "uncertain"),
+        ("The service was founded by Peter Holm.", "fail"),
         ("The ferry has a cafe on board.", "fail"),
     ],
 )
