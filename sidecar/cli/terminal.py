@@ -3,7 +3,9 @@
 import re
 
 # Control codes, line separators, bidirectional overrides, and the invisible tag characters.
-_ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\U000e0000-\U000e007f]")
+_ACTIVE = re.compile(
+    "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\U000e0000-\U000e007f]"
+)
 
 STYLES = {"pass": "green", "fail": "red", "uncertain": "yellow", "unverified": "magenta", "error": "magenta"}
 

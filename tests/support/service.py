@@ -169,7 +169,7 @@ class Site:
         """`sidecar run` as a process of its own; `verify` alone unless roles are named."""
         arguments = [part for role in roles or ["verify"] for part in ("--role", role)]
         process = Process(
-            ["run", "--config", str(self.config_file(**sections)), *arguments], self.folder, env
+            ["run", "--config", str(self.config_file(**sections)), *arguments], self.folder, env, program
         )
         self._processes.append(process)
         return process.wait_until_ready() if ready else process
