@@ -14,6 +14,18 @@ from benchmarks.throughput import published
 from tests.support.service import wait_for
 from tests.support.spans import receiver
 
+# Enough to fill the windows by which roles know a redelivery, so that their growth is not taken for a leak.
+WARMING = 300_000
+
+
+def owner(number):
+    return {
+        "id": number,
+        "agent": f"a{number % 10}",
+        "tenant": f"t{number % 20}",
+        "conversation": number // 5,
+    }
+
 
 def main():
     parser = harness.parser(__doc__)
@@ -32,19 +44,24 @@ def main():
             "verify", "monitor", "review", "audit",
             env={**env, "AUDIT_KEY": os.urandom(32).hex()},
             judges={"scripted": {"model": "openai/scripted", "api_base": url}},
-            chains={"main": {"stages": ["secrets", "pii", "tools", {"confidence": {"sample": 0.02}}]}},
+            chains={"main": {"stages": ["secrets", "pii", "tools", {"confidence": {"sample": 0.01}}]}},
             budgets=[{"tokens": 10**9, "per": "hour", "by": "tenant"}],
             drift={"semantic": True},
+            cache={"megabytes": 1},
             audit={},
         )  # fmt: skip
+
+        def send(count):
+            nonlocal sent
+            names = range(sent, sent := sent + count)
+            site.send(*(chance.choice(pool) | owner(number) for number in names))
+
+        while sent < WARMING:
+            send(10_000)
+            wait_for(lambda: published(site, site.topic("verdicts")) >= sent)
         process, began = psutil.Process(service.pid), time.monotonic()
         for second in range(1, options.minutes * 60 + 1):
-            names = range(sent, sent := sent + options.rate)
-            whose = (
-                {"id": n, "agent": f"a{n % 10}", "tenant": f"t{n % 20}", "conversation": n // 5}
-                for n in names
-            )
-            site.send(*(chance.choice(pool) | fields for fields in whose))
+            send(options.rate)
             time.sleep(max(0, began + second - time.monotonic()))
             if second % (options.minutes * 6) == 0:
                 print(f"Minute {second / 60:g}: {process.memory_info().rss / 1e6:.0f} MB", file=sys.stderr)

@@ -42,14 +42,14 @@ class Reader:
             await self._client.start()
             await self._assign()
         except BaseException as error:
-            await close_client(self._client)
-            if isinstance(error, KafkaError):
-                raise BrokerError(f"Cannot read {', '.join(self._topics)}: {describe(error)}.") from None
+            await self.__aexit__(type(error), error, None)
             raise
         return self
 
-    async def __aexit__(self, *_: object) -> None:
+    async def __aexit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
         await close_client(self._client)
+        if isinstance(error, KafkaError):
+            raise BrokerError(f"Cannot read {', '.join(self._topics)}: {describe(error)}.") from None
 
     async def offsets(self, place: Place) -> dict[Partition, int]:
         """`latest` lies past open transactions, since what another writer committed may lie behind them."""

@@ -1,5 +1,6 @@
 """The AsyncAPI document of a config's topics."""
 
+import json
 from importlib.metadata import version
 from typing import Any
 
@@ -40,4 +41,5 @@ def document(config: Config) -> dict[str, Any]:
         name = own.name(config.topics)
         broker.publisher(name, title=name, description=own.purpose, schema=model)
     described = AsyncAPI(broker, title="verdict-sidecar", version=version("verdict-sidecar"))
-    return dict(described.to_specification().to_jsonable())
+    # FastStream keeps its publishers in a set, so their order differs from run to run.
+    return dict(json.loads(json.dumps(described.to_specification().to_jsonable(), sort_keys=True)))

@@ -23,6 +23,7 @@ from sidecar.telemetry.metrics import REGISTRY, Labels
 
 if TYPE_CHECKING:
     from sidecar.models.embedder import Embedder
+    from sidecar.models.network import Floats
 
 EMBEDDED = Counter("sidecar_drift_embedded", "Events sampled and embedded for drift.", registry=REGISTRY)
 EMBEDDER_UP = Gauge("sidecar_drift_embedder_up", "1 once the model for drift is loaded.", registry=REGISTRY)
@@ -127,9 +128,11 @@ class _Sampler:
     async def _embed(self, waiting: _Waiting, embedder: "Embedder") -> None:
         from sidecar.drift.meaning import for_embedding, meaning_record
 
-        vectors = {
-            side: (await embedder.embed([for_embedding(text)]))[0] for side, text in waiting.texts.items()
-        }
+        def embedded() -> dict[str, "Floats"]:
+            """Past the cache: these texts seldom come again, and would push out the sources that do."""
+            return {side: embedder.compute([for_embedding(text)])[0] for side, text in waiting.texts.items()}
+
+        vectors = await asyncio.to_thread(embedded)
         record = meaning_record(Signals.model_validate_json(waiting.signals), embedder.name, vectors)
         waiting.lane.publish(Outgoing(self._topic, record.stream.encode(), record.to_bytes()))
         EMBEDDED.inc()
