@@ -35,7 +35,7 @@ class Network:
         self._tokenizer.encode_special_tokens = True
 
     def tokens(self, text: str) -> Encoding:
-        text = text.encode(errors="replace").decode().strip()
+        text = text.encode(errors="replace").decode()
         text = text.lower() if self.manifest.lowercase else text
         # Unlike `encode`, the batch call releases the GIL.
         return self._tokenizer.encode_batch_fast([text], add_special_tokens=False)[0]

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from tokenizers import Tokenizer, models, pre_tokenizers
 
 from sidecar.errors import ConfigError
 from sidecar.models.embedder import Embedder
@@ -57,6 +58,14 @@ def test_inferences_match_in_the_models_own_label_order(tiny, tmp_path, runtime)
     expected = reference(tiny / "deberta", "cross-encoder").predict(PAIRS, apply_softmax=True)
     results = exported(tiny / "deberta", "cross-encoder", tmp_path, runtime).infer_now(PAIRS)
     assert np.array([result[:2] for result in results]) == pytest.approx(expected[:, [2, 0]], abs=1e-4)
+
+
+def test_space_around_a_text_reaches_the_tokenizer(embedder, monkeypatch):
+    """Byte-level tokenizers, such as RoBERTa's, make a token of it."""
+    tokenizer = Tokenizer(models.BPE({"a": 0, "Ġ": 1}, []))
+    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    monkeypatch.setattr(embedder._network, "_tokenizer", tokenizer)
+    assert embedder._network.tokens("a ").ids == [0, 1]
 
 
 def test_one_output_is_support_and_a_long_pair_is_read_to_its_end(tiny, tmp_path):

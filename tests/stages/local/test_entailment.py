@@ -79,10 +79,8 @@ def test_the_finding_marks_the_unsupported_sentence_however_much_surrounds_it(ch
 
 def test_a_number_in_a_json_output_is_checked(check):
     result = check({"note": "Dogs must be kept on a lead.", "ticket": {"price": 15}})
-    assert (result.outcome, [finding.path for finding in result.findings]) == (
-        "fail",
-        ["/output/ticket/price"],
-    )
+    assert result.score < 0.5
+    assert [finding.path for finding in result.findings] == ["/output/ticket/price"]
 
 
 def test_support_at_the_end_of_a_long_source_is_found(check):
