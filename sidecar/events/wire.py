@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
@@ -38,13 +39,19 @@ class Wire(BaseModel):
         """Takes every field as it is, unchecked. `model_construct` is slower than validation."""
         made = object.__new__(cls)
         _set(made, "__dict__", fields)
-        _set(made, "__pydantic_fields_set__", set(fields))
+        _set(made, "__pydantic_fields_set__", _all_fields(cls))
         _set(made, "__pydantic_extra__", None)
         _set(made, "__pydantic_private__", None)
         return made
 
     def to_bytes(self) -> bytes:
         return self.__pydantic_serializer__.to_json(self)
+
+
+@cache
+def _all_fields(model: type[Wire]) -> set[str]:
+    """One set serves every instance: nothing is ever added to a set that already has them all."""
+    return set(model.model_fields)
 
 
 class Published(Wire):

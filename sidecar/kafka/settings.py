@@ -78,8 +78,8 @@ class KafkaSettings(Options):
     """Encrypts the connection."""
     sasl: SaslSettings | None = None
     """Logs in to the broker."""
-    compression: Literal["none", "gzip", "snappy", "lz4", "zstd"] = "lz4"
-    """For what we publish. All four codecs are always read."""
+    compression: Literal["none", "gzip", "snappy", "lz4", "zstd"] = "snappy"
+    """For what we publish; the client's `lz4` is at its slowest level. All four codecs are always read."""
     max_in_flight: int = Field(default=4096, ge=1)
     """Records that a role holds at once."""
     max_in_flight_bytes: int = Field(default=32 * 2**20, ge=1)

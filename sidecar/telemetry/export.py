@@ -19,6 +19,7 @@ from sidecar.telemetry import names
 from sidecar.telemetry.metrics import SPANS_DROPPED
 
 _QUEUE = 16_384
+_BATCH = 2048
 _MAX_WANTED = 100_000
 
 
@@ -49,7 +50,9 @@ class Processor(BatchSpanProcessor):
         self._sample = sample
         self._given = 0
         self._wanted: dict[int, None] = {}
-        super().__init__(self._counted, self._room, float(os.environ.get("OTEL_BSP_SCHEDULE_DELAY") or 1000))
+        batch = int(os.environ.get("OTEL_BSP_MAX_EXPORT_BATCH_SIZE") or min(_BATCH, self._room))
+        delay = float(os.environ.get("OTEL_BSP_SCHEDULE_DELAY") or 1000)
+        super().__init__(self._counted, self._room, delay, batch)
 
     def on_end(self, span: ReadableSpan) -> None:
         if not span.context or not span.context.trace_flags.sampled or not self._keeps(span):

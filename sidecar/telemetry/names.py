@@ -1,5 +1,7 @@
 """Span attribute names. The GenAI conventions are still changing, so they are all here."""
 
+from functools import cache
+
 OUTCOME = "sidecar.outcome"
 ACTION = "sidecar.action"
 CAUSE = "sidecar.cause"
@@ -27,5 +29,6 @@ SCOPE = "verdict-sidecar"
 """The instrumentation scope of all our spans, by which they are known if they come back as input."""
 
 
+@cache
 def stage_outcome(stage: str) -> str:
     return f"sidecar.stage.{stage}.outcome"

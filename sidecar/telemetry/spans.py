@@ -39,7 +39,8 @@ def as_parent(span: Span) -> TraceParent | None:
     context = span.get_span_context()
     if not context.is_valid:
         return None
-    return TraceParent(f"{context.trace_id:032x}", f"{context.span_id:016x}", f"{context.trace_flags:02x}")
+    trace_id, span_id = context.trace_id.to_bytes(16).hex(), context.span_id.to_bytes(8).hex()
+    return TraceParent(trace_id, span_id, context.trace_flags.to_bytes().hex())
 
 
 def end_verdict(span: Span, event: AgentOutput, verdict: Verdict, spanned: Collection[str]) -> None:
