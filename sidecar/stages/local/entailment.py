@@ -66,14 +66,16 @@ class Entailment(Stage):
             )
         return self
 
+    _embedder: str = ""
+
     def prepare(self, resources: Resources) -> None:
         resources.models.nli(self.model)
-        resources.models.embedder(self.embedder)
+        self._embedder = resources.models.embedder(self.embedder).name
 
     def fingerprint(self) -> Any:
         from sidecar.stages.local.support.combination import fitted
 
-        return fitted().probe.name
+        return fitted().probe.name, self._embedder
 
     async def check(self, event: AgentOutput, context: Context) -> StageResult:
         from sidecar.stages.local.support.combination import all_signals, fitted

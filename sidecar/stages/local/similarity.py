@@ -37,8 +37,13 @@ class Similarity(Stage):
     languages: Languages = ("en",)
     """The ISO 639-1 codes of the languages that the model knows, or `any`."""
 
+    _embedder: str = ""
+
     def prepare(self, resources: Resources) -> None:
-        resources.models.embedder(self.model)
+        self._embedder = resources.models.embedder(self.model).name
+
+    def fingerprint(self) -> str:
+        return self._embedder
 
     async def check(self, event: AgentOutput, context: Context) -> StageResult:
         library = context.resources.models

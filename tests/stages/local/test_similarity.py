@@ -1,6 +1,11 @@
+import json
+import shutil
+
 import pytest
 
 from sidecar import Verifier
+from sidecar.models.library import Library
+from sidecar.models.settings import DEFAULT_EMBEDDER
 from sidecar.stages.local.similarity import Similarity
 
 QUESTION = "How do I keep basil alive indoors?"
@@ -43,3 +48,11 @@ def test_outcomes(verifier, event, outcome):
 def test_without_the_background_only_the_request_counts():
     result = Verifier(Similarity(background=False)).verify(input=CHAT, output=TAXES).stages[0]
     assert (result.outcome, result.findings[0].kind) == ("fail", "off_topic")
+
+
+def test_another_embedder_is_another_chain_version(verifier, tmp_path):
+    folder = shutil.copytree(Library().pull(DEFAULT_EMBEDDER, "embedder"), tmp_path / "model")
+    manifest = folder / "sidecar-model.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"name": "another"}))
+    other = Verifier("similarity", config={"models": {"embedder": str(folder)}})
+    assert other.engine.chains[0].version != verifier.engine.chains[0].version
