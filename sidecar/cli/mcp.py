@@ -25,7 +25,7 @@ def mcp(
     SIDECAR_SET (separated by spaces).
     """
     if not (find_spec("mcp") and find_spec("mcp.server.mcpserver")):
-        raise ConfigError("This needs version 2 of the MCP SDK: pip install 'verdict-sidecar[mcp]'.")
+        raise ConfigError("This needs version 2 of the MCP SDK: pip install '.[mcp]' in the sidecar's clone.")
     from sidecar.integrations.mcp import build
 
     settings = load(config)

@@ -42,7 +42,9 @@ class Registry:
         if settings is None:
             raise ConfigError("An `avro` topic needs ingest.registry.url.")
         if find_spec("fastavro") is None:
-            raise ConfigError("An `avro` topic needs an extra: pip install 'verdict-sidecar[registry]'.")
+            raise ConfigError(
+                "An `avro` topic needs an extra: pip install '.[registry]' in the sidecar's clone."
+            )
         password = os.environ.get(settings.password_env) if settings.password_env else ""
         if password is None:
             raise ConfigError(

@@ -71,7 +71,7 @@ def load(model: str) -> People:
         import spacy
     except ImportError:
         raise ConfigError(
-            "pii: names and addresses need Presidio: pip install 'verdict-sidecar[presidio]'"
+            "pii: names and addresses need Presidio: pip install '.[presidio]' in the sidecar's clone"
         ) from None
     try:
         nlp = spacy.load(model, exclude=["parser", "senter"])

@@ -91,7 +91,7 @@ def _download_default(folder: Path) -> None:
 def _export(name: str, kind: Kind, runtime: Runtime, folder: Path) -> None:
     if not (find_spec("sentence_transformers") and find_spec("onnx")):
         raise ConfigError(
-            f"model {name!r} is not prepared yet, which needs `pip install 'verdict-sidecar[models]'`; "
+            f"model {name!r} is not prepared yet, which needs `pip install '.[models]'` in the sidecar's clone; "
             f"or run `sidecar models pull` elsewhere and copy its folder to {folder.parent}"
         )
     # In a process of its own, so that torch's memory is not kept for the life of the service.
