@@ -100,13 +100,16 @@ def main():
         filled.create()
         filled.send(*events)
         theirs("bare_loop", filled, count)  # Warms the broker's JIT compiler.
+        # Every ratio rests on these two, so each is the median of three runs, taken in turn.
+        runs = [(theirs("bare_loop", filled, count), ours(filled, count, **VERIFY_ALONE)) for _ in range(3)]
+        bare, alone = (sorted(each, key=lambda speed: speed.cpu_each)[1] for each in zip(*runs, strict=True))
         speeds = {
-            "Bare aiokafka loop": (bare := theirs("bare_loop", filled, count)),
+            "Bare aiokafka loop": bare,
             "Plain FastStream subscriber, our chain": (
                 plain := theirs("plain_subscriber", filled, count // 30)
             ),
             "Batch FastStream subscriber, orca-verify": (orca := theirs("batch_orca", filled, count // 5)),
-            "`verify`": (alone := ours(filled, count, **VERIFY_ALONE)),
+            "`verify`": alone,
             "`verify`, with drift signals": (signals := ours(filled, count, **CHAIN)),
             "`verify`, exactly once": (
                 once := ours(filled, count, kafka={"delivery": "exactly_once"}, **VERIFY_ALONE)

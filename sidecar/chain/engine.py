@@ -4,7 +4,7 @@ import hmac
 from collections.abc import Coroutine, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 from opentelemetry.trace import use_span
 
@@ -37,16 +37,10 @@ class Job:
     run: Run | None = None
 
 
-class _Conclusion(NamedTuple):
-    outcome: Outcome
-    action: Action
-    reason: str
-    cause: str | None = None
-    decided_by: str | None = None
-    probability: float = 1.0
+_Conclusion = tuple[Outcome, Action, str, str | None, str | None, float]
+"""Outcome, action, reason, cause, the deciding stage, and the chance that the event had of being checked."""
 
-
-_UNMATCHED = _Conclusion("skipped", "none", "No chain matches this event.", "no_chain")
+_UNMATCHED: _Conclusion = "skipped", "none", "No chain matches this event.", "no_chain", None, 1.0
 
 
 class Engine:
@@ -125,14 +119,10 @@ class Engine:
         probability = chain.settings.sample
         if probability < 1 and run.draw("") >= probability:
             reason = f"Sampled out: the chain checks a share of {probability:g}."
-            return self._verdict(
-                job, _Conclusion("skipped", "none", reason, "sampled_out", None, probability)
-            )
+            return self._verdict(job, ("skipped", "none", reason, "sampled_out", None, probability))
         if event.incomplete:
             reason = f"The event is incomplete: {masking.scrub(event.incomplete)}"
-            return self._verdict(
-                job, _Conclusion("unverified", "none", reason, "incomplete", None, probability)
-            )
+            return self._verdict(job, ("unverified", "none", reason, "incomplete", None, probability))
         paced = 1.0
         if chain.spends and chain.resources.pool:
             paced = chain.resources.pool.probability(event, chain.judges)
@@ -144,12 +134,12 @@ class Engine:
         outcome = OUTCOMES[result.outcome]
         if outcome == "pass":
             reason = (len(run.entries) == 1 and result.reason) or "Every stage that applied passed."
-            return self._verdict(job, _Conclusion("pass", "accept", reason, None, result.stage, probability))
+            return self._verdict(job, ("pass", "accept", reason, None, result.stage, probability))
         why = cause(outcome, result)
         reason = result.reason or f"The stage {result.stage} gave {result.outcome}."
         if why == "not_applicable":
             reason = f"No stage applied. {result.reason}".strip()
-        verdict = self._verdict(job, _Conclusion(outcome, "none", reason, why, result.stage, probability))
+        verdict = self._verdict(job, (outcome, "none", reason, why, result.stage, probability))
         await act(chain.policies.get(outcome, ()), verdict, run)
         return verdict
 

@@ -41,13 +41,10 @@ class _Fetch:
         return getattr(self._batch, name)
 
     def __iter__(self) -> Iterator[Any]:
-        last = -1
         try:
-            for record in self._batch:
-                last = record.offset
-                yield record
+            return iter(list(self._batch))
         except UnicodeDecodeError:
-            yield from (record for record in self._reread() if record.offset > last)
+            return iter(self._reread())
 
     def _reread(self) -> Any:
         batches = _MemoryRecordsPy(self._data)
