@@ -6,11 +6,12 @@ from pathlib import Path
 
 from benchmarks import harness
 
-# The soak takes half an hour, and has a target of its own in the Makefile.
+# The soak takes half an hour, and has a target of its own in the Makefile. The other two measure nothing.
 RUNNABLE = [
     file.stem
     for file in sorted(Path(__file__).parent.glob("[a-z]*.py"))
-    if "\ndef main(" in file.read_text() and file.stem != "soak"
+    if '__name__ == "__main__"' in file.read_text()
+    and file.stem not in ("soak", "fit_entailment", "baselines")
 ]
 
 parser = harness.parser(__doc__)
