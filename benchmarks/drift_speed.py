@@ -64,12 +64,6 @@ def inspections(data):
         )
 
 
-class Kept(list):
-    """In place of a ticket."""
-
-    publish = list.append
-
-
 def costs(data):
     events = [AgentOutput.model_validate_json(event) for event in kilobyte_events(data, 20_000)]
     stages = [StageResult(stage=name, outcome="pass", score=1) for name in ("secrets", "pii", "grounded")]
@@ -94,10 +88,9 @@ def costs(data):
                 **shared,
             )
         )
-    tap, published = Tap(Runtime(load({"drift": {"semantic": False}}))), Kept()
+    tap = Tap(Runtime(load({"drift": {"semantic": False}})))
     began = time.process_time()
-    for event, verdict in zip(events, verdicts, strict=True):
-        tap(event, verdict, published)
+    published = [tap(event, verdict, None) for event, verdict in zip(events, verdicts, strict=True)]
     yield (
         "Measuring a 1 KB event and encoding its signals",
         f"{(time.process_time() - began) / len(events) * 1e6:.0f} µs",

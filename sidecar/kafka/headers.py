@@ -44,7 +44,7 @@ class _Fetch:
         try:
             return iter(list(self._batch))
         except UnicodeDecodeError:
-            return iter(self._reread())
+            return iter(list(self._reread()))
 
     def _reread(self) -> Any:
         batches = _MemoryRecordsPy(self._data)

@@ -5,7 +5,7 @@ import contextlib
 import time
 import uuid
 from collections.abc import Awaitable, Callable
-from typing import ClassVar, NamedTuple, TypeVar, cast
+from typing import ClassVar, TypeVar, cast
 
 from google.protobuf.json_format import MessageToDict
 from google.rpc.status_pb2 import Status
@@ -26,7 +26,7 @@ from sidecar.ingest.settings import InputTopic
 from sidecar.ingest.values import parse, to_event
 from sidecar.kafka import topics
 from sidecar.kafka.bus import BrokerError, Bus
-from sidecar.kafka.lane import Ticket
+from sidecar.kafka.lane import Lane
 from sidecar.kafka.records import Headers, Outgoing
 from sidecar.service import http
 from sidecar.service.bodies import media_type, read_body
@@ -72,16 +72,6 @@ class _NoLane:
     async def _send(self, record: Outgoing) -> None:
         with contextlib.suppress(BrokerError):
             await self._bus.publish(record)
-
-
-class _NoTicket(NamedTuple):
-    """What the drift tap needs of a ticket, for an event that came in no record."""
-
-    records: list[Outgoing]
-    lane: _NoLane
-
-    def publish(self, record: Outgoing) -> None:
-        self.records.append(record)
 
 
 class _Gate:
@@ -189,11 +179,11 @@ class _Gate:
         bus, tap = self._runtime.bus, self._runtime.tap
         retries = bus.name(topics.RETRIES), bus.name(topics.RETRY_WAITS)
         records = await _sized(body, lambda: self._outputs.of(job, verdict))
-        ticket = _NoTicket([record for record in records if record.topic not in retries], _NoLane(bus))
-        if tap:
-            tap(job.event, verdict, cast(Ticket, ticket))
+        records = [record for record in records if record.topic not in retries]
+        if tap and (signals := tap(job.event, verdict, cast(Lane, _NoLane(bus)))):
+            records.append(signals)
         try:
-            await self._publish(ticket.records, _RECORD_SECONDS)
+            await self._publish(records, _RECORD_SECONDS)
         except HTTPException:
             # An outage must not slow down every call.
             self._unrecorded_until = time.monotonic() + _RECORD_SECONDS * self._runtime.connected.is_set()

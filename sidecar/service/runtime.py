@@ -13,10 +13,11 @@ from sidecar.events import AgentOutput, Verdict
 from sidecar.kafka import topics
 from sidecar.kafka.bus import Bus
 from sidecar.kafka.consumer import Consumer
-from sidecar.kafka.lane import Ticket
+from sidecar.kafka.lane import Lane
+from sidecar.kafka.records import Outgoing
 from sidecar.kafka.topics import Topic
 
-Tap = Callable[[AgentOutput, Verdict, Ticket], None]
+Tap = Callable[[AgentOutput, Verdict, Lane], Outgoing | None]
 
 
 @dataclass
@@ -47,7 +48,7 @@ class Runtime:
 
     @cached_property
     def tap(self) -> Tap | None:
-        """Sends each live verdict's drift signals on."""
+        """Gives each live verdict's drift signals."""
         if not self.config.drift.enabled:
             return None
         tap: Tap = resolve_name("sidecar.service.signals:tap")(self)

@@ -15,7 +15,7 @@ from sidecar.events import AgentOutput, Verdict
 from sidecar.events.drift import Signals
 from sidecar.events.wire import MAX_NAME
 from sidecar.kafka import topics
-from sidecar.kafka.lane import Lane, Ticket
+from sidecar.kafka.lane import Lane
 from sidecar.kafka.records import Outgoing
 from sidecar.service.runtime import Runtime
 from sidecar.telemetry.logs import log
@@ -41,10 +41,11 @@ class Tap:
         self._topic = runtime.bus.name(topics.SIGNALS)
         self._sampler = _Sampler(runtime, self._topic) if settings.semantic else None
 
-    def __call__(self, event: AgentOutput, verdict: Verdict, ticket: Ticket) -> None:
+    def __call__(self, event: AgentOutput, verdict: Verdict, lane: Lane) -> Outgoing | None:
+        """The event's signals. Its embeddings, if it is sampled, follow later on `lane`."""
         # A retry answers the chain's feedback, so it would follow the chain's changes and not the agent's.
         if event.attempt > 1 or event.incomplete or verdict.supersedes:
-            return
+            return None
         values, labels = measure(event)
         stream, source, now = (
             stream_name(self._by, event, verdict.chain),
@@ -69,9 +70,9 @@ class Tap:
                 "checks": checks(verdict),
             }
         )
-        ticket.publish(Outgoing(self._topic, stream.encode(), record))
         if self._sampler:
-            self._sampler.offer(stream, record, event, ticket.lane)
+            self._sampler.offer(stream, record, event, lane)
+        return Outgoing(self._topic, stream.encode(), record)
 
 
 tap = Tap

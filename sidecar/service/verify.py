@@ -12,6 +12,7 @@ from sidecar.review.sample import Sampler
 from sidecar.service.inputs import Inputs
 from sidecar.service.outputs import Outputs
 from sidecar.service.runtime import Runtime
+from sidecar.service.turns import Turn, Turns
 from sidecar.telemetry import metrics
 from sidecar.telemetry.logs import log
 
@@ -32,9 +33,11 @@ class Verifying(Worker):
         self._outputs = Outputs(config, runtime.bus)
         self._sampler = Sampler(config.review.review_sample) if config.review.review_sample else None
         self._tap = runtime.tap
+        self._turns: dict[Lane, Turns] = {}
         self._waiting: dict[asyncio.Task[None], tuple[Lane, Job]] = {}
 
     async def open(self, lane: Lane) -> None:
+        self._turns[lane] = Turns(4 * self._runtime.config.kafka.max_in_flight)
         await self._inputs.open(lane)
 
     def problem(self) -> str | None:
@@ -51,9 +54,11 @@ class Verifying(Worker):
     def accept(self, job: Job, ticket: Ticket) -> None:
         if self._engine.begin(job) and job.size <= LARGE_BYTES:
             verdict = self._engine.now(job)
-            self._publish(job, verdict, self._outputs.of(job, verdict, self._drawn(verdict)), ticket)
+            self._publish(verdict, self._outputs.of(job, verdict, self._drawn(verdict)), ticket)
+            if self._tap and (signals := self._signals(job, verdict, ticket.lane)):
+                ticket.publish(signals)
             return
-        task = ticket.spawn(self._finish(job, ticket))
+        task = ticket.spawn(self._finish(job, ticket, self._turns[ticket.lane].take()))
         self._waiting[task] = ticket.lane, job
         task.add_done_callback(self._waiting.pop)
 
@@ -64,14 +69,18 @@ class Verifying(Worker):
     def wind_down(self, lane: Lane) -> None:
         """Events that only wait for a judge go to the next owner at once. Those that have paid may finish."""
         self._inputs.wind_down(lane)
+        for signals in self._turns[lane].give_up():
+            lane.publish(signals)
         for task, (its_lane, job) in self._waiting.items():
             if its_lane is lane and job.run and job.run.chain.spends and not job.run.has_spent:
                 task.cancel()
 
     def close(self, lane: Lane) -> None:
         self._inputs.close(lane)
+        self._turns.pop(lane, None)
 
-    async def _finish(self, job: Job, ticket: Ticket) -> None:
+    async def _finish(self, job: Job, ticket: Ticket, turn: Turn) -> None:
+        signals, turns = None, self._turns[ticket.lane]
         try:
             verdict = await self._engine.finish(job)
             drawn = self._drawn(verdict)
@@ -84,7 +93,10 @@ class Verifying(Worker):
             source = job.source or Position(topic=topic, partition=partition, offset=ticket.offset)
             self._bury(source, b"", _fault(error), ticket)
         else:
-            self._publish(job, verdict, records, ticket)
+            self._publish(verdict, records, ticket)
+            signals = self._signals(job, verdict, ticket.lane)
+        for record in turns.end(turn, signals):
+            ticket.publish(record)
 
     def _bury(self, source: Position, value: bytes, reason: str, ticket: Ticket) -> None:
         metrics.DEAD_LETTERS.labels(source.topic).inc()
@@ -95,15 +107,17 @@ class Verifying(Worker):
             return None
         return self._sampler.draw(verdict.id, time.time(), self._runtime.consumers["verify"].share)
 
-    def _publish(self, job: Job, verdict: Verdict, records: list[Outgoing], ticket: Ticket) -> None:
+    def _publish(self, verdict: Verdict, records: list[Outgoing], ticket: Ticket) -> None:
         for record in records:
             ticket.publish(record)
         metrics.VERDICTS.count(verdict)
-        if self._tap:
-            try:
-                self._tap(job.event, verdict, ticket)
-            except Exception as error:
-                log.error("an event's drift signals were lost", exc_info=error)
+
+    def _signals(self, job: Job, verdict: Verdict, lane: Lane) -> Outgoing | None:
+        try:
+            return self._tap(job.event, verdict, lane) if self._tap else None
+        except Exception as error:
+            log.error("an event's drift signals were lost", exc_info=error)
+            return None
 
 
 def _fault(error: Exception) -> str:
