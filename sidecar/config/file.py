@@ -18,6 +18,8 @@ PREFIX = "SIDECAR_"
 MAX_BYTES = 2**20
 
 _CURLY = re.compile("[\u201c\u201e].*[\u201c\u201d]|\u2018.*\u2019")
+# YAML would read the key and its value as one piece of text.
+_GLUED = re.compile(rb"^[ -]{0,200}\w+:\xc2\xa0", re.MULTILINE)
 _WHOLE = "-?(?:0|[1-9][0-9]*(?:_[0-9]{3})*)"
 # All else is text: YAML 1.1 reads the tenant 0123 as 83, 12:30 as 750 and the region NO as false, and drops a
 # phone's `+`. Fields that are flags still take `off` and `no`.
@@ -83,6 +85,9 @@ def _read(path: Path) -> Mapping[str, Any]:
             data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise ConfigError(f"{path}: a config can be at most 1 MB.")
+        if glued := _GLUED.search(data):
+            line = data.count(b"\n", 0, glued.end()) + 1
+            raise ConfigError(f"{path}, line {line}: no-break spaces cannot follow a key; use plain ones.")
         document = parse(data)
     except OSError as error:
         raise ConfigError(f"{path}: {error.strerror}.") from None

@@ -41,6 +41,7 @@ def write(tmp_path):
         ("budgets: []\nbudgets: []", "line 2: 'budgets' is given twice"),
         ("kafka:\n\tgroup: a", "line 2: .*not tabs"),
         ("- a", "expected sections"),
+        ("kafka:\n  group:\xa0a", "line 2: no-break spaces"),
         ("kafka: {sasl: {mechanism: PLAIN, username: a}}", "PLAIN needs password"),
         ("a: " + "[" * 5000, "nested too deeply"),
     ],
