@@ -12,6 +12,7 @@ from aiokafka.conn import collect_hosts
 
 from sidecar.errors import SidecarError
 from sidecar.kafka import access
+from sidecar.kafka.connections import tolerate_dropped_connections
 from sidecar.kafka.headers import tolerate_any_header
 from sidecar.kafka.login import BrokerError, BrokerUnreachable, log_in
 from sidecar.kafka.records import Outgoing, Partition
@@ -74,6 +75,7 @@ async def close_client(client: Any) -> None:
 class Bus:
     def __init__(self, settings: KafkaSettings, topics: TopicSettings) -> None:
         tolerate_any_header()
+        tolerate_dropped_connections()
         self.settings = settings
         self.topics = topics
         self.arguments = client_arguments(settings)
