@@ -12,7 +12,7 @@ from aiokafka.conn import collect_hosts
 
 from sidecar.errors import SidecarError
 from sidecar.kafka import access
-from sidecar.kafka.connections import tolerate_dropped_connections
+from sidecar.kafka.connections import closed, tolerate_dropped_connections
 from sidecar.kafka.headers import tolerate_any_header
 from sidecar.kafka.login import BrokerError, BrokerUnreachable, log_in
 from sidecar.kafka.records import Outgoing, Partition
@@ -59,17 +59,14 @@ def check_fetcher(client: Any) -> None:
 
 async def close_client(client: Any) -> None:
     """A consumer that cannot reach its coordinator would wait for it without end."""
-    stopping = asyncio.ensure_future(client.stop())
-    await asyncio.wait([stopping], timeout=3)
-    stopping.cancel()
-    if not stopping.done() or stopping.cancelled() or stopping.exception():
+    if not await closed(client.stop(), 3):
         coordinator = client._coordinator
         for name in ("_coordination_task", "_heartbeat_task", "_commit_refresh_task"):
             if task := getattr(coordinator, name, None):
                 task.cancel()
         if client._fetcher:
             client._fetcher._fetch_task.cancel()
-        await client._client.close()
+        await closed(client._client.close(), 3)
 
 
 class Bus:
@@ -189,7 +186,7 @@ class Bus:
                 ) from None
             raise kind(f"Kafka did not answer as expected: {describe(error)}.") from None
         finally:
-            await client.close()
+            await closed(client.close(), 3)
 
     async def committed(self, role: str) -> dict[Partition, int]:
         """Below these offsets, the role has finished every record."""

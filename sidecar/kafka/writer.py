@@ -11,6 +11,7 @@ from zlib import crc32
 from aiokafka import AIOKafkaProducer, TopicPartition
 from aiokafka.errors import MessageSizeTooLargeError
 
+from sidecar.kafka.connections import closed
 from sidecar.kafka.records import Outgoing, Partition
 from sidecar.kafka.settings import KafkaSettings
 from sidecar.kafka.window import Commit
@@ -49,14 +50,14 @@ class Writer:
 
     async def stop(self) -> None:
         """Waits only briefly: what is unacknowledged by now is not committed, and will be done again."""
+        stopped = False
         try:
-            with contextlib.suppress(Exception):
-                await asyncio.wait_for(self._producer.stop(), 1)
+            stopped = await closed(self._producer.stop(), 1)
         finally:
             # `stop` leaves these open when it is interrupted, as it is while the broker is away.
-            with contextlib.suppress(Exception):
-                await asyncio.wait_for(self._producer._sender.close(), 1)
-            await self._producer.client.close()
+            if not stopped:
+                await closed(self._producer._sender.close(), 1)
+                await closed(self._producer.client.close(), 3)
 
     async def send(self, records: Iterable[Outgoing]) -> None:
         """Returns once every in-sync replica has them all. Keeps their order within a partition."""
