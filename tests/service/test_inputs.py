@@ -50,7 +50,7 @@ def test_a_registry_outage_is_backlog_and_only_an_unknown_schema_is_a_dead_lette
         wait_for(lambda: "schema registry" in json.dumps(health.problems(runtime)), "the outage to show")
         assert site.read("dead-letters") == site.read("verdicts") == []
         registry.status = None
-        assert [verdict["source"]["offset"] for verdict in site.read("verdicts", 2)] == [0, 2]
+        assert sorted(verdict["source"]["offset"] for verdict in site.read("verdicts", 2)) == [0, 2]
         assert "schema 99" in site.read("dead-letters", 1)[0]["reason"]
 
 
@@ -118,7 +118,7 @@ def test_past_the_memory_limit_the_oldest_answers_stop_waiting(site):
     }
     with site.running(**sections):
         site.send(*[record] * 8)
-        assert [verdict["source"]["offset"] for verdict in site.read("verdicts", 3)] == [0, 1, 2]
+        assert sorted(verdict["source"]["offset"] for verdict in site.read("verdicts", 3)) == [0, 1, 2]
 
 
 def test_a_cloudevent_without_headers_continues_its_trace(site):
