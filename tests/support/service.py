@@ -10,8 +10,11 @@ import sys
 import threading
 import time
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 
+import aiokafka
 import httpx
+from aiokafka.structs import OffsetAndMetadata
 from confluent_kafka import (
     OFFSET_BEGINNING,
     Consumer,
@@ -159,11 +162,17 @@ class Site:
     def committed(self, role="verify", topic="outputs", partition=0):
         """The role's commit, with `.offset` and `.metadata`."""
         group = self.prefix if role == "verify" else f"{self.prefix}.{role}"
-        consumer = Consumer({**self._client, "group.id": group, "enable.auto.commit": False})
-        try:
-            return consumer.committed([TopicPartition(self.topic(topic), partition)], 30)[0]
-        finally:
-            consumer.close()
+        wanted = aiokafka.TopicPartition(self.topic(topic), partition)
+
+        # confluent-kafka can give a commit's metadata with stray bytes after its end.
+        async def fetch():
+            async with aiokafka.AIOKafkaConsumer(
+                bootstrap_servers=self.bootstrap, group_id=group, enable_auto_commit=False
+            ) as consumer:
+                return await consumer._coordinator.fetch_committed_offsets([wanted])
+
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(asyncio.run, fetch()).result().get(wanted, OffsetAndMetadata(-1, ""))
 
     def start(self, *roles, env=None, ready=True, program="sidecar", **sections):
         """`sidecar run` as a process of its own; `verify` alone unless roles are named."""
