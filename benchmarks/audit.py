@@ -11,7 +11,7 @@ import psutil
 from benchmarks import harness
 from sidecar import AgentOutput, Verifier
 from sidecar.audit import entries
-from sidecar.audit.chain import Chain
+from sidecar.audit.hash_chain import HashChain
 from sidecar.audit.keys import Keys
 from sidecar.audit.trail import AuditTrail
 from tests.support import audit
@@ -46,7 +46,7 @@ def appends(folder, verdict, size):
     # Filled in batches, as the role writes, since appending singly would take most of a minute.
     entry = entries.verdict(orjson.loads(published), published, audit.KEY)
     with path.open("wb") as file:
-        for batch in Chain(Keys(audit.KEY)).extend([entry] * size, datetime.now(UTC)):
+        for batch in HashChain(Keys(audit.KEY)).extend([entry] * size, datetime.now(UTC)):
             file.write(batch + b"\n")
     trail = AuditTrail(path, key=audit.SECRET)
     yield f"Append a verdict, at {size:,} records", *timed(lambda: trail(EVENT, verdict), 20_000), "10,000"

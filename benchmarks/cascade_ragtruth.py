@@ -6,9 +6,9 @@ import numpy as np
 
 from benchmarks import harness
 from benchmarks.remembered import held_out, remembering_verifier
-from sidecar.cascade.combine import combined, train
-from sidecar.cascade.lesson import NEVER
-from sidecar.cascade.route import scores_of
+from sidecar.stages.cascade.calibration import NEVER
+from sidecar.stages.cascade.combine import combined, train
+from sidecar.stages.cascade.route import scores_of
 from tests.support.cascades import best_saving, run
 
 EVENTS, STREAMS = 20_000, 21

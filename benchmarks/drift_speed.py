@@ -15,13 +15,13 @@ import psutil
 from benchmarks.drift_streams import one_thread, peer, write_chat
 from benchmarks.harness import kilobyte_events, parser, rows, table
 from sidecar.config import load
+from sidecar.drift.partition_state import HORIZON, SNAPSHOT, PartitionState, Room
 from sidecar.drift.settings import DriftSettings
-from sidecar.drift.shard import HORIZON, SNAPSHOT, Room, Shard
 from sidecar.drift.stream import Plan
 from sidecar.events import AgentOutput, Position, StageResult, Verdict
 from sidecar.events.drift import Signals
 from sidecar.service.runtime import Runtime
-from sidecar.service.signals import Tap
+from sidecar.service.verify.signals import SignalPublisher
 
 TURNS, STREAMS = 50_000, 10_000
 
@@ -88,7 +88,7 @@ def costs(data):
                 **shared,
             )
         )
-    tap = Tap(Runtime(load({"drift": {"semantic": False}})))
+    tap = SignalPublisher(Runtime(load({"drift": {"semantic": False}})))
     began = time.process_time()
     published = [tap(event, verdict, None) for event, verdict in zip(events, verdicts, strict=True)]
     yield (
@@ -96,7 +96,7 @@ def costs(data):
         f"{(time.process_time() - began) / len(events) * 1e6:.0f} µs",
         "",
     )
-    shard = Shard(Plan(DriftSettings()), Room(1, 0))
+    shard = PartitionState(Plan(DriftSettings()), Room(1, 0))
     began = time.process_time()
     for offset, record in enumerate(published[:-1]):
         shard.take(Signals.model_validate_json(record.value), offset, 0)
@@ -111,7 +111,7 @@ def costs(data):
 def hold():
     """Every stream is a copy of one with 20,000 events in conversations over four days."""
     snapshot, plan, room = sys.stdin.buffer.read(), Plan(DriftSettings()), Room(STREAMS, 0)
-    shards = [Shard(plan, room) for _ in range(12)]
+    shards = [PartitionState(plan, room) for _ in range(12)]
     for number in range(STREAMS):
         copy = SNAPSHOT.validate_json(snapshot)
         copy.stream.name = f"agent-{number}"

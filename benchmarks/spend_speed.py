@@ -9,10 +9,10 @@ from benchmarks import harness
 from sidecar import Verifier
 from sidecar.cli.common import run_async
 from sidecar.config import load
-from sidecar.service import ledger
-from sidecar.service.replay import replay
+from sidecar.replay.replayer import replay
+from sidecar.replay.selection import Selection
 from sidecar.service.runtime import Runtime
-from sidecar.service.selection import Selection
+from sidecar.service.shared import budgets as shared_budgets
 from tests.support.ledger import event, tokens
 from tests.support.service import wait_for
 from tests.support.tiers import TIERS, lessons, told
@@ -32,9 +32,9 @@ async def per_second(step, count):
 
 async def reservations(site):
     runtime = Runtime(load(site.config(budgets=[{"tokens": 10**12, "per": "day", "by": "tenant"}])))
-    async with runtime.bus as bus:
-        await bus.ensure(runtime.topics())
-        async with AIOKafkaProducer(**bus.arguments, enable_idempotence=True) as producer:
+    async with runtime.cluster as cluster:
+        await cluster.ensure(runtime.topics())
+        async with AIOKafkaProducer(**cluster.arguments, enable_idempotence=True) as producer:
             topic = site.topic("retries")
             await producer.send_and_wait(topic, b"warm")
             plain = await per_second(lambda _: producer.send_and_wait(topic, b"x" * 200), 20_000)
@@ -43,7 +43,7 @@ async def reservations(site):
             f"{plain:,.0f}",
             "",
         ]
-        async with ledger.lend(runtime):
+        async with shared_budgets.attach(runtime):
             for tenants in (1, 1000):
                 events = [event(f"tenant-{number}") for number in range(tenants)]
 

@@ -13,7 +13,7 @@ from sidecar.chain.registry import BUILT_IN, stage_class
 from sidecar.config import Config
 from sidecar.events.drift import Signals
 from sidecar.kafka import topics
-from sidecar.service import asyncapi
+from sidecar.service.http import asyncapi
 
 ROOT = Path(__file__).resolve().parent.parent
 DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}

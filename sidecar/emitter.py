@@ -16,7 +16,7 @@ from sidecar import background
 from sidecar.config.file import ConfigSource, load
 from sidecar.errors import ConfigError, InputError, SidecarError
 from sidecar.events.given import Given, as_event
-from sidecar.kafka.bus import Bus
+from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.records import Outgoing
 from sidecar.kafka.topics import INPUT
 from sidecar.telemetry.logs import log
@@ -60,7 +60,7 @@ class Emitter:
 
     def _reset(self) -> None:
         self._pid = os.getpid()
-        self._bus = Bus(self._kafka, self._topics)
+        self._cluster = Cluster(self._kafka, self._topics)
         self._changed = threading.Condition()
         self._queue: deque[Outgoing] = deque()
         self._bytes = 0
@@ -83,7 +83,7 @@ class Emitter:
         key = checked.conversation or checked.id or ""
         value = checked.model_dump_json(exclude_defaults=True).encode()
         record = Outgoing(self.topic, key.encode(), value, [parent.header()] if parent else ())
-        size, limit = record.size(), self._bus.limit(self.topic)
+        size, limit = record.size(), self._cluster.limit(self.topic)
         if size > limit:
             raise InputError(f"The event has {size:,} bytes, and {self.topic} takes at most {limit:,}.")
         with self._changed:
@@ -119,7 +119,7 @@ class Emitter:
             if self._sender:
                 self._sender.cancel()
                 self._sender = None
-            background.wait(self._bus.close())
+            background.wait(self._cluster.close())
 
     def __enter__(self) -> Self:
         return self
@@ -142,8 +142,8 @@ class Emitter:
 
     async def _connect(self) -> None:
         if not self._has_topic:
-            await self._bus.reach()
-            await self._bus.ensure({self.topic: INPUT})
+            await self._cluster.reach()
+            await self._cluster.ensure({self.topic: INPUT})
             self._has_topic = True
 
     async def _send(self) -> None:
@@ -155,8 +155,8 @@ class Emitter:
                     return
             try:
                 await self._connect()
-                fitting = [record for record in batch if record.size() <= self._bus.limit(self.topic)]
-                await self._bus.publish(*fitting)
+                fitting = [record for record in batch if record.size() <= self._cluster.limit(self.topic)]
+                await self._cluster.publish(*fitting)
             except Exception as error:
                 problem = error if isinstance(error, SidecarError) else SidecarError(type(error).__name__)
                 if str(problem) != str(self._problem):

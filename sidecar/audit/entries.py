@@ -6,7 +6,7 @@ from typing import Any, get_args
 import orjson
 from pydantic_core import from_json, to_json
 
-from sidecar.audit.chain import Entry
+from sidecar.audit.hash_chain import Entry
 from sidecar.audit.keys import Key
 from sidecar.audit.lines import HANDOVER, MAX_DATA
 from sidecar.events import Review

@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from sidecar.audit.chain import AuditError
+from sidecar.audit.hash_chain import AuditError
 from sidecar.audit.lines import MAX_LINE, is_torn, parse
 from sidecar.errors import InputError
 

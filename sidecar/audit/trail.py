@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from pydantic_core import PydanticSerializationError, to_json, to_jsonable_python
 
 from sidecar.audit import entries, secret
-from sidecar.audit.chain import Chain, Entry, Head, head_of
 from sidecar.audit.check import Checker, Report, check
+from sidecar.audit.hash_chain import Entry, HashChain, Head, head_of
 from sidecar.audit.keys import Key, Keys
 from sidecar.audit.lines import KIND, MAX_DATA, Checkpoint, parse
 from sidecar.audit.settings import AuditSettings
@@ -116,7 +116,7 @@ class AuditTrail:
                     head = found
             if torn := store.mend():
                 given = (entries.torn(torn, self._key), *given)
-            chain = Chain(self._keys, head)
+            chain = HashChain(self._keys, head)
             for last in chain.extend(given, datetime.now(UTC), room=0):
                 store.append(last)
         # Only now, since a store's lock may be a transaction, whose commit can fail.

@@ -14,7 +14,7 @@ StageT = TypeVar("StageT", bound=Stage)
 
 BUILT_IN = {
     "all": "sidecar.chain.groups:All",
-    "cascade": "sidecar.cascade.stage:Cascade",
+    "cascade": "sidecar.stages.cascade.stage:Cascade",
     "secrets": "sidecar.stages.rules.secrets:Secrets",
     "pii": "sidecar.stages.rules.pii:Pii",
     "schema": "sidecar.stages.rules.schema:Schema",

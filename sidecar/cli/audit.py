@@ -153,11 +153,11 @@ def _read(file: str | None, config: Config, first: int, take: Callable[[bytes], 
 
 
 async def _read_topic(config: Config, first: int, take: Callable[[bytes], None]) -> None:
-    from sidecar.kafka.bus import Bus
-    from sidecar.service.audit_topic import TrailTopic
+    from sidecar.kafka.cluster import Cluster
+    from sidecar.service.audit.trail_topic import TrailTopic
 
-    async with Bus(config.kafka, config.topics) as bus:
-        if await (topic := TrailTopic(bus)).exists():
+    async with Cluster(config.kafka, config.topics) as cluster:
+        if await (topic := TrailTopic(cluster)).exists():
             async for batch in topic.batches(first):
                 for line in batch.split(b"\n"):
                     take(line + b"\n")

@@ -25,7 +25,8 @@ from sidecar.kafka import topics
 from sidecar.kafka.local import LocalKafka
 from sidecar.kafka.reader import Reader
 from sidecar.kafka.records import Outgoing
-from sidecar.service import health, roles
+from sidecar.service import roles
+from sidecar.service.http import health
 from sidecar.service.runtime import Runtime
 from sidecar.telemetry import logs, tracing
 
@@ -110,17 +111,17 @@ async def _run(runtime: Runtime, client_file: Path | None, notes: Console) -> No
 
 async def _show(runtime: Runtime, client_file: Path | None, notes: Console) -> None:
     await runtime.connected.wait()
-    bus, out = runtime.bus, Console(highlight=False)
+    cluster, out = runtime.cluster, Console(highlight=False)
     for chain in runtime.engine.chains:
         notes.print(Text(f"Chain {chain.name}: {', '.join(step.label for step in chain.steps)}\n"))
     samples = [json.dumps({"agent": "support", **event}).encode() for event in demo_traffic.events()]
     samples.append(demo_traffic.MALFORMED)
     seen: list[Verdict | DeadLetter] = []
-    async with Reader(bus, [bus.name(topics.VERDICTS), bus.name(topics.DEAD_LETTERS)]) as reader:
+    async with Reader(cluster, [cluster.name(topics.VERDICTS), cluster.name(topics.DEAD_LETTERS)]) as reader:
 
         async def show_more() -> None:
             for record in await reader.poll():
-                if record.topic == bus.name(topics.DEAD_LETTERS):
+                if record.topic == cluster.name(topics.DEAD_LETTERS):
                     seen.append(letter := DeadLetter.model_validate_json(record.value or b""))
                     out.print(
                         Text.assemble((f"{'dead letter':<45}", "bold blue"), printable(letter.reason)),
@@ -133,7 +134,7 @@ async def _show(runtime: Runtime, client_file: Path | None, notes: Console) -> N
             if problem := runtime.resources.judges.problem():
                 raise ConfigError(problem)
 
-        await bus.publish(
+        await cluster.publish(
             *(Outgoing(runtime.config.topics.input[0].name, None, sample) for sample in samples)
         )
         while len(seen) < len(samples):

@@ -11,11 +11,11 @@ import typer
 from sidecar.cli.common import ConfigOption, run_async
 from sidecar.cli.terminal import printable
 from sidecar.config import load
+from sidecar.doctor import cluster, collector, registry, stages
+from sidecar.doctor.check import Check
 from sidecar.errors import ConfigError
 from sidecar.kafka.access import Acl
-from sidecar.service import access, roles
-from sidecar.service.doctor import cluster, collector, registry, stages
-from sidecar.service.doctor.check import Check
+from sidecar.service import acls, roles
 from sidecar.service.runtime import Runtime
 from sidecar.telemetry import logs
 
@@ -28,7 +28,7 @@ def doctor(
         list[str] | None, typer.Option(help="Check only what this role needs. Repeat it for several.")
     ] = None,
     call: Annotated[bool, typer.Option(help="Send each judge one short request, outside `budgets`.")] = True,
-    acls: Annotated[
+    only_acls: Annotated[
         bool, typer.Option("--acls", help="Only print the ACLs needed, as arguments for `kafka-acls --add`.")
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="A JSON line for each check.")] = False,
@@ -39,8 +39,8 @@ def doctor(
     """
     settings = load(config)
     runtime = Runtime(settings, roles.chosen(settings, role or []))
-    if acls:
-        typer.echo("\n".join(_grants(access.needed(runtime))))
+    if only_acls:
+        typer.echo("\n".join(_grants(acls.needed(runtime))))
         return
     logs.configure(settings.log_level)
     statuses = set()
@@ -67,7 +67,7 @@ async def _checks(runtime: Runtime, call: bool) -> AsyncIterator[Check]:
     parts = {"broker": cluster.examine(runtime), "keys": _keys(runtime)}
     if {"verify", "review"} & set(runtime.roles):
         parts["registry"] = registry.examine(runtime.config)
-    if "verify" in runtime.roles or ("review" in runtime.roles and access.retries(runtime.config)):
+    if "verify" in runtime.roles or ("review" in runtime.roles and acls.retries(runtime.config)):
         parts["chains"] = stages.examine(runtime, call)
     for part, checks in parts.items():
         try:
@@ -89,10 +89,10 @@ async def _keys(runtime: Runtime) -> AsyncIterator[Check]:
             yield Check("ok", "keys", "Every reviewer has a token.")
 
 
-def _grants(acls: list[Acl]) -> Iterator[str]:
+def _grants(needed: list[Acl]) -> Iterator[str]:
     """A line for each set of operations, with all the resources that need just those."""
     operations: defaultdict[tuple[str, str, bool], list[str]] = defaultdict(list)
-    for acl in acls:
+    for acl in needed:
         operations[acl.resource, acl.name, acl.prefixed].append(f"--operation {acl.operation}")
     lines: defaultdict[str, list[str]] = defaultdict(list)
     for (resource, name, prefixed), granted in operations.items():

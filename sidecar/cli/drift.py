@@ -14,8 +14,8 @@ from sidecar.config import Config, load
 from sidecar.drift.catalogue import show
 from sidecar.drift.status import SignalStatus, StreamStatus
 from sidecar.errors import InputError
-from sidecar.kafka.bus import Bus
-from sidecar.service import drift_actions
+from sidecar.kafka.cluster import Cluster
+from sidecar.service.monitor import actions
 
 T = TypeVar("T")
 JsonOption = Annotated[bool, typer.Option("--json", help="A JSON object per line.")]
@@ -30,7 +30,7 @@ def status(
     as_json: JsonOption = False,
 ) -> None:
     """List the streams, or one stream's signals."""
-    found = _on_bus(load(config), drift_actions.statuses)
+    found = _on_cluster(load(config), actions.statuses)
     chosen = list(found.values()) if stream is None else [_known(found, stream)]
     if as_json:
         for each in chosen:
@@ -52,7 +52,7 @@ def status(
 @app.command()
 def alerts(config: ConfigOption = None, as_json: JsonOption = False) -> None:
     """List the alerts, oldest first."""
-    found = _on_bus(load(config), drift_actions.alerts)
+    found = _on_cluster(load(config), actions.alerts)
     if as_json:
         for alert in found:
             typer.echo(alert.model_dump_json(ensure_ascii=True))
@@ -78,13 +78,13 @@ def accept(
     """Accept a stream's new behaviour: it learns its normal again from its next events."""
     settings = load(config)
 
-    async def work(bus: Bus) -> None:
-        names = _names(_known(await drift_actions.statuses(bus), stream))
+    async def work(cluster: Cluster) -> None:
+        names = _names(_known(await actions.statuses(cluster), stream))
         for name in set(signal or ()) - set(names):
             raise InputError(f"The stream has no signal {name!r}. It has {', '.join(names)}.")
-        await drift_actions.accept(bus, stream, signal or ())
+        await actions.accept(cluster, stream, signal or ())
 
-    _on_bus(settings, work)
+    _on_cluster(settings, work)
     typer.echo(f"{printable(stream)} learns its normal from its next {settings.drift.reference:,} events.")
 
 
@@ -96,21 +96,21 @@ def review(
     """Send an alert's examples to the review queue `drift`."""
     settings = load(config)
 
-    async def work(bus: Bus) -> tuple[int, int]:
-        for found in await drift_actions.alerts(bus):
+    async def work(cluster: Cluster) -> tuple[int, int]:
+        for found in await actions.alerts(cluster):
             if found.id == alert:
-                return await drift_actions.send_to_review(settings, bus, found), len(found.sources)
+                return await actions.send_to_review(settings, cluster, found), len(found.sources)
         raise InputError(f"There is no alert {alert!r}. `sidecar drift alerts` lists them.")
 
-    sent, examples = _on_bus(settings, work)
+    sent, examples = _on_cluster(settings, work)
     gone = f" Kafka no longer holds the verdicts of the other {examples - sent}." if sent < examples else ""
-    typer.echo(f"Sent {sent} to the review queue {drift_actions.QUEUE}.{gone}")
+    typer.echo(f"Sent {sent} to the review queue {actions.QUEUE}.{gone}")
 
 
-def _on_bus(config: Config, work: Callable[[Bus], Awaitable[T]]) -> T:
+def _on_cluster(config: Config, work: Callable[[Cluster], Awaitable[T]]) -> T:
     async def connected() -> T:
-        async with Bus(config.kafka, config.topics) as bus:
-            return await work(bus)
+        async with Cluster(config.kafka, config.topics) as cluster:
+            return await work(cluster)
 
     return run_async(connected())
 

@@ -21,8 +21,8 @@ from sidecar.errors import InputError
 
 if TYPE_CHECKING:
     from sidecar.ingest.containers import Origin
-    from sidecar.service.inspection.inspect import Progress
-    from sidecar.service.inspection.report import Report
+    from sidecar.inspection.inspect import Progress
+    from sidecar.inspection.report import Report
     from sidecar.verifier import Verifier
 
 _PAGE, _MARKDOWN = (".html", ".htm"), (".md", ".markdown")
@@ -72,7 +72,7 @@ def inspect(
 
     Nothing of the file leaves this machine without --judge.
     """
-    from sidecar.service.inspection.inspect import inspect_file
+    from sidecar.inspection.inspect import inspect_file
 
     if report and report.suffix.lower() not in _PAGE + _MARKDOWN:
         raise InputError("--report takes a name that ends in .html or .md. For JSON, use --json.")
@@ -115,7 +115,7 @@ def _judge(
     config: Config, model: str | None, url: str | None, key: str | None, usd: float | None, tokens: int | None
 ) -> "Verifier":
     from sidecar.cli.judges import chosen
-    from sidecar.service.inspection.judging import prepare
+    from sidecar.inspection.judging import prepare
 
     judges = chosen([model] if model else None, url, key, config.judges)
     return prepare(config.model_copy(update={"judges": judges | config.judges}), usd, tokens)
@@ -155,7 +155,7 @@ def _progress() -> Iterator["Progress"]:
 
 
 def _show(report: "Report", console: Console) -> None:
-    from sidecar.service.inspection.tables import headline, notes, tables, when
+    from sidecar.inspection.tables import headline, notes, tables, when
 
     console.print(Text(headline(report), "bold"))
     for table in tables(report):
@@ -177,8 +177,8 @@ def _show(report: "Report", console: Console) -> None:
 
 
 def _write(report: "Report", path: Path) -> None:
-    from sidecar.service.inspection.markdown import markdown
-    from sidecar.service.inspection.page import page
+    from sidecar.inspection.markdown import markdown
+    from sidecar.inspection.page import page
 
     try:
         path.write_text(

@@ -1,8 +1,4 @@
-"""`sidecar verify --labels`: how well each stage tells good outputs from bad ones."""
-
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field
-from typing import Any
+"""`sidecar verify --labels`: the scoreboard as a table."""
 
 from rich import box
 from rich.console import Console
@@ -10,117 +6,27 @@ from rich.table import Table
 from rich.text import Text
 
 from sidecar.cli.terminal import printable
-from sidecar.errors import InputError
-from sidecar.events import NO_USAGE, StageResult, Usage, Verdict
-from sidecar.masking import scrub
-
-GOOD = ("true", "1", "pass", "good", "yes", "correct", "supported", "faithful", "consistent", "approve")
-BAD = (
-    "false",
-    "0",
-    "fail",
-    "bad",
-    "no",
-    "incorrect",
-    "unsupported",
-    "hallucinated",
-    "inconsistent",
-    "reject",
-)
-
-_DECISIONS = {"pass": 1.0, "uncertain": 0.5, "fail": 0.0}
-"""The score of a stage that gives none."""
+from sidecar.evaluation.labels import DECISIONS, Scoreboard
 
 
-def is_good(label: Any) -> bool | None:
-    """None for a row left unlabelled."""
-    word = "" if label is None else str(label).strip().lower()
-    word = {"1.0": "1", "0.0": "0"}.get(word, word)
-    if word and word not in GOOD + BAD:
-        raise InputError(
-            f"The label {scrub(str(label))[:40]!r} is not known. A good output is one of: {', '.join(GOOD)}. "
-            f"A bad one is one of: {', '.join(BAD)}."
+def show_scoreboard(board: Scoreboard, console: Console) -> None:
+    table = Table(box=box.SIMPLE, collapse_padding=True, pad_edge=False)
+    table.add_column("Stage", overflow="fold")
+    table.add_column("Label")
+    columns = (*DECISIONS, "unchecked")
+    for heading in (*columns, "AUROC", "Calls", "USD"):
+        table.add_column(heading, justify="right", overflow="fold")
+    for name, tally in (*board.stages.items(), ("Overall", board.overall)):
+        good, bad = ([f"{tally.outcomes[side, outcome]:,}" for outcome in columns] for side in (True, False))
+        area, cost = tally.auroc, tally.usage.cost_usd
+        figures = "-" if area is None else f"{area:.3f}", f"{tally.usage.calls:,}"
+        table.add_row(
+            Text(printable(name)), "good", *good, *figures, "unknown" if cost is None else f"{cost:.4f}"
         )
-    return word in GOOD if word else None
-
-
-def auroc(good: Counter[float], bad: Counter[float]) -> float | None:
-    """The chance that a good output scores above a bad one, with a tie as half. It needs some of each."""
-    if not (good and bad):
-        return None
-    above, below = 0.0, 0
-    for score in sorted(good.keys() | bad.keys()):
-        above += good[score] * (below + bad[score] / 2)
-        below += bad[score]
-    return above / (good.total() * bad.total())
-
-
-@dataclass
-class Tally:
-    outcomes: Counter[tuple[bool, str]] = field(default_factory=Counter)
-    scores: dict[bool, Counter[float]] = field(default_factory=lambda: {True: Counter(), False: Counter()})
-    usage: Usage = field(default_factory=lambda: NO_USAGE)
-
-    def add(self, good: bool, outcome: str, score: float | None, usage: Usage) -> None:
-        self.outcomes[good, outcome if outcome in _DECISIONS else "unchecked"] += 1
-        self.usage += usage
-        if score is not None:
-            self.scores[good][score] += 1
-
-    @property
-    def auroc(self) -> float | None:
-        return auroc(self.scores[True], self.scores[False])
-
-
-class Scoreboard:
-    def __init__(self) -> None:
-        self.stages: dict[str, Tally] = defaultdict(Tally)
-        self.overall = Tally()
-        self.unlabelled = 0
-
-    def add(self, label: Any, verdict: Verdict) -> None:
-        good = is_good(label)
-        if good is None:
-            self.unlabelled += 1
-            return
-        for result in verdict.stages:
-            name = f"{result.parent}/{result.stage}" if result.parent else result.stage
-            self.stages[name].add(good, result.outcome, _score(result), result.usage)
-        overall = None
-        if verdict.outcome in _DECISIONS:
-            # Stages have scales of their own, so the outcome orders verdicts first, and the lowest score
-            # next.
-            scores = [_score(result) for result in verdict.stages if result.parent is None]
-            lowest = min((score for score in scores if score is not None), default=0.0)
-            overall = 4 * _DECISIONS[verdict.outcome] + lowest
-        self.overall.add(good, verdict.outcome, overall, verdict.usage)
-
-    def show(self, console: Console) -> None:
-        table = Table(box=box.SIMPLE, collapse_padding=True, pad_edge=False)
-        table.add_column("Stage", overflow="fold")
-        table.add_column("Label")
-        columns = (*_DECISIONS, "unchecked")
-        for heading in (*columns, "AUROC", "Calls", "USD"):
-            table.add_column(heading, justify="right", overflow="fold")
-        for name, tally in (*self.stages.items(), ("Overall", self.overall)):
-            good, bad = (
-                [f"{tally.outcomes[side, outcome]:,}" for outcome in columns] for side in (True, False)
-            )
-            area, cost = tally.auroc, tally.usage.cost_usd
-            figures = "-" if area is None else f"{area:.3f}", f"{tally.usage.calls:,}"
-            table.add_row(
-                Text(printable(name)), "good", *good, *figures, "unknown" if cost is None else f"{cost:.4f}"
-            )
-            table.add_row("", "bad", *bad)
-        console.print(table)
-        console.print(
-            "A label of true or 1 means a good output. AUROC leaves out unchecked rows.", highlight=False
-        )
-        if self.unlabelled:
-            console.print(f"Left out for want of a label: {self.unlabelled:,}.", highlight=False)
-
-
-def _score(result: StageResult) -> float | None:
-    if result.outcome not in _DECISIONS:
-        return None
-    return _DECISIONS[result.outcome] if result.score is None else result.score
+        table.add_row("", "bad", *bad)
+    console.print(table)
+    console.print(
+        "A label of true or 1 means a good output. AUROC leaves out unchecked rows.", highlight=False
+    )
+    if board.unlabelled:
+        console.print(f"Left out for want of a label: {board.unlabelled:,}.", highlight=False)

@@ -16,8 +16,8 @@ from sidecar.events import Usage, Verdict
 from sidecar.review.settings import Seconds
 
 if TYPE_CHECKING:
-    from sidecar.service.history import Standing
-    from sidecar.service.replay import Mode, Report
+    from sidecar.replay.history import Standing
+    from sidecar.replay.replayer import Mode, Report
 
 _LEFT = {
     "reviewed": "a person has decided them",
@@ -74,8 +74,8 @@ def replay(
         raise InputError("The range ends before it starts.")
 
     from sidecar.config import load
-    from sidecar.service import replay as replaying
-    from sidecar.service.selection import Selection
+    from sidecar.replay import replayer as replaying
+    from sidecar.replay.selection import Selection
 
     changes = 0
 

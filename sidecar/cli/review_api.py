@@ -71,12 +71,12 @@ async def local(config_file: Path | None, reviewer: str | None) -> AsyncIterator
     from sidecar.console.app import create
     from sidecar.console.context import Console
     from sidecar.console.identity import Identities
-    from sidecar.kafka.bus import Bus
+    from sidecar.kafka.cluster import Cluster
     from sidecar.review.settings import ConsoleSettings
 
     config = load(config_file)
-    async with Bus(config.kafka, config.topics) as bus:
-        console = Console(bus, config, Identities(ConsoleSettings(), reviewer))
+    async with Cluster(config.kafka, config.topics) as cluster:
+        console = Console(cluster, config, Identities(ConsoleSettings(), reviewer))
         queues = console.client
         tasks = [asyncio.create_task(queues.follow()), asyncio.create_task(queues.ready.wait())]
         try:

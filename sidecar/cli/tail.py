@@ -17,7 +17,7 @@ from sidecar.events import Verdict
 from sidecar.events.verdict import Outcome
 from sidecar.ingest import cloudevents
 from sidecar.kafka import topics
-from sidecar.kafka.bus import Bus
+from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.reader import Reader
 from sidecar.kafka.records import Record
 
@@ -41,10 +41,12 @@ async def _follow(
 ) -> None:
     console, shown = Console(), 0
     async with (
-        Bus(config.kafka, config.topics) as bus,
-        Reader(bus, [bus.name(topics.VERDICTS)], "earliest" if from_beginning else "latest") as reader,
+        Cluster(config.kafka, config.topics) as cluster,
+        Reader(
+            cluster, [cluster.name(topics.VERDICTS)], "earliest" if from_beginning else "latest"
+        ) as reader,
     ):
-        print(f"Following {bus.name(topics.VERDICTS)}.", file=sys.stderr)
+        print(f"Following {cluster.name(topics.VERDICTS)}.", file=sys.stderr)
         while True:
             for verdict in verdicts(await reader.poll()):
                 if outcome and verdict.outcome != outcome:

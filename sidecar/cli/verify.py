@@ -47,11 +47,13 @@ def verify(
     outcomes: Counter[str] = Counter()
     usage, scoreboard, projection = NO_USAGE, None, None
     if labels:
-        from sidecar.cli.labels import Scoreboard
+        from sidecar.cli.labels import show_scoreboard
+        from sidecar.evaluation.labels import Scoreboard
 
         scoreboard = Scoreboard()
     if rate is not None:
-        from sidecar.cli.estimate import Estimate
+        from sidecar.cli.estimate import show_estimate
+        from sidecar.evaluation.estimate import Estimate
 
         projection = Estimate(rate)
 
@@ -83,9 +85,9 @@ def verify(
         cost = "an unknown cost" if usage.cost_usd is None else f"${usage.cost_usd:.4f}"
         print(counts + (f"; {usage.calls:,} judge calls, {cost}" if usage.calls else ""), file=sys.stderr)
         if scoreboard:
-            scoreboard.show(Console(stderr=True))
+            show_scoreboard(scoreboard, Console(stderr=True))
         if projection:
-            projection.show(Console())
+            show_estimate(projection, Console())
     rows.finish()
     raise typer.Exit(0 if projection else exit_code(outcomes))
 

@@ -18,11 +18,11 @@ from sidecar.events import Review
 from sidecar.events.wire import MAX_NAME, Name, Time, Wire, explain
 from sidecar.options import Options
 from sidecar.review.claims import Claim
-from sidecar.review.desk import MAX_REVIEW_BYTES
 from sidecar.review.item import Choice, Item
 from sidecar.review.listing import Detail, Queues, Summary
 from sidecar.review.order import Scope
-from sidecar.service.source_event import source_event
+from sidecar.review.queue import MAX_REVIEW_BYTES
+from sidecar.service.decoding.source_event import source_event
 
 MAX_OFFSET = 10_000
 PAGE = 50
@@ -116,7 +116,7 @@ async def item(visit: Visiting, verdict_id: str) -> Detail:
     """An item with its event, its verdict and its decisions."""
     detail = visit.listing.detail(visit.item(verdict_id))
     if detail.has_content and detail.event is None:
-        detail.event = await source_event(visit.client.bus, visit.client.config, detail.verdict)
+        detail.event = await source_event(visit.client.cluster, visit.client.config, detail.verdict)
     return detail
 
 

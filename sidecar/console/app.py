@@ -19,9 +19,9 @@ from sidecar.console.context import Console, console_of
 from sidecar.console.identity import Identities
 from sidecar.console.wording import link
 from sidecar.errors import SidecarError
-from sidecar.kafka.bus import BrokerError, describe
-from sidecar.service import http
-from sidecar.service.guard import Guard
+from sidecar.kafka.cluster import BrokerError, describe
+from sidecar.service.http import server
+from sidecar.service.http.origin_check import OriginCheck
 from sidecar.service.runtime import Runtime
 from sidecar.telemetry.logs import log
 
@@ -35,8 +35,8 @@ _POLICY = (
 async def serve(runtime: Runtime) -> None:
     """Runs until cancelled."""
     config, settings = runtime.config, runtime.config.console
-    console = Console(runtime.bus, config, Identities(settings))
-    app = Guard(create(console), [settings.host, *settings.allowed_hosts])
+    console = Console(runtime.cluster, config, Identities(settings))
+    app = OriginCheck(create(console), [settings.host, *settings.allowed_hosts])
 
     async def follow() -> None:
         await runtime.connected.wait()
@@ -47,7 +47,7 @@ async def serve(runtime: Runtime) -> None:
 
     tasks = [
         asyncio.create_task(follow()),
-        asyncio.create_task(http.serve(runtime, "console", app, settings.host, settings.port)),
+        asyncio.create_task(server.serve(runtime, "console", app, settings.host, settings.port)),
     ]
     try:
         for ended in asyncio.as_completed(tasks):

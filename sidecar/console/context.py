@@ -10,17 +10,17 @@ from sidecar.config import Config
 from sidecar.console.drift import DriftBoard
 from sidecar.console.identity import Identities, Reviewer
 from sidecar.console.inspecting import Inspector
-from sidecar.kafka.bus import Bus
+from sidecar.kafka.cluster import Cluster
 from sidecar.review.item import Item
 from sidecar.review.listing import Listing
 from sidecar.service.review.client import ReviewClient
 
 
 class Console:
-    def __init__(self, bus: Bus, config: Config, identities: Identities) -> None:
+    def __init__(self, cluster: Cluster, config: Config, identities: Identities) -> None:
         self.identities = identities
-        self.client = ReviewClient(bus, config)
-        self.drift = DriftBoard(bus)
+        self.client = ReviewClient(cluster, config)
+        self.drift = DriftBoard(cluster)
         self.inspector = Inspector(config)
 
 

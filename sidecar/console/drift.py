@@ -11,7 +11,7 @@ from sidecar.drift.status import StreamStatus, status_of
 from sidecar.events import DriftAlert
 from sidecar.events.wire import Wire
 from sidecar.kafka import topics
-from sidecar.kafka.bus import Bus
+from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.reader import Reader
 from sidecar.kafka.records import Record
 
@@ -27,15 +27,15 @@ class DriftState(Wire):
 
 
 class DriftBoard:
-    def __init__(self, bus: Bus) -> None:
-        self._bus = bus
+    def __init__(self, cluster: Cluster) -> None:
+        self._cluster = cluster
         self._streams: dict[str, tuple[bool, int, bytes]] = {}
         self._alerts: dict[tuple[int, int, int], DriftAlert] = {}
 
     async def follow(self) -> None:
         """Runs until cancelled."""
-        alerts = self._bus.name(topics.DRIFT)
-        async with Reader(self._bus, [alerts, self._bus.name(topics.MONITOR_STATE)]) as reader:
+        alerts = self._cluster.name(topics.DRIFT)
+        async with Reader(self._cluster, [alerts, self._cluster.name(topics.MONITOR_STATE)]) as reader:
             while True:
                 for record in await reader.poll(most=100):
                     with contextlib.suppress(ValueError):

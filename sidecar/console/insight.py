@@ -13,7 +13,7 @@ from sidecar.events.wire import MAX_NAME, Wire
 from sidecar.review import lookup
 from sidecar.review.listing import Summary
 from sidecar.review.overview import Overview, Period, overview
-from sidecar.service import drift_actions
+from sidecar.service.monitor import actions
 from sidecar.service.review import search
 
 router = APIRouter(prefix="/api")
@@ -38,8 +38,8 @@ async def look_up(visit: Visiting, id: Id) -> Found:
     return Found(
         searched=lookup.indexed(view),
         items=await items_of_event(visit, id),
-        verdicts=await search.verdicts(visit.client.bus, view, id, selection),
-        dead_letters=await search.dead_letters(visit.client.bus, id) if visit.sees_everything else None,
+        verdicts=await search.verdicts(visit.client.cluster, view, id, selection),
+        dead_letters=await search.dead_letters(visit.client.cluster, id) if visit.sees_everything else None,
         lag=lags[-1] if lags and visit.sees_everything else None,
     )
 
@@ -62,14 +62,14 @@ async def drift(visit: Visiting) -> DriftState:
 async def accept_change(visit: Visiting, alert_id: str) -> None:
     """Makes the alert's stream learn the normal of its signal again."""
     alert = await _alert(visit, alert_id)
-    await drift_actions.accept(visit.client.bus, alert.stream, [alert.signal])
+    await actions.accept(visit.client.cluster, alert.stream, [alert.signal])
 
 
 @router.post("/drift/alerts/{alert_id}/review")
 async def review_examples(visit: Visiting, alert_id: str) -> dict[str, int]:
     """Sends the alert's examples to the `drift` queue."""
     alert = await _alert(visit, alert_id)
-    return {"sent": await drift_actions.send_to_review(visit.client.config, visit.client.bus, alert)}
+    return {"sent": await actions.send_to_review(visit.client.config, visit.client.cluster, alert)}
 
 
 @router.post("/inspect")

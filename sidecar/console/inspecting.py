@@ -11,7 +11,7 @@ from fastapi import HTTPException, Request
 
 from sidecar.config import Config
 from sidecar.errors import InputError
-from sidecar.service.bodies import read_body
+from sidecar.service.http.bodies import read_body
 
 _UPLOAD_SECONDS = 300
 _WORK_SECONDS = 1800

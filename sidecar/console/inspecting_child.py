@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from sidecar import background
 from sidecar.config import Config
 from sidecar.errors import SidecarError
-from sidecar.service.inspection.inspect import inspect_file
-from sidecar.service.inspection.page import page
+from sidecar.inspection.inspect import inspect_file
+from sidecar.inspection.page import page
 from sidecar.verifier import Verifier
 
 
@@ -32,9 +32,9 @@ def main() -> None:
 @contextlib.contextmanager
 def _within_budgets(config: Config) -> Iterator[Verifier]:
     """Spends through the ledger, as one more replica."""
-    from sidecar.service import ledger
-    from sidecar.service.inspection import judging
+    from sidecar.inspection import judging
     from sidecar.service.runtime import Runtime
+    from sidecar.service.shared import budgets
 
     verifier, stack = judging.prepare(config, None, None), contextlib.AsyncExitStack()
     if not config.budgets:
@@ -44,8 +44,8 @@ def _within_budgets(config: Config) -> Iterator[Verifier]:
     runtime.resources = verifier.resources
     try:
         # A verifier's sync calls run on that loop, and the pool must share it.
-        background.wait(stack.enter_async_context(runtime.bus))
-        background.wait(stack.enter_async_context(ledger.lend(runtime)))
+        background.wait(stack.enter_async_context(runtime.cluster))
+        background.wait(stack.enter_async_context(budgets.attach(runtime)))
         yield verifier
     finally:
         background.wait(stack.aclose())

@@ -7,11 +7,11 @@ from hashlib import sha256
 from typing import Any
 
 from sidecar.drift.catalogue import KINDS, title
+from sidecar.drift.detector_set import DetectorSet, Seen, Terms
 from sidecar.drift.meaning import Anchors, anchors_for, decode
 from sidecar.drift.settings import DriftSettings
+from sidecar.drift.signal_state import SEPARATOR, Rules, SignalState
 from sidecar.drift.status import SignalStatus, State, StreamStatus
-from sidecar.drift.track import Seen, Terms, Track
-from sidecar.drift.watch import SEPARATOR, Rules, Watch
 from sidecar.events.drift import DriftAlert, Signals
 
 LEXICAL = "lexical"
@@ -47,7 +47,7 @@ class Meaning:
     """Sampled events have a track of their own, so that the other signals never wait for an embedding."""
 
     model: str
-    track: Track = field(default_factory=Track)
+    track: DetectorSet = field(default_factory=DetectorSet)
     anchors: dict[str, Anchors] = field(default_factory=dict)
     strangers: int = 0
     """Records in a row that came from another model."""
@@ -60,7 +60,7 @@ class Stream:
     time: float | None = None
     """The latest time of any event. It never runs backward."""
     alerts: int = 0
-    track: Track = field(default_factory=Track)
+    track: DetectorSet = field(default_factory=DetectorSet)
     meaning: Meaning | None = None
 
     def take(self, signals: Signals, plan: Plan) -> list[DriftAlert]:
@@ -109,16 +109,21 @@ class Stream:
             signals=signals,
         )
 
-    def _tracks(self) -> list[Track]:
+    def _tracks(self) -> list[DetectorSet]:
         return [self.track, self.meaning.track] if self.meaning else [self.track]
 
     def _add(
-        self, track: Track, values: dict[str, Any], conversation: int | None, whence: Whence, terms: Terms
+        self,
+        track: DetectorSet,
+        values: dict[str, Any],
+        conversation: int | None,
+        whence: Whence,
+        terms: Terms,
     ) -> list[DriftAlert]:
         seen = Seen(self.position, track.conversations.weigh(conversation), *whence)
         return self._close(track, terms) if track.add(seen, values, self.time, terms) else []
 
-    def _close(self, track: Track, terms: Terms) -> list[DriftAlert]:
+    def _close(self, track: DetectorSet, terms: Terms) -> list[DriftAlert]:
         alerts = track.close_block(self.time, terms)
         for alert in alerts:
             self.alerts += 1
@@ -134,7 +139,7 @@ class Stream:
             if meaning.strangers < plan.anchors:
                 return []
         if meaning is None or meaning.model != signals.basis:
-            meaning = self.meaning = Meaning(signals.basis, Track(position=self.position))
+            meaning = self.meaning = Meaning(signals.basis, DetectorSet(position=self.position))
         meaning.strangers = 0
         values: dict[str, Any] = {}
         for side, text in signals.vectors.items():
@@ -168,7 +173,7 @@ def _whence(signals: Signals) -> Whence:
     return signals.event_id, signals.id, signals.verdict_time, place
 
 
-def _current(track: Track) -> list[Watch]:
+def _current(track: DetectorSet) -> list[SignalState]:
     """Of a chain's signals, those of the version that was heard from last."""
     latest = {
         watch.basis.rpartition("@")[0]: watch.basis
@@ -177,7 +182,7 @@ def _current(track: Track) -> list[Watch]:
     return [watch for watch in track.watches if watch.basis in latest.values()]
 
 
-def _rows(track: Track, watch: Watch) -> Iterator[SignalStatus]:
+def _rows(track: DetectorSet, watch: SignalState) -> Iterator[SignalStatus]:
     normal = watch.normal(track.detectors)
     row = SignalStatus(
         signal=watch.name,

@@ -10,8 +10,8 @@ from sidecar.budget.account import Tab
 from sidecar.errors import CheckError
 from sidecar.events import Usage
 from sidecar.judge.cache import Kept
+from sidecar.judge.client import JudgeClient
 from sidecar.judge.health import FIRST_PAUSE
-from sidecar.judge.lane import Lane
 from sidecar.judge.protocol import Call, JudgeFault
 
 # A call that is turned away this often while others are answered will never get through.
@@ -25,7 +25,7 @@ _CODES = {"misconfigured": "judge_misconfigured", "rejected": "judge_refused", "
 class _Route:
     """One call's dealings with one judge."""
 
-    lane: Lane
+    client: JudgeClient
     give_ups: int
     fault: JudgeFault | None = None
     answers: int | None = None
@@ -34,7 +34,7 @@ class _Route:
 
     @property
     def spent(self) -> bool:
-        return self.strikes > self.lane.settings.retries or self.refusals > _MOST_REFUSALS
+        return self.strikes > self.client.settings.retries or self.refusals > _MOST_REFUSALS
 
 
 class Dispatcher:
@@ -44,21 +44,24 @@ class Dispatcher:
         self._alarm: tuple[float, asyncio.TimerHandle] | None = None
 
     async def deliver(
-        self, lanes: Sequence[Lane], prepare: Callable[[Lane], Awaitable[tuple[Call, Usage]]], tab: Tab
+        self,
+        clients: Sequence[JudgeClient],
+        prepare: Callable[[JudgeClient], Awaitable[tuple[Call, Usage]]],
+        tab: Tab,
     ) -> Kept:
         """`prepare` gives the call as a judge is to get it, and its upper estimate. Raises `CheckError`."""
-        routes = [_Route(lane, lane.health.give_ups) for lane in lanes]
+        routes = [_Route(client, client.health.give_ups) for client in clients]
         while True:
             route = await self._open(routes, tab)
-            lane, began = route.lane, time.monotonic()
-            call, estimate = await prepare(lane)
+            client, began = route.client, time.monotonic()
+            call, estimate = await prepare(client)
             try:
-                if completion := await lane.send(call, estimate, tab, self._wake):
-                    return Kept(lane.name, completion)
+                if completion := await client.send(call, estimate, tab, self._wake):
+                    return Kept(client.name, completion)
                 continue
             except JudgeFault as fault:
                 if fault.kind in ("rejected", "too_long"):
-                    raise _error(lane, fault) from None
+                    raise _error(client, fault) from None
                 pause = self._count(route, fault, time.monotonic() - began)
                 self._wake()
             # Even with no pause this yields, which sends a failed probe to the back of the line.
@@ -69,27 +72,27 @@ class Dispatcher:
         while True:
             now = time.monotonic()
             usable = [route for route in routes if not route.spent]
-            if all(route.lane.health.hopeless(now, route.give_ups) for route in usable):
+            if all(route.client.health.hopeless(now, route.give_ups) for route in usable):
                 first = routes[0]
-                fault = first.fault if first.spent else first.lane.health.fault
+                fault = first.fault if first.spent else first.client.health.fault
                 assert fault is not None
-                raise _error(first.lane, fault)
+                raise _error(first.client, fault)
             for route in usable:
-                if route.lane.health.available(now):
+                if route.client.health.available(now):
                     return route
-            due = [route.lane.health.next_probe for route in usable if not route.lane.health.probing]
+            due = [route.client.health.next_probe for route in usable if not route.client.health.probing]
             with tab.account.deadline.queued():
                 await self._change(min(due, default=None))
 
     def _count(self, route: _Route, fault: JudgeFault, seconds: float) -> float:
         """Holds a failure against the call unless it is the judge's outage. Returns how long to pause."""
-        health = route.lane.health
+        health = route.client.health
         others_got_through = route.answers is not None and route.answers != health.answers
         route.fault, route.answers = fault, health.answers
         if fault.kind == "failed":
             route.strikes += others_got_through or health.fault is None or not self._patient
             if seconds > _SLOW_SECONDS and not self._patient:
-                route.strikes += route.lane.settings.retries
+                route.strikes += route.client.settings.retries
         elif fault.kind == "misconfigured":
             route.strikes += others_got_through
         else:
@@ -126,6 +129,6 @@ class Dispatcher:
             self._alarm = None
 
 
-def _error(lane: Lane, fault: JudgeFault) -> CheckError:
-    message = f"Judge {lane.name!r} {fault.summary}" + (f": {fault.detail}" if fault.detail else ".")
+def _error(client: JudgeClient, fault: JudgeFault) -> CheckError:
+    message = f"Judge {client.name!r} {fault.summary}" + (f": {fault.detail}" if fault.detail else ".")
     return CheckError(message, _CODES.get(fault.kind, "judge_unavailable"))

@@ -23,7 +23,7 @@ from sidecar.judge.settings import CacheSettings, JudgeSettings
 
 if TYPE_CHECKING:
     from sidecar.judge.cache import Kept
-    from sidecar.judge.lane import Lane
+    from sidecar.judge.client import JudgeClient
     from sidecar.masking import Masker
 
 # Masking more than this many characters would hold up the event loop.
@@ -49,8 +49,8 @@ class Gateway:
         self._twin = partial(Gateway, judges, cache, patient)
         self._by_loop: dict[asyncio.AbstractEventLoop, Gateway] = {}
         self._choosing = threading.Lock()
-        self._lanes: dict[str, Lane] = {}
-        self._routes: dict[str | None, list[Lane]] = {}
+        self._clients: dict[str, JudgeClient] = {}
+        self._routes: dict[str | None, list[JudgeClient]] = {}
         self._maskers: WeakKeyDictionary[Account, tuple[Masker, threading.Lock]] = WeakKeyDictionary()
         for name, settings in self._settings.items():
             for fallback in settings.fallbacks:
@@ -86,19 +86,19 @@ class Gateway:
             used += prompt.tags_size(name) + len(text.encode(errors="replace"))
         return -used + min(
             profile.context_tokens - profile.framing_tokens - profile.output_limit(request.max_tokens)
-            for profile in (lane.profile for lane in self._route(judge))
+            for profile in (client.profile for client in self._route(judge))
         )
 
     def worst_case(self, plan: Iterable[PlannedCall]) -> EventBudget:
         """Covers each call split into the most parts, each filling the context and tried every time."""
         calls, tokens, seconds = 0, 0, 60.0
         for planned in self._possible(plan):
-            for lane in self._route(planned.judge):
-                tries = 1 + lane.settings.retries
-                size = lane.profile.context_tokens + lane.profile.output_limit(planned.max_tokens)
+            for client in self._route(planned.judge):
+                tries = 1 + client.settings.retries
+                size = client.profile.context_tokens + client.profile.output_limit(planned.max_tokens)
                 calls += MAX_PARTS * tries
                 tokens += MAX_PARTS * tries * size
-                seconds += tries * lane.settings.timeout
+                seconds += tries * client.settings.timeout
         return EventBudget(calls=calls, tokens=tokens, seconds=seconds)
 
     def minimum(self, plan: Iterable[PlannedCall]) -> Amount:
@@ -120,27 +120,27 @@ class Gateway:
 
     def concurrency(self, plan: Iterable[PlannedCall]) -> int:
         """How many of these calls their first-choice judges take at once."""
-        lanes = {self._route(call.judge)[0] for call in self._possible(plan)}
-        return sum(lane.settings.concurrency for lane in lanes)
+        clients = {self._route(call.judge)[0] for call in self._possible(plan)}
+        return sum(client.settings.concurrency for client in clients)
 
     def require_prices(self, judges: Iterable[str | None]) -> None:
         for judge in judges if self._settings else ():
-            for lane in self._route(judge):
-                if lane.profile.price is None:
+            for client in self._route(judge):
+                if client.profile.price is None:
                     raise ConfigError(
-                        f"A budget in USD needs a price for judge {lane.name!r} ({lane.settings.model}): "
-                        f"set judges.{lane.name}.price to {{input: ..., output: ...}}, per million tokens."
+                        f"A budget in USD needs a price for judge {client.name!r} ({client.settings.model}): "
+                        f"set judges.{client.name}.price to {{input: ..., output: ...}}, per million tokens."
                     )
 
     def problem(self) -> str | None:
         """A wrong key or model that events are being held for. It quotes no content."""
-        for lanes in [
-            lanes for gateway in list(self._by_loop.values()) for lanes in gateway._routes.values()
+        for clients in [
+            clients for gateway in list(self._by_loop.values()) for clients in gateway._routes.values()
         ]:
-            faults = [lane.health.fault for lane in lanes]
-            for lane, fault in zip(lanes, faults, strict=True):
+            faults = [client.health.fault for client in clients]
+            for client, fault in zip(clients, faults, strict=True):
                 if fault and fault.kind == "misconfigured" and all(faults):
-                    return f"Judge {lane.name!r} ({lane.settings.model}) {fault.summary}."
+                    return f"Judge {client.name!r} ({client.settings.model}) {fault.summary}."
         return None
 
     async def ask(self, request: Request, reply: type[ReplyT], judge: str | None, tab: Tab) -> Answer[ReplyT]:
@@ -150,8 +150,8 @@ class Gateway:
     async def aclose(self) -> None:
         """Closes this event loop's connections. Custom judges are their owner's to close."""
         if gateway := self._by_loop.get(asyncio.get_running_loop()):
-            for lane in gateway._lanes.values():
-                await lane.aclose()
+            for client in gateway._clients.values():
+                await client.aclose()
 
     def _here(self) -> Gateway:
         """Queues and connections belong to one loop, and a `Verifier` used both sync and async has two."""
@@ -166,26 +166,26 @@ class Gateway:
     async def _ask(
         self, request: Request, reply: type[ReplyT], judge: str | None, tab: Tab
     ) -> Answer[ReplyT]:
-        lanes = self._route(judge)
+        clients = self._route(judge)
         prepared: dict[str, tuple[Call, Usage]] = {}
 
-        async def prepare(lane: Lane) -> tuple[Call, Usage]:
-            if lane.name not in prepared:
-                prepared[lane.name] = await self._prepared(lane, request, reply, tab.account)
-            return prepared[lane.name]
+        async def prepare(client: JudgeClient) -> tuple[Call, Usage]:
+            if client.name not in prepared:
+                prepared[client.name] = await self._prepared(client, request, reply, tab.account)
+            return prepared[client.name]
 
         async def understood(kept: Kept) -> Answer[ReplyT]:
-            lane, completion = self._lanes[kept.judge], kept.completion
-            fields = (await prepare(lane))[0].fields
+            client, completion = self._clients[kept.judge], kept.completion
+            fields = (await prepare(client))[0].fields
             parsed = replies.read(completion, reply, fields.values(), request.max_tokens == 1)
-            return Answer(parsed, lane.name, lane.settings.model, completion.tokens, fields)
+            return Answer(parsed, client.name, client.settings.model, completion.tokens, fields)
 
         async def fresh() -> Kept:
-            return await self._dispatcher.deliver(lanes, prepare, tab)
+            return await self._dispatcher.deliver(clients, prepare, tab)
 
         if not (request.cache and self._cache.enabled):
             return await understood(await fresh())
-        cache, first = self._cache, lanes[0]
+        cache, first = self._cache, clients[0]
         key = cache.key(tab.account.event.tenant, first.name, (await prepare(first))[0])
         kept, flight = cache.get(key), None
         if kept is None and (flight := cache.follow(key)):
@@ -211,11 +211,11 @@ class Gateway:
                 cache.release(key, good)
 
     async def _prepared(
-        self, lane: Lane, request: Request, reply: type[BaseModel], account: Account
+        self, client: JudgeClient, request: Request, reply: type[BaseModel], account: Account
     ) -> tuple[Call, Usage]:
         from sidecar.masking import Masker
 
-        if "pii" in lane.settings.mask:
+        if "pii" in client.settings.mask:
             # One for each event, so that a placeholder means the same in all of its calls.
             masker, lock = self._maskers.setdefault(account, (Masker(pii=True), threading.Lock()))
         else:
@@ -224,8 +224,8 @@ class Gateway:
         def build() -> tuple[Call, Usage]:
             with lock:
                 fields = {name: masker.mask(prompt.inert(text)) for name, text in request.fields.items()}
-            call = lane.call(request, reply, fields)
-            return call, lane.estimate(call, reply)
+            call = client.call(request, reply, fields)
+            return call, client.estimate(call, reply)
 
         if lock.locked() or sum(map(len, request.fields.values())) > _INLINE_CHARACTERS:
             return await asyncio.to_thread(build)
@@ -244,19 +244,19 @@ class Gateway:
             raise ConfigError(f"{place}unknown judge {judge!r}; did you mean {nearest!r}?")
         return judge
 
-    def _route(self, judge: str | None) -> list[Lane]:
+    def _route(self, judge: str | None) -> list[JudgeClient]:
         """The judge, and then its fallbacks."""
         if judge not in self._routes:
             first = self._known(judge)
-            from sidecar.judge.lane import Lane
+            from sidecar.judge.client import JudgeClient
 
             names = dict.fromkeys([first, *self._settings[first].fallbacks])
             for name in names:
-                if name not in self._lanes:
-                    self._lanes[name] = Lane(
+                if name not in self._clients:
+                    self._clients[name] = JudgeClient(
                         name, self._settings[name], self._custom.get(name), self._patient
                     )
-            self._routes[judge] = [self._lanes[name] for name in names]
+            self._routes[judge] = [self._clients[name] for name in names]
         return self._routes[judge]
 
 

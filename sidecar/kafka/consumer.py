@@ -6,8 +6,8 @@ import time
 from collections.abc import Sequence
 from typing import Literal
 
-from sidecar.kafka.bus import Bus, describe
-from sidecar.kafka.lane import Worker
+from sidecar.kafka.cluster import Cluster, describe
+from sidecar.kafka.commit_group import Worker
 from sidecar.kafka.member import Member
 from sidecar.kafka.records import Partition
 from sidecar.telemetry.logs import log
@@ -19,25 +19,25 @@ class Consumer:
     """Runs a worker until stopped, starting again from the last commit after any error.
 
     `per_partition` and `single` are transactional: outputs, state and offsets commit together. The first has
-    a lane for each partition. The second gives all partitions to one member of the group, in one lane.
+    a commit group for each partition. The second gives all partitions to one member, as one commit group.
     """
 
     def __init__(
         self,
-        bus: Bus,
+        cluster: Cluster,
         role: str,
         topics: Sequence[str],
         worker: Worker,
         mode: Mode,
         interval: float | None = None,
     ) -> None:
-        self.bus = bus
+        self.cluster = cluster
         self.role = role
         self.topics = topics
         self.worker = worker
         self.mode = mode
-        self.group = bus.group(role)
-        self.interval = interval or bus.settings.commit_seconds
+        self.group = cluster.group(role)
+        self.interval = interval or cluster.settings.commit_seconds
         self.share = 1.0
         """This member's part of the partitions."""
         self._member: Member | None = None

@@ -10,8 +10,8 @@ from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition
 from aiokafka.coordinator.assignors.roundrobin import RoundRobinPartitionAssignor
 from aiokafka.errors import CommitFailedError, IllegalStateError
 
-from sidecar.kafka.bus import check_fetcher, close_client, describe
-from sidecar.kafka.lane import Lane, NotNow, Ticket
+from sidecar.kafka.cluster import check_fetcher, close_client, describe
+from sidecar.kafka.commit_group import CommitGroup, InFlight, PausePartition
 from sidecar.kafka.records import Partition, Record
 from sidecar.kafka.single import SingleMemberAssignor
 from sidecar.kafka.window import Commit
@@ -37,15 +37,15 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
         self.turned = self._swept = time.monotonic()
         self.records = self._bytes = 0
         self._consumer, self._stopping = consumer, stopping
-        self._settings = settings = consumer.bus.settings
-        self._lanes: list[Lane] = []
-        self._reading: dict[Partition, Lane] = {}
+        self._settings = settings = consumer.cluster.settings
+        self._commit_groups: list[CommitGroup] = []
+        self._reading: dict[Partition, CommitGroup] = {}
         self._opening: asyncio.Task[None] | None = None
         self._handing_over = asyncio.Lock()
         self._room = asyncio.Event()
         self._failed: asyncio.Future[BaseException] = asyncio.get_running_loop().create_future()
         self._client = AIOKafkaConsumer(
-            **consumer.bus.arguments,
+            **consumer.cluster.arguments,
             group_id=self.group,
             enable_auto_commit=False,
             auto_offset_reset=settings.start if consumer.role == "verify" else "earliest",
@@ -97,44 +97,44 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
                     self._pass_over_markers(reading)
                 await asyncio.sleep(0)
                 continue
-            for lane in self._lanes:
-                lane.hurry()
+            for commit_group in self._commit_groups:
+                commit_group.hurry()
             self._room.clear()
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._room.wait(), 0.2)
             # This counts as polling, so the group keeps us. Unlike a pause, it keeps what is already fetched.
             await client.getmany(_NO_PARTITION)
 
-    async def _admit(self, lane: Lane, partition: Partition, records: list[Record]) -> None:
-        window, handle = lane.windows[partition], self.worker.handle
+    async def _admit(self, commit_group: CommitGroup, partition: Partition, records: list[Record]) -> None:
+        window, handle = commit_group.windows[partition], self.worker.handle
         for record in records:
             if time.monotonic() > self.turned + _TURN_SECONDS:
                 # Costly records must not keep heartbeats, acknowledgements and probes waiting.
                 await asyncio.sleep(0)
                 self.turned = time.monotonic()
-                if self._reading.get(partition) is not lane:
+                if self._reading.get(partition) is not commit_group:
                     return
             if not window.admit(record.offset):
                 continue
-            ticket = Ticket(lane, partition, record.offset, len(record.value or b""))
+            in_flight = InFlight(commit_group, partition, record.offset, len(record.value or b""))
             try:
-                handle(record, ticket)
-            except NotNow:
+                handle(record, in_flight)
+            except PausePartition:
                 window.put_back(record.offset)
                 self._client.pause(partition)
                 self._client.seek(partition, record.offset)
                 return
             self.records += 1
-            self._bytes += ticket.size
-            ticket.release()
+            self._bytes += in_flight.size
+            in_flight.release()
 
-    def _pass_over_markers(self, reading: dict[Partition, Lane]) -> None:
+    def _pass_over_markers(self, reading: dict[Partition, CommitGroup]) -> None:
         """Else the committed lag of a transactional topic never reaches 0, and an autoscaler never rests."""
         self._swept = self.turned
-        for partition, lane in reading.items() if reading is self._reading else ():
+        for partition, commit_group in reading.items() if reading is self._reading else ():
             state = self._state(partition)
             if state and state.has_valid_position:
-                lane.windows[partition].pass_over(state.position)
+                commit_group.windows[partition].pass_over(state.position)
 
     def on_partitions_assigned(self, assigned: set[Any]) -> None:
         # No heartbeat goes out while this runs, so fencing and restoring get a task of their own.
@@ -156,21 +156,21 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
             for partitions in groups if assigned else []:
                 name = "{}.{}.{}".format(self.group, *partitions[0])
                 fence = {"at_least_once": None, "single": self.group, "per_partition": name}[consumer.mode]
-                self._lanes.append(
-                    Lane(self, consumer.bus.writer(fence), fence is not None, consumer.interval)
+                self._commit_groups.append(
+                    CommitGroup(self, consumer.cluster.writer(fence), fence is not None, consumer.interval)
                 )
-            await asyncio.gather(*(lane.writer.start() for lane in self._lanes))
+            await asyncio.gather(*(commit_group.writer.start() for commit_group in self._commit_groups))
             # The client's public `committed` leaves out the metadata.
             stored = await self._client._coordinator.fetch_committed_offsets(assigned)
-            for lane, partitions in zip(self._lanes, groups, strict=False):
+            for commit_group, partitions in zip(self._commit_groups, groups, strict=False):
                 for partition in partitions:
                     committed = Commit(*stored[partition]) if partition in stored else None
-                    lane.add(partition, committed)
+                    commit_group.add(partition, committed)
                     if committed:
                         self._client.seek(partition, committed.offset)
-                await self.worker.open(lane)
-                lane.start()
-                self._reading.update(dict.fromkeys(partitions, lane))
+                await self.worker.open(commit_group)
+                commit_group.start()
+                self._reading.update(dict.fromkeys(partitions, commit_group))
                 self.resume(partitions)
             log.info("partitions assigned", role=consumer.role, partitions=[f"{t}/{p}" for t, p in assigned])
         except Exception as error:
@@ -186,16 +186,16 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
                 if drain and not self._failed.done():
                     seconds = self._settings.drain_seconds
                     async with asyncio.timeout(seconds + _COMMIT_SECONDS):
-                        await asyncio.gather(*(lane.drain(seconds) for lane in started))
+                        await asyncio.gather(*(commit_group.drain(seconds) for commit_group in started))
             except Exception as error:
                 log.warning(
                     "unfinished work goes to the next owner", role=self._consumer.role, error=describe(error)
                 )
-            for lane in self._lanes:
-                await lane.abandon()
-                self.worker.close(lane)
-            await asyncio.gather(*(lane.writer.stop() for lane in self._lanes))
-            self._lanes, self._opening = [], None
+            for commit_group in self._commit_groups:
+                await commit_group.abandon()
+                self.worker.close(commit_group)
+            await asyncio.gather(*(commit_group.writer.stop() for commit_group in self._commit_groups))
+            self._commit_groups, self._opening = [], None
             self.records = self._bytes = 0
 
     async def commit(self, offsets: dict[Partition, Commit]) -> bool:
@@ -227,16 +227,21 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
         if self._opening and not self._opening.done():
             return "restoring its state"
         late = time.monotonic() - _STALLED_WRITE_SECONDS
-        if any(lane.sending_since and lane.sending_since < late for lane in self._lanes):
+        if any(
+            commit_group.sending_since and commit_group.sending_since < late
+            for commit_group in self._commit_groups
+        ):
             return "the broker does not acknowledge writes"
         return None
 
     def lag(self) -> dict[Partition, int]:
         lag = {}
-        for partition, lane in self._reading.items():
+        for partition, commit_group in self._reading.items():
             state = self._state(partition)
             if state and state.has_valid_position and state.highwater is not None:
-                lag[partition] = max(state.highwater - state.position, 0) + len(lane.windows[partition])
+                lag[partition] = max(state.highwater - state.position, 0) + len(
+                    commit_group.windows[partition]
+                )
         return lag
 
     def _state(self, partition: Partition) -> Any:

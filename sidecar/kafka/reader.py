@@ -9,7 +9,7 @@ from aiokafka import AIOKafkaConsumer, TopicPartition
 from aiokafka.consumer.fetcher import READ_UNCOMMITTED
 from aiokafka.errors import KafkaError
 
-from sidecar.kafka.bus import BrokerError, Bus, check_fetcher, close_client, describe
+from sidecar.kafka.cluster import BrokerError, Cluster, check_fetcher, close_client, describe
 from sidecar.kafka.records import Partition, Record
 
 Place = Literal["earliest", "latest"] | datetime | Mapping[Partition, int]
@@ -22,13 +22,13 @@ class Reader:
     """Sees committed records only. It reads the partitions that the topics have when it is entered."""
 
     def __init__(
-        self, bus: Bus, topics: Iterable[str], start: Place = "earliest", wait_ms: int = 200
+        self, cluster: Cluster, topics: Iterable[str], start: Place = "earliest", wait_ms: int = 200
     ) -> None:
         """A fetch that finds nothing holds up the connection for `wait_ms`, so set it low to seek about."""
         self._topics = list(topics)
         self._start = start
         self._client = AIOKafkaConsumer(
-            **bus.arguments,
+            **cluster.arguments,
             enable_auto_commit=False,
             auto_offset_reset="earliest",
             isolation_level="read_committed",
@@ -116,9 +116,9 @@ class Reader:
         if isinstance(self._start, Mapping):
             self.partitions = list(self._start)
         else:
-            cluster = await self._client._client.fetch_all_metadata()
+            metadata = await self._client._client.fetch_all_metadata()
             for topic in self._topics:
-                if not (numbers := cluster.partitions_for_topic(topic)):
+                if not (numbers := metadata.partitions_for_topic(topic)):
                     raise BrokerError(f"The topic {topic} does not exist, or the broker's ACLs hide it.")
                 self.partitions += [Partition(topic, number) for number in sorted(numbers)]
         self._client.assign([TopicPartition(*partition) for partition in self.partitions])

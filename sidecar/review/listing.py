@@ -84,9 +84,9 @@ class Listing:
     def queues(self, selection: Selection, with_overflow: bool) -> Queues:
         pending: Counter[str] = Counter()
         groups: Counter[str] = Counter()
-        for lane, load in selection.lanes(self._view).items():
-            pending[lane.queue] += load.pending
-            groups[lane.queue] += load.groups
+        for tenant_queue, load in selection.tenant_queues(self._view).items():
+            pending[tenant_queue.queue] += load.pending
+            groups[tenant_queue.queue] += load.groups
         tenants, values = _of_tenants(selection)
         overdue = f"SELECT count(*) FROM items WHERE queue = ? AND settled IS NULL AND due <= ? AND {tenants}"
         queues = [

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from pydantic_core import to_json
 from xxhash import xxh3_64_digest, xxh32_digest
 
-from sidecar.review.view import Journal, View
+from sidecar.review.view import Changelog, View
 
 BLOCK = 256
 """Small, since the open block is written again at every commit."""
@@ -31,10 +31,10 @@ class Place(NamedTuple):
 class Index:
     """Writes the blocks."""
 
-    def __init__(self, capacity: int, journal: Journal) -> None:
-        self._journal = journal
+    def __init__(self, capacity: int, changelog: Changelog) -> None:
+        self._changelog = changelog
         self._blocks_kept = -(-capacity // BLOCK) + 1
-        db = journal.view.db
+        db = changelog.view.db
         last = db.execute("SELECT * FROM blocks ORDER BY number DESC LIMIT 1").fetchone() or (
             0,
             b"",
@@ -71,7 +71,7 @@ class Index:
         if self._unsaved:
             columns = {"events": self._events, "verdicts": self._verdicts, "places": self._places}
             block = {name: b64encode(column).decode() for name, column in columns.items()}
-            self._journal.put("block", str(self._number), to_json({"schema_version": 1, **block}))
+            self._changelog.put("block", str(self._number), to_json({"schema_version": 1, **block}))
             self._unsaved = False
 
     def _next_block(self) -> None:
@@ -79,8 +79,10 @@ class Index:
         self._number += 1
         self._events, self._verdicts, self._places = bytearray(), bytearray(), bytearray()
         query = "SELECT number FROM blocks WHERE number <= ?"
-        for (number,) in self._journal.view.db.execute(query, (self._number - self._blocks_kept,)).fetchall():
-            self._journal.put("block", str(number), None)
+        for (number,) in self._changelog.view.db.execute(
+            query, (self._number - self._blocks_kept,)
+        ).fetchall():
+            self._changelog.put("block", str(number), None)
 
 
 def places(view: View, wanted: str) -> Iterator[Place]:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from sidecar.review.item import Item
 from sidecar.review.settings import ReviewSettings
-from sidecar.review.view import Lane, LaneLoad, View
+from sidecar.review.view import TenantLoad, TenantQueue, View
 
 Scope = Literal["item", "identical", "group"]
 
@@ -28,30 +28,34 @@ class Selection:
     def covers(self, tenant: str | None) -> bool:
         return self.tenants is None or (tenant or "") in self.tenants
 
-    def lanes(self, view: View) -> dict[Lane, LaneLoad]:
+    def tenant_queues(self, view: View) -> dict[TenantQueue, TenantLoad]:
         if self.tenants is None and self.queue is None:
-            return view.lanes
+            return view.tenant_queues
         return {
-            lane: load
-            for lane, load in view.lanes.items()
-            if self.queue in (None, lane.queue) and (self.tenants is None or lane.tenant in self.tenants)
+            tenant_queue: load
+            for tenant_queue, load in view.tenant_queues.items()
+            if self.queue in (None, tenant_queue.queue)
+            and (self.tenants is None or tenant_queue.tenant in self.tenants)
         }
 
 
 def groups(view: View, settings: ReviewSettings, selection: Selection) -> Iterator[Group]:
     """Reads lazily, so the first page costs the same however long the queue is."""
-    lanes = selection.lanes(view)
-    priority = {queue: settings.queue(queue).priority for queue in {lane.queue for lane in lanes}}
+    tenant_queues = selection.tenant_queues(view)
+    priority = {
+        queue: settings.queue(queue).priority
+        for queue in {tenant_queue.queue for tenant_queue in tenant_queues}
+    }
     # Two stable sorts make no tuples, which matters with a tenant for every item.
-    ordered = sorted(lanes, key=lambda lane: lanes[lane].turn)
-    ordered.sort(key=lambda lane: -priority[lane.queue])
+    ordered = sorted(tenant_queues, key=lambda tenant_queue: tenant_queues[tenant_queue].turn)
+    ordered.sort(key=lambda tenant_queue: -priority[tenant_queue.queue])
     query = "SELECT grp, pending FROM groups WHERE queue = ? AND tenant = ? ORDER BY turn"
-    for _, level in groupby(ordered, key=lambda lane: priority[lane.queue]):
+    for _, level in groupby(ordered, key=lambda tenant_queue: priority[tenant_queue.queue]):
         waiting: deque[Iterator[tuple[str, int]]] = deque()
-        for lane in level:
-            rows = view.db.execute(query, lane)
+        for tenant_queue in level:
+            rows = view.db.execute(query, tenant_queue)
             yield Group(*next(rows))
-            if lanes[lane].groups > 1:
+            if tenant_queues[tenant_queue].groups > 1:
                 waiting.append(rows)
         while waiting:
             if (row := next(waiting[0], None)) is None:

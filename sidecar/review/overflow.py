@@ -2,7 +2,7 @@
 
 from sidecar.events import Position
 from sidecar.events.wire import Published
-from sidecar.review.view import Journal, View
+from sidecar.review.view import Changelog, View
 
 
 class Stretch(Published):
@@ -25,28 +25,28 @@ def waiting(view: View) -> int:
     return sum(stretch.count for stretch in stretches(view))
 
 
-def leave(journal: Journal, at: Position) -> None:
-    stretch = _stretch(journal.view, at) or Stretch(
+def leave(changelog: Changelog, at: Position) -> None:
+    stretch = _stretch(changelog.view, at) or Stretch(
         topic=at.topic, partition=at.partition, first=at.offset, last=at.offset
     )
     stretch.last, stretch.count = at.offset, stretch.count + 1
-    journal.put("overflow", _name(at), stretch.to_bytes())
+    changelog.put("overflow", _name(at), stretch.to_bytes())
 
 
-def mark_cut(journal: Journal, stretch: Stretch) -> None:
-    if (current := _stretch(journal.view, stretch)) is not None:
+def mark_cut(changelog: Changelog, stretch: Stretch) -> None:
+    if (current := _stretch(changelog.view, stretch)) is not None:
         current.cut = True
-        journal.put("overflow", _name(stretch), current.to_bytes())
+        changelog.put("overflow", _name(stretch), current.to_bytes())
 
 
-def advance(journal: Journal, past: Position, queued: int) -> int:
+def advance(changelog: Changelog, past: Position, queued: int) -> int:
     """Forgets the offsets up to `past`. If that ends the stretch, returns how many were lost to retention."""
-    stretch = _stretch(journal.view, past)
+    stretch = _stretch(changelog.view, past)
     if stretch is None:
         return 0
     stretch.first, stretch.count = past.offset + 1, max(0, stretch.count - queued)
     ended = stretch.first > stretch.last
-    journal.put("overflow", _name(past), None if ended else stretch.to_bytes())
+    changelog.put("overflow", _name(past), None if ended else stretch.to_bytes())
     return stretch.count if ended and stretch.cut else 0
 
 

@@ -9,7 +9,7 @@ from sidecar.events import RetryWait, Verdict
 from sidecar.events.wire import Published, Wire
 from sidecar.review.item import short_hash
 from sidecar.review.settings import ReviewSettings
-from sidecar.review.view import Journal
+from sidecar.review.view import Changelog
 
 HORIZON = 3600
 """How long an answer and an ended wait are remembered, so that a wait that is read late does not start."""
@@ -43,10 +43,10 @@ class Unanswered(NamedTuple):
 
 
 class Retries:
-    def __init__(self, settings: ReviewSettings, journal: Journal) -> None:
+    def __init__(self, settings: ReviewSettings, changelog: Changelog) -> None:
         self._settings = settings
-        self._journal = journal
-        self._view = journal.view
+        self._changelog = changelog
+        self._view = changelog.view
 
     def asked(self, wait: RetryWait, value: bytes, traceparent: str | None, now: float) -> None:
         event, attempt = _event(wait.verdict), Attempt.of(wait.verdict)
@@ -56,7 +56,7 @@ class Retries:
         if (answer := self._attempt(event)) and answer.answers(attempt):
             self._mark(name, Mark(expires=now + HORIZON))
         else:
-            self._journal.put("wait", name, value)
+            self._changelog.put("wait", name, value)
             self._mark(name, Mark(attempt=attempt, traceparent=traceparent, expires=wait.due.timestamp()))
 
     def answered(self, verdict: Verdict, now: float) -> None:
@@ -72,7 +72,7 @@ class Retries:
         """True if the wait was open."""
         if self._view.record("wait", name) is None:
             return False
-        self._journal.put("wait", name, None)
+        self._changelog.put("wait", name, None)
         self._mark(name, Mark(expires=now + HORIZON))
         return True
 
@@ -85,7 +85,7 @@ class Retries:
         found = []
         for name, body in self._view.expired("retry", float("inf") if crowded else verified, limit):
             if (wait := self._view.record("wait", name)) is None:
-                self._journal.put("retry", name, None)
+                self._changelog.put("retry", name, None)
             else:
                 traceparent = Mark.model_validate_json(body).traceparent
                 found.append(Unanswered(name, RetryWait.model_validate_json(wait), traceparent))
@@ -96,7 +96,7 @@ class Retries:
         return None if body is None else Mark.model_validate_json(body).attempt
 
     def _mark(self, name: str, mark: Mark) -> None:
-        self._journal.put("retry", name, mark.to_bytes())
+        self._changelog.put("retry", name, mark.to_bytes())
 
 
 def _event(verdict: Verdict) -> str:

@@ -11,7 +11,7 @@ from sidecar.events.wire import MAX_NAME, Published
 from sidecar.review.failure_rate import Counts, verdict_counts
 from sidecar.review.plausible import plausible
 from sidecar.review.settings import DAY
-from sidecar.review.view import Journal, View
+from sidecar.review.view import Changelog, View
 from sidecar.telemetry.metrics import OTHER
 
 NumberT = TypeVar("NumberT", int, float)
@@ -50,8 +50,8 @@ class Bucket(Published):
 
 
 class Tally:
-    def __init__(self, journal: Journal) -> None:
-        self._journal = journal
+    def __init__(self, changelog: Changelog) -> None:
+        self._changelog = changelog
         self._fresh: dict[int, Bucket] = {}
         self._examples: dict[object, Verdict] = {}
         self._copies: Counter[object] = Counter()
@@ -76,18 +76,18 @@ class Tally:
         for fresh in self._fresh.values():
             for grain, seconds in SECONDS.items():
                 start = fresh.start // seconds * seconds
-                stored = self._journal.view.record(grain, _name(start))
+                stored = self._changelog.view.record(grain, _name(start))
                 bucket = Bucket.model_validate_json(stored) if stored else Bucket(start=start)
                 bucket.expires = start + KEPT[grain]
                 bucket.absorb(fresh)
                 if (value := bucket.to_bytes()) != stored:
-                    self._journal.put(grain, _name(start), value)
+                    self._changelog.put(grain, _name(start), value)
         self._fresh, self._examples, self._copies = {}, {}, Counter()
 
     def prune(self, now: float) -> None:
         for grain in KEPT:
-            for name, _ in self._journal.view.expired(grain, now, 1000):
-                self._journal.put(grain, name, None)
+            for name, _ in self._changelog.view.expired(grain, now, 1000):
+                self._changelog.put(grain, name, None)
 
     def _add(self, verdict: Verdict, times: int) -> None:
         bucket = self._bucket(verdict.time.timestamp())

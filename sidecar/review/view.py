@@ -43,7 +43,7 @@ CREATE TABLE blocks (number INTEGER PRIMARY KEY, events, verdicts, places);
 _COPIED_AS_PUBLISHED = ("content", "answer", "wait")
 
 
-class Lane(NamedTuple):
+class TenantQueue(NamedTuple):
     """One tenant's part of one queue. No tenant is the empty string."""
 
     queue: str
@@ -51,7 +51,7 @@ class Lane(NamedTuple):
 
 
 @dataclass(slots=True)
-class LaneLoad:
+class TenantLoad:
     turn: float
     """When it was opened or last served. The lane that has waited longest goes first."""
     pending: int = 0
@@ -72,7 +72,7 @@ class View:
         # An empty name is a file that SQLite unlinks as it opens it: even a kill leaves no content behind.
         self.db = sqlite3.connect("")
         self.db.executescript(_SCHEMA)
-        self.lanes: dict[Lane, LaneLoad] = {}
+        self.tenant_queues: dict[TenantQueue, TenantLoad] = {}
         self.opinions: Counter[Opinion] = Counter()
         self.counts: Counter[str] = Counter()
         """Items that are `pending`, `settled` or pending `samples`; other records by kind."""
@@ -182,20 +182,20 @@ class View:
         self.sizes["pending"] += step * item["size"]
         if item["sample_probability"] is not None and item["verdict"]["action"] != "escalate":
             self.counts["samples"] += step
-        lane = Lane(item["queue"], item["verdict"]["tenant"] or "")
-        load = self.lanes.setdefault(lane, LaneLoad(item["arrived"]))
+        tenant_queue = TenantQueue(item["queue"], item["verdict"]["tenant"] or "")
+        load = self.tenant_queues.setdefault(tenant_queue, TenantLoad(item["arrived"]))
         load.pending += step
         load.turn = max(load.turn, served or 0)
         known = self.db.execute("SELECT pending, turn FROM groups WHERE grp = ?", (item["group"],)).fetchone()
         pending, turn = known or (0, item["arrived"])
         load.groups += (pending + step > 0) - (pending > 0)
         if pending + step:
-            row = (item["group"], *lane, pending + step, max(turn, served or 0))
+            row = (item["group"], *tenant_queue, pending + step, max(turn, served or 0))
             self.db.execute("REPLACE INTO groups VALUES (?, ?, ?, ?, ?)", row)
         else:
             self.db.execute("DELETE FROM groups WHERE grp = ?", (item["group"],))
         if not load.pending:
-            del self.lanes[lane]
+            del self.tenant_queues[tenant_queue]
 
 
 def _opinions(item: dict[str, Any]) -> Iterable[Opinion]:
@@ -209,7 +209,7 @@ def _opinions(item: dict[str, Any]) -> Iterable[Opinion]:
     }
 
 
-class Journal:
+class Changelog:
     """Writes to a view, and remembers the records that the state topic needs to say the same."""
 
     def __init__(self, view: View) -> None:

@@ -6,10 +6,10 @@ from sidecar.config import Config
 from sidecar.errors import ConfigError
 
 ROLES = {
-    "verify": "sidecar.service.verify:role",
-    "monitor": "sidecar.service.monitor:role",
+    "verify": "sidecar.service.verify.worker:role",
+    "monitor": "sidecar.service.monitor.worker:role",
     "review": "sidecar.service.review:role",
-    "audit": "sidecar.service.audit:role",
+    "audit": "sidecar.service.audit.worker:role",
 }
 
 

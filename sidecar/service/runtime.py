@@ -11,13 +11,13 @@ from sidecar.chain.engine import Engine
 from sidecar.config import Config, build
 from sidecar.events import AgentOutput, Verdict
 from sidecar.kafka import topics
-from sidecar.kafka.bus import Bus
+from sidecar.kafka.cluster import Cluster
+from sidecar.kafka.commit_group import CommitGroup
 from sidecar.kafka.consumer import Consumer
-from sidecar.kafka.lane import Lane
 from sidecar.kafka.records import Outgoing
 from sidecar.kafka.topics import Topic
 
-Tap = Callable[[AgentOutput, Verdict, Lane], Outgoing | None]
+SignalPublisher = Callable[[AgentOutput, Verdict, CommitGroup], Outgoing | None]
 
 
 @dataclass
@@ -34,8 +34,8 @@ class Runtime:
     stopping: asyncio.Event = field(default_factory=asyncio.Event)
 
     @cached_property
-    def bus(self) -> Bus:
-        return Bus(self.config.kafka, self.config.topics)
+    def cluster(self) -> Cluster:
+        return Cluster(self.config.kafka, self.config.topics)
 
     @cached_property
     def resources(self) -> Resources:
@@ -47,11 +47,11 @@ class Runtime:
         return build.engine(self.config, self.resources)
 
     @cached_property
-    def tap(self) -> Tap | None:
+    def tap(self) -> SignalPublisher | None:
         """Gives each live verdict's drift signals."""
         if not self.config.drift.enabled:
             return None
-        tap: Tap = resolve_name("sidecar.service.signals:tap")(self)
+        tap: SignalPublisher = resolve_name("sidecar.service.verify.signals:tap")(self)
         return tap
 
     def topics(self) -> dict[str, Topic]:

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sidecar.audit.chain import Chain
 from sidecar.audit.check import Checker, check
+from sidecar.audit.hash_chain import HashChain
 from sidecar.audit.keys import Keys
 from sidecar.audit.lines import MAX_BATCH, Checkpoint, parse
 from sidecar.audit.stores import FileStore
@@ -83,33 +83,33 @@ def test_a_bad_signature_is_found_among_the_thousands_that_a_later_one_covers():
 
 
 def test_a_trail_is_not_trusted_for_the_key_that_it_holds():
-    forged = batched(3, 3, chain=Chain(Keys(OTHER_KEY)))
+    forged = batched(3, 3, chain=HashChain(Keys(OTHER_KEY)))
     assert checked(forged, OTHER_KEY)
     assert checked(forged).fault.record == checked(forged, against=last(forged)).fault.record == 1
 
 
 def test_another_key_cannot_go_on_from_a_true_beginning():
-    chain = Chain(Keys(KEY))
+    chain = HashChain(Keys(KEY))
     lines = batched(3, chain=chain)
-    lines += batched(1, 1, chain=Chain(Keys(OTHER_KEY), chain.head._replace(key=OTHER_KEY)))
+    lines += batched(1, 1, chain=HashChain(Keys(OTHER_KEY), chain.head._replace(key=OTHER_KEY)))
     assert checked(lines).fault.record == 4
 
 
 def test_handing_over_to_the_trusted_key_earns_a_forger_nothing():
-    forger = Chain(Keys(OTHER_KEY))
-    lines = batched(3, chain=forger) + batched(0, chain=Chain(Keys(KEY), forger.head))[:1]
+    forger = HashChain(Keys(OTHER_KEY))
+    lines = batched(3, chain=forger) + batched(0, chain=HashChain(Keys(KEY), forger.head))[:1]
     assert parse(lines[-1]).next_key() == KEY.public
     assert checked(lines).fault.record == 1
 
 
 def test_either_key_verifies_a_rotated_trail_and_the_old_one_signs_no_more():
-    old = Chain(Keys(KEY))
+    old = HashChain(Keys(KEY))
     lines = batched(3, chain=old)
-    new = Chain(Keys(OTHER_KEY, KEY), old.head)
+    new = HashChain(Keys(OTHER_KEY, KEY), old.head)
     lines += batched(2, chain=new)
     assert checked(lines).checkpoint == checked(lines, OTHER_KEY).checkpoint == last(lines)
     stolen = new.head._replace(key=KEY, checkpoint=new.head.checkpoint._replace(key=KEY.public))
-    lines += batched(1, chain=Chain(Keys(KEY), stolen))
+    lines += batched(1, chain=HashChain(Keys(KEY), stolen))
     assert checked(lines).fault.record == 8
 
 

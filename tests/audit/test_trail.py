@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import pytest
 
 from sidecar import AgentOutput, Verifier
-from sidecar.audit.chain import AuditError
+from sidecar.audit.hash_chain import AuditError
 from sidecar.audit.recent import Recent
 from sidecar.audit.stores import FileStore, Store
 from sidecar.audit.trail import AuditTrail

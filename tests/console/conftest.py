@@ -8,7 +8,7 @@ from tests.support.review import TOKENS, Console, console
 from tests.support.service import Site
 
 
-class Desk:
+class RunningConsole:
     """One running console. Tests keep apart by using a tenant each."""
 
     def __init__(self, site, url):
@@ -29,7 +29,7 @@ def judge():
 
 
 @pytest.fixture(scope="package")
-def desk(kafka, tmp_path_factory, judge):
+def running(kafka, tmp_path_factory, judge):
     reviewers = {name: {"token_env": f"TOKEN_{name}"} for name in TOKENS}
     reviewers["outsider"]["tenants"] = ["theirs"]
     sections = {
@@ -42,7 +42,7 @@ def desk(kafka, tmp_path_factory, judge):
         for name, token in TOKENS.items():
             patch.setenv(f"TOKEN_{name}", token)
         with console(site, "verify", "monitor", **sections) as url:
-            yield Desk(site, url)
+            yield RunningConsole(site, url)
 
 
 @pytest.fixture(scope="module")
@@ -57,9 +57,9 @@ def browser():
 
 
 @pytest.fixture
-def page(desk, browser):
+def page(running, browser):
     """A signed-in page, which must raise no error and ask no other host for anything."""
-    with browser.new_context(base_url=desk.url) as context:
+    with browser.new_context(base_url=running.url) as context:
         page, faults = context.new_page(), []
         page.set_default_timeout(60_000)
         page.on("pageerror", faults.append)
@@ -67,7 +67,7 @@ def page(desk, browser):
         page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
         page.on(
             "request",
-            lambda request: request.url.startswith((desk.url, "blob:")) or faults.append(request.url),
+            lambda request: request.url.startswith((running.url, "blob:")) or faults.append(request.url),
         )
         page.goto("/lookup")
         page.get_by_label("Your reviewer token").fill(TOKENS["ana"])

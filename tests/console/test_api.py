@@ -13,10 +13,12 @@ from tests.support.review import TOKENS, Console, console, decisions, escalate
 from tests.support.service import wait_for
 
 
-def test_every_route_needs_a_reviewer_and_is_documented(desk):
+def test_every_route_needs_a_reviewer_and_is_documented(running):
     manual = (Path(__file__).parents[2] / "docs/api.md").read_text()
-    paths = desk.ana.get("/api/openapi.json").json()["paths"]
-    with httpx.Client(base_url=desk.url, headers={"Authorization": "Bearer wrong"}, verify=False) as nobody:
+    paths = running.ana.get("/api/openapi.json").json()["paths"]
+    with httpx.Client(
+        base_url=running.url, headers={"Authorization": "Bearer wrong"}, verify=False
+    ) as nobody:
         for path, methods in paths.items():
             for method in methods:
                 assert f"`{method.upper()} {path}`" in manual
@@ -29,29 +31,31 @@ def test_every_route_needs_a_reviewer_and_is_documented(desk):
     "headers",
     [{"Host": "other.example"}, {"Origin": "http://other.example"}, {"Sec-Fetch-Site": "same-site"}],
 )
-def test_foreign_hosts_and_other_sites_are_refused(desk, headers):
-    assert desk.ana.post("/api/next", headers=headers).status_code == 403
+def test_foreign_hosts_and_other_sites_are_refused(running, headers):
+    assert running.ana.post("/api/next", headers=headers).status_code == 403
 
 
 @pytest.mark.parametrize(
     "to", ["//other.example", "/\\other.example", "https://other.example", "\t//other.example"]
 )
-def test_signing_in_leads_only_to_this_host(desk, to):
-    reply = httpx.post(f"{desk.url}/sign-in", params={"to": to}, data={"token": TOKENS["ana"]}, verify=False)
+def test_signing_in_leads_only_to_this_host(running, to):
+    reply = httpx.post(
+        f"{running.url}/sign-in", params={"to": to}, data={"token": TOKENS["ana"]}, verify=False
+    )
     assert reply.headers["location"][0] == "/"
     assert reply.headers["location"][1] not in "/\\\t"
     assert "HttpOnly" in reply.headers["set-cookie"]
     assert TOKENS["ana"] not in reply.headers["set-cookie"]
 
 
-def test_a_reviewer_limited_to_a_tenant_sees_nothing_of_the_others(desk):
-    escalate(desk.site, "secret", "secret-2", tenant="ours")
-    escalate(desk.site, "open", tenant="theirs")
-    desk.site.send({"id": "secret-event", "tenant": "ours", "output": "Hello."})
-    group = desk.pending("ours", 2)[0]["group"]
-    desk.ana.decide("secret-2")
-    wait_for(lambda: desk.ana.get("/api/lookup?id=secret-event").json()["verdicts"])
-    outsider = desk.outsider
+def test_a_reviewer_limited_to_a_tenant_sees_nothing_of_the_others(running):
+    escalate(running.site, "secret", "secret-2", tenant="ours")
+    escalate(running.site, "open", tenant="theirs")
+    running.site.send({"id": "secret-event", "tenant": "ours", "output": "Hello."})
+    group = running.pending("ours", 2)[0]["group"]
+    running.ana.decide("secret-2")
+    wait_for(lambda: running.ana.get("/api/lookup?id=secret-event").json()["verdicts"])
+    outsider = running.outsider
     assert [item["id"] for item in outsider.pending(1)] == ["open"]
     for query in ("tenant=ours", f"group={group}", "status=settled"):
         assert outsider.get(f"/api/items?{query}").json() == []
@@ -71,67 +75,71 @@ def test_a_reviewer_limited_to_a_tenant_sees_nothing_of_the_others(desk):
     ] * 3
 
 
-def test_a_second_decision_needs_override_and_labels_are_exported_as_events(desk):
-    escalate(desk.site, "l1", "l2", tenant="labels", output="The same words.")
-    desk.pending("labels", 2)
-    assert desk.ana.decide("l1", reviewer="ben").status_code == 422
-    assert desk.ana.decide("l1", scope="group", corrected_output="x").status_code == 422
-    assert desk.ana.decide("l1", corrected_output="x" * 300_000).status_code == 413
-    assert desk.ana.decide("l1", corrected_output="x" * 1_100_000).status_code == 413
+def test_a_second_decision_needs_override_and_labels_are_exported_as_events(running):
+    escalate(running.site, "l1", "l2", tenant="labels", output="The same words.")
+    running.pending("labels", 2)
+    assert running.ana.decide("l1", reviewer="ben").status_code == 422
+    assert running.ana.decide("l1", scope="group", corrected_output="x").status_code == 422
+    assert running.ana.decide("l1", corrected_output="x" * 300_000).status_code == 413
+    assert running.ana.decide("l1", corrected_output="x" * 1_100_000).status_code == 413
     unreadable = r'{"decision": "reject", "corrected_output": "\ud800"}'
     as_json = {"Content-Type": "application/json"}
-    assert desk.ana.post("/api/items/l1/decision", content=unreadable, headers=as_json).status_code == 422
-    assert desk.ana.decide("l1", scope="identical").json()["others"] == 1
-    assert desk.ben.decide("l1", "reject").json() == {"detail": "ana has already approved it."}
-    standing = desk.ben.decide("l1", "reject", override=True, note="No.").json()["superseded_by"]
-    assert decisions(desk.site, 3, "labels")[-1]["id"] == standing
-    assert "as an override" in desk.ana.get(f"/items/{standing}").text
+    assert running.ana.post("/api/items/l1/decision", content=unreadable, headers=as_json).status_code == 422
+    assert running.ana.decide("l1", scope="identical").json()["others"] == 1
+    assert running.ben.decide("l1", "reject").json() == {"detail": "ana has already approved it."}
+    standing = running.ben.decide("l1", "reject", override=True, note="No.").json()["superseded_by"]
+    assert decisions(running.site, 3, "labels")[-1]["id"] == standing
+    assert "as an override" in running.ana.get(f"/items/{standing}").text
 
-    [line] = desk.ana.get("/api/labels?tenant=labels").text.splitlines()
+    [line] = running.ana.get("/api/labels?tenant=labels").text.splitlines()
     label = json.loads(line)
     assert (label["label"], label["reviewer"], label["note"]) == ("fail", "ben", "No.")
     assert AgentOutput.model_validate_json(line).output == "The same words."
-    assert len(desk.ana.get("/api/labels?tenant=labels&bulk=true").text.splitlines()) == 2
+    assert len(running.ana.get("/api/labels?tenant=labels&bulk=true").text.splitlines()) == 2
 
 
-def test_a_decision_that_the_role_is_slow_to_answer_is_reported_as_sent_and_still_counts(desk, monkeypatch):
-    escalate(desk.site, "slow", tenant="slow")
-    desk.pending("slow", 1)
+def test_a_decision_that_the_role_is_slow_to_answer_is_reported_as_sent_and_still_counts(
+    running, monkeypatch
+):
+    escalate(running.site, "slow", tenant="slow")
+    running.pending("slow", 1)
     monkeypatch.setattr(ReviewClient, "_until", AsyncMock(return_value=False))
-    reply = desk.ana.decide("slow")
+    reply = running.ana.decide("slow")
     assert (reply.status_code, reply.json()["result"]) == (202, "sent")
-    assert decisions(desk.site, 1, "slow")[0]["outcome"] == "pass"
+    assert decisions(running.site, 1, "slow")[0]["outcome"] == "pass"
 
 
-def test_a_look_up_says_why_an_event_was_not_checked(desk):
-    desk.site.send({"id": "stray", "agent": "unknown", "output": "Hello."})
-    [verdict] = wait_for(lambda: desk.ana.get("/api/lookup?id=stray").json()["verdicts"])
+def test_a_look_up_says_why_an_event_was_not_checked(running):
+    running.site.send({"id": "stray", "agent": "unknown", "output": "Hello."})
+    [verdict] = wait_for(lambda: running.ana.get("/api/lookup?id=stray").json()["verdicts"])
     assert (verdict["outcome"], verdict["cause"]) == ("skipped", "no_chain")
-    assert "Not checked: no chain" in desk.ana.get("/lookup?id=stray").text
-    assert "It is still waiting" in desk.ana.get("/lookup?id=never-sent").text
+    assert "Not checked: no chain" in running.ana.get("/lookup?id=stray").text
+    assert "It is still waiting" in running.ana.get("/lookup?id=never-sent").text
 
 
-def test_a_look_up_finds_the_dead_letter_of_a_record_that_could_not_be_read(desk):
-    desk.site.send({"id": "brokén", "outptu": "<b>Hello</b>"}, b"{'id': 'printed'}", {"id": "brokén-2"})
-    desk.site.read("dead-letters", 3)
-    [letter] = desk.ana.get("/api/lookup?id=brokén").json()["dead_letters"]
+def test_a_look_up_finds_the_dead_letter_of_a_record_that_could_not_be_read(running):
+    running.site.send({"id": "brokén", "outptu": "<b>Hello</b>"}, b"{'id': 'printed'}", {"id": "brokén-2"})
+    running.site.read("dead-letters", 3)
+    [letter] = running.ana.get("/api/lookup?id=brokén").json()["dead_letters"]
     assert "outptu" in letter["excerpt"]
     place = "{topic}:{partition}:{offset}".format(**letter["source"])
-    assert desk.ana.get("/api/lookup", params={"id": place}).json()["dead_letters"] == [letter]
-    assert desk.ana.get("/api/lookup?id=printed").json()["dead_letters"]
-    shown = desk.ana.get("/lookup?id=brokén").text
+    assert running.ana.get("/api/lookup", params={"id": place}).json()["dead_letters"] == [letter]
+    assert running.ana.get("/api/lookup?id=printed").json()["dead_letters"]
+    shown = running.ana.get("/lookup?id=brokén").text
     assert ("could not be used" in shown, "<b>" in shown) == (True, False)
-    assert desk.outsider.get("/api/lookup?id=brokén").json()["dead_letters"] is None
+    assert running.outsider.get("/api/lookup?id=brokén").json()["dead_letters"] is None
 
 
-def test_a_correction_that_changes_nothing_does_not_let_the_output_through(desk):
-    escalate(desk.site, "same", tenant="same", output="Bad \x9b2J \u202e words.")
-    desk.pending("same", 1)
-    assert desk.ana.decide("same", "reject", corrected_output="Bad \x9b2J \u202e words.").status_code == 422
+def test_a_correction_that_changes_nothing_does_not_let_the_output_through(running):
+    escalate(running.site, "same", tenant="same", output="Bad \x9b2J \u202e words.")
+    running.pending("same", 1)
+    assert (
+        running.ana.decide("same", "reject", corrected_output="Bad \x9b2J \u202e words.").status_code == 422
+    )
     for decision in ("reject", "approve", "reject", "approve"):
-        assert desk.ana.decide("same", decision, override=True).status_code == 200
-    assert [verdict["outcome"] for verdict in decisions(desk.site, 4, "same")] == ["fail", "pass"] * 2
-    assert desk.ana.get("/api/labels?tenant=same").content.isascii()
+        assert running.ana.decide("same", decision, override=True).status_code == 200
+    assert [verdict["outcome"] for verdict in decisions(running.site, 4, "same")] == ["fail", "pass"] * 2
+    assert running.ana.get("/api/labels?tenant=same").content.isascii()
 
 
 def test_a_judged_inspection_spends_from_the_shared_budgets(site, judge):
@@ -150,27 +158,29 @@ def test_a_judged_inspection_spends_from_the_shared_budgets(site, judge):
     assert [balance.taken for balance in ledger.balances.values()] == [spent]
 
 
-def test_the_overview_shows_outcomes_and_drift(desk):
+def test_the_overview_shows_outcomes_and_drift(running):
     replies = ["Your order arrives on Monday."] * 400 + ["I can't help with that."] * 400
-    desk.site.send(*({"id": f"d{n}", "agent": "drifter", "output": text} for n, text in enumerate(replies)))
+    running.site.send(
+        *({"id": f"d{n}", "agent": "drifter", "output": text} for n, text in enumerate(replies))
+    )
 
     def counted():
-        agents = desk.ana.get("/api/overview?period=24h").json()["agents"]
+        agents = running.ana.get("/api/overview?period=24h").json()["agents"]
         return {agent["agent"]: agent["events"] for agent in agents}.get("drifter") == 800
 
     wait_for(counted)
-    wait_for(lambda: any(s["state"] == "drifting" for s in desk.ana.get("/api/drift").json()["streams"]))
-    alerts = wait_for(lambda: desk.ana.get("/api/drift").json()["alerts"])
-    shown = desk.ana.get("/overview").text
+    wait_for(lambda: any(s["state"] == "drifting" for s in running.ana.get("/api/drift").json()["streams"]))
+    alerts = wait_for(lambda: running.ana.get("/api/drift").json()["alerts"])
+    shown = running.ana.get("/overview").text
     assert alerts[0]["signal"] in shown
     assert "<polyline" in shown
-    sent = desk.ana.post(f"/api/drift/alerts/{alerts[0]['id']}/review").json()["sent"]
+    sent = running.ana.post(f"/api/drift/alerts/{alerts[0]['id']}/review").json()["sent"]
     assert sent
-    wait_for(lambda: len(desk.ana.get("/api/items?queue=drift").json()) == sent)
+    wait_for(lambda: len(running.ana.get("/api/items?queue=drift").json()) == sent)
 
 
-def test_an_export_that_is_too_large_or_unreadable_is_refused_with_the_cause(desk):
-    assert "over 1 MB" in desk.ana.post("/api/inspect", content=b" " * 1_100_000).json()["detail"]
-    reply = desk.ana.post("/api/inspect?name=notes.json", content=b'[{"colour": "red"}]')
+def test_an_export_that_is_too_large_or_unreadable_is_refused_with_the_cause(running):
+    assert "over 1 MB" in running.ana.post("/api/inspect", content=b" " * 1_100_000).json()["detail"]
+    reply = running.ana.post("/api/inspect?name=notes.json", content=b'[{"colour": "red"}]')
     assert reply.status_code == 422
     assert "output" in reply.json()["detail"]

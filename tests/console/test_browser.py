@@ -10,10 +10,10 @@ def opened(page, event_id):
     page.wait_for_load_state()
 
 
-def test_a_failed_event_appears_and_is_approved_by_keyboard(desk, page):
+def test_a_failed_event_appears_and_is_approved_by_keyboard(running, page):
     page.goto("/?tenant=keys")
     assert page.get_by_text("Nothing to review").is_visible()
-    desk.site.send(
+    running.site.send(
         {"id": "e1", "agent": "support", "tenant": "keys", "input": "Whom do I ask?", "output": PII}
     )
     page.get_by_text("1 pending").wait_for()
@@ -21,7 +21,7 @@ def test_a_failed_event_appears_and_is_approved_by_keyboard(desk, page):
     page.keyboard.press("n")
     opened(page, "e1")
     assert page.locator("mark").all_inner_texts() == ["jo.marsh@fastmail.com"]
-    [item] = desk.pending("keys", 1)
+    [item] = running.pending("keys", 1)
     assert item["claimed_by"] == "ana"
 
     page.keyboard.press("Control+a")
@@ -30,17 +30,17 @@ def test_a_failed_event_appears_and_is_approved_by_keyboard(desk, page):
     page.keyboard.press("a")
     page.get_by_text("Approved e1").wait_for()
     assert page.get_by_text("Nothing to review").is_visible()
-    [verdict] = decisions(desk.site, 1, "keys")
+    [verdict] = decisions(running.site, 1, "keys")
     assert (verdict["supersedes"], verdict["outcome"], verdict["action"]) == (item["id"], "pass", "accept")
     assert verdict["reason"] == "Approved in review: rare case"
     assert verdict["stages"][0]["details"]["reviewer"] == "ana"
 
 
-def test_next_correct_and_one_decision_for_a_group_work_by_keyboard(desk, page):
-    escalate(desk.site, "g1", "g2", "g3", "held", tenant="group")
-    escalate(desk.site, "json", tenant="group", kind="schema", output={"n": 1})
-    desk.pending("group", 5)
-    desk.ben.put("/api/items/held/claim")
+def test_next_correct_and_one_decision_for_a_group_work_by_keyboard(running, page):
+    escalate(running.site, "g1", "g2", "g3", "held", tenant="group")
+    escalate(running.site, "json", tenant="group", kind="schema", output={"n": 1})
+    running.pending("group", 5)
+    running.ben.put("/api/items/held/claim")
     page.goto("/items/g1?tenant=group")
     page.keyboard.press("n")
     opened(page, "event-json")
@@ -51,7 +51,7 @@ def test_next_correct_and_one_decision_for_a_group_work_by_keyboard(desk, page):
     page.keyboard.press("g")
     page.keyboard.press("r")
     page.get_by_text("Rejected event-g2 and 2 more").wait_for()
-    given = {verdict["supersedes"]: verdict for verdict in decisions(desk.site, 4, "group")}
+    given = {verdict["supersedes"]: verdict for verdict in decisions(running.site, 4, "group")}
     assert given.pop("json")["repaired_output"] == {"n": 12345678901234567890}
     assert {name: verdict["action"] for name, verdict in given.items()} == dict.fromkeys(
         ["g1", "g2", "g3"], "reject"
@@ -60,10 +60,10 @@ def test_next_correct_and_one_decision_for_a_group_work_by_keyboard(desk, page):
     page.get_by_text("ben is working on it.").wait_for()
 
 
-def test_agent_text_stays_text_and_every_page_fits_a_phone(desk, page):
+def test_agent_text_stays_text_and_every_page_fits_a_phone(running, page):
     event = dict.fromkeys(("id", "tenant", "model", "input", "sources"), HOSTILE)
-    desk.site.send({**event, "agent": "support", "output": f"{HOSTILE} \u202e {'x' * 300} {PII}"})
-    [item] = desk.pending(HOSTILE, 1)
+    running.site.send({**event, "agent": "support", "output": f"{HOSTILE} \u202e {'x' * 300} {PII}"})
+    [item] = running.pending(HOSTILE, 1)
     page.set_viewport_size({"width": 360, "height": 700})
     for path in ("/", f"/lookup?id={item['id']}", "/overview", "/inspect", f"/items/{item['id']}"):
         assert page.goto(path).ok
@@ -73,7 +73,7 @@ def test_agent_text_stays_text_and_every_page_fits_a_phone(desk, page):
     assert page.locator("textarea").input_value().startswith(f"{HOSTILE} \u202e")
 
 
-def test_a_pasted_export_is_inspected_and_reaches_the_judge_only_with_consent(desk, page, judge):
+def test_a_pasted_export_is_inspected_and_reaches_the_judge_only_with_consent(running, page, judge):
     replies = ["Your order arrives on Monday."] * 150 + ["I can't help with that."] * 150
     page.goto("/inspect")
     page.get_by_label("Pasted export").fill(
@@ -82,7 +82,7 @@ def test_a_pasted_export_is_inspected_and_reaches_the_judge_only_with_consent(de
     page.get_by_label("Have a judge").check()
     page.get_by_role("button", name="Inspect").click()
     page.get_by_role("button", name="Cancel").click()
-    assert desk.ana.post("/api/inspect?judge=true", content="[]").status_code == 428
+    assert running.ana.post("/api/inspect?judge=true", content="[]").status_code == 428
     assert not judge.requests
 
     page.get_by_role("button", name="Inspect").click()

@@ -17,11 +17,12 @@ import pytest
 from sidecar.config import load
 from sidecar.errors import ConfigError
 from sidecar.kafka.access import Acl
-from sidecar.kafka.bus import BrokerError, Bus
+from sidecar.kafka.cluster import BrokerError, Cluster
 from sidecar.kafka.reader import Reader
 from sidecar.kafka.records import Outgoing
 from sidecar.kafka.topics import INPUT
-from sidecar.service import access, health
+from sidecar.service import acls
+from sidecar.service.http import health
 from sidecar.service.roles import ROLES
 from sidecar.service.runtime import Runtime
 from sidecar.testing import ScriptedServer
@@ -46,9 +47,9 @@ def site(secured, tmp_path):
         yield site
 
 
-def bus_for(kafka):
+def cluster_for(kafka):
     config = load({"kafka": kafka})
-    return Bus(config.kafka, config.topics)
+    return Cluster(config.kafka, config.topics)
 
 
 def sasl(mechanism, password=PASSWORD, **more):
@@ -73,10 +74,10 @@ LOGINS = {
 
 @pytest.mark.parametrize("login", LOGINS)
 async def test_a_record_goes_through(secured, site, login):
-    async with bus_for(LOGINS[login](secured)) as bus:
-        await bus.ensure({site.input: INPUT})
-        await bus.publish(Outgoing(site.input, None, b"hello"))
-        async with Reader(bus, [site.input]) as reader:
+    async with cluster_for(LOGINS[login](secured)) as cluster:
+        await cluster.ensure({site.input: INPUT})
+        await cluster.publish(Outgoing(site.input, None, b"hello"))
+        async with Reader(cluster, [site.input]) as reader:
             assert [record.value async for batch in reader.until() for record in batch] == [b"hello"]
 
 
@@ -112,7 +113,7 @@ MISTAKES = {
 async def test_a_failed_login_says_why(secured, tmp_path, mistake):
     settings, words = MISTAKES[mistake]
     with pytest.raises(BrokerError, match=words) as raised:
-        await bus_for(settings(secured, Authority(tmp_path, "other"))).reach()
+        await cluster_for(settings(secured, Authority(tmp_path, "other"))).reach()
     assert "nope" not in str(raised.value)
 
 
@@ -127,34 +128,34 @@ async def test_a_failed_login_says_why(secured, tmp_path, mistake):
 )
 def test_a_bad_certificate_file_is_named(tls, words):
     with pytest.raises(ConfigError, match=words):
-        bus_for({"tls": tls})
+        cluster_for({"tls": tls})
 
 
 async def test_a_renewed_certificate_is_picked_up_and_a_half_written_one_is_not(secured, tmp_path):
     file = Authority(tmp_path, "other").issue("root")
-    bus = bus_for(secured.settings("MUTUAL", cert_file=file))
+    cluster = cluster_for(secured.settings("MUTUAL", cert_file=file))
     with pytest.raises(BrokerError):
-        await bus.reach()
+        await cluster.reach()
     secured.authority.issue("root", file)
-    assert await bus.reach()
+    assert await cluster.reach()
     file.write_text(file.read_text()[300:])
-    assert await bus.reach()
+    assert await cluster.reach()
 
 
 async def test_a_token_is_kept_renewed_and_outlasts_its_endpoint(secured, monkeypatch):
-    issuer, bus = secured.issuer, bus_for(oauth(secured))
-    tokens, before = bus.arguments["sasl_oauth_token_provider"], issuer.granted
-    await bus.reach(), await bus.reach()
+    issuer, cluster = secured.issuer, cluster_for(oauth(secured))
+    tokens, before = cluster.arguments["sasl_oauth_token_provider"], issuer.granted
+    await cluster.reach(), await cluster.reach()
     assert issuer.granted == before + 1
     tokens._renew_at = 0
-    await bus.reach()
+    await cluster.reach()
     assert issuer.granted == before + 2
     monkeypatch.setattr(issuer, "down", True)
     tokens._renew_at = 0
-    assert await bus.reach()
+    assert await cluster.reach()
     tokens._renew_at = tokens._expires_at = 0
     with pytest.raises(BrokerError, match=r"gave no token \(status 503\)"):
-        await bus.reach()
+        await cluster.reach()
 
 
 def test_verifying_goes_on_when_the_broker_ends_sessions(secured, site):
@@ -174,7 +175,7 @@ async def test_an_msk_token_is_a_request_signed_for_the_region(monkeypatch):
     monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "made-up-secret")
     for name in ("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE"):
         monkeypatch.setenv(name, os.devnull)
-    arguments = bus_for({"sasl": {"mechanism": "AWS_MSK_IAM", "region": "eu-west-1"}}).arguments
+    arguments = cluster_for({"sasl": {"mechanism": "AWS_MSK_IAM", "region": "eu-west-1"}}).arguments
     assert (arguments["security_protocol"], arguments["sasl_mechanism"]) == ("SASL_SSL", "OAUTHBEARER")
 
     url = urlsplit(
@@ -221,7 +222,7 @@ def everything(site, monkeypatch):
             },
         }
         runtime = Runtime(load(site.config(**sections)))
-        asyncio.run(runtime.bus.ensure(runtime.topics()))
+        asyncio.run(runtime.cluster.ensure(runtime.topics()))
         yield sections
 
 
@@ -277,23 +278,23 @@ def test_every_role_works_with_only_its_documented_acls(secured, site, everythin
 @pytest.mark.parametrize("role", ROLES)
 def test_each_missing_acl_is_named_at_start(secured, site, everything, role, caplog):
     config = load(site.config(**as_role(secured, site, role, everything, delivery="exactly_once")))
-    user, acls = config.kafka.sasl.username, documented(role, site)
-    assert set(access.needed(Runtime(config, (role,)))) == acls
-    for acl in sorted(acls):
+    user, listed = config.kafka.sasl.username, documented(role, site)
+    assert set(acls.needed(Runtime(config, (role,)))) == listed
+    for acl in sorted(listed):
         secured.revoke(user, [acl])
         if acl.operation == "DescribeConfigs":
-            asyncio.run(access.admit(Runtime(config, (role,))))
+            asyncio.run(acls.admit(Runtime(config, (role,))))
             assert str(acl) in caplog.text
         else:
             with pytest.raises(BrokerError, match=re.escape(f"ACLs deny {acl}. ")):
-                asyncio.run(access.admit(Runtime(config, (role,))))
+                asyncio.run(acls.admit(Runtime(config, (role,))))
         secured.grant(user, [acl])
 
 
 def test_what_is_taken_away_shows_in_readiness_and_loses_nothing(
     secured, site, everything, monkeypatch, caplog
 ):
-    monkeypatch.setattr(access, "WATCH_SECONDS", 0.3)
+    monkeypatch.setattr(acls, "WATCH_SECONDS", 0.3)
     sections, user = as_role(secured, site, "verify", everything), f"{site.prefix}-verify"
     write = Acl("topic", site.topic("verdicts"), "Write")
     with site.running(**sections) as runtime:
@@ -325,9 +326,9 @@ def test_a_wrong_password_ends_the_service_but_not_a_native_sidecar(secured, sit
 def test_replay_needs_no_more_than_the_doctor_lists_for_verify_and_review(secured, site):
     sections = {"budgets": [{"tokens": 10, "per": "day"}], "chains": {"all": {"stages": ["pii"]}}}
     runtime = Runtime(load(site.config(**sections)), ("verify", "review"))
-    asyncio.run(runtime.bus.ensure(runtime.topics()))
+    asyncio.run(runtime.cluster.ensure(runtime.topics()))
     login = secured.user(site.prefix)
-    secured.grant(site.prefix, access.needed(runtime))
+    secured.grant(site.prefix, acls.needed(runtime))
     site.send({"output": "Write to jane.doe@gmail.com."})
     done = sidecar("replay", "--since=1h", "--config", site.config_file(kafka=login, **sections))
     assert done.returncode == 0, done.stderr
@@ -344,8 +345,8 @@ def test_a_native_sidecar_waits_for_a_ledger_that_it_can_trust(site):
 
 
 def test_the_doctor_names_missing_acls_and_topics(secured, site):
-    login, acls = secured.user(site.prefix), documented("monitor", site)
-    secured.grant(site.prefix, {acl for acl in acls if acl.resource != "group"})
+    login, listed = secured.user(site.prefix), documented("monitor", site)
+    secured.grant(site.prefix, {acl for acl in listed if acl.resource != "group"})
     done = sidecar("doctor", "--json", "--role=monitor", "--config", site.config_file(kafka=login))
     problems = [
         check["message"] for check in map(json.loads, done.stdout.splitlines()) if check["status"] != "ok"
@@ -359,14 +360,17 @@ def test_the_doctor_names_missing_acls_and_topics(secured, site):
 
 
 async def test_a_wrong_advertised_address_is_named(secured):
-    bus, dead = bus_for(secured.settings("ASTRAY")), f"127.0.0.1:{secured.broker.dead.getsockname()[1]}"
-    assert list(await bus.unreachable()) == [dead]
+    cluster, dead = (
+        cluster_for(secured.settings("ASTRAY")),
+        f"127.0.0.1:{secured.broker.dead.getsockname()[1]}",
+    )
+    assert list(await cluster.unreachable()) == [dead]
     with pytest.raises(BrokerError, match=f"{dead}.*advertised.listeners"):
-        await bus.ensure({"any": INPUT})
+        await cluster.ensure({"any": INPUT})
 
 
 def test_with_create_on_the_prefix_the_service_makes_its_topics(secured, site):
     config = load(site.config(**as_role(secured, site, "monitor", {})))
     secured.grant(config.kafka.sasl.username, [Acl("topic", f"{site.prefix}.", "Create", prefixed=True)])
-    asyncio.run(access.admit(Runtime(config, ("monitor",))))
+    asyncio.run(acls.admit(Runtime(config, ("monitor",))))
     assert site.topic("monitor-state") in site.admin.list_topics(timeout=30).topics

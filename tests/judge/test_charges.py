@@ -40,7 +40,7 @@ async def test_a_refused_call_is_released_and_not_repeated(server, status):
 
 
 async def test_a_call_that_never_connected_is_released(monkeypatch):
-    monkeypatch.setattr("sidecar.judge.lane.QUICK", Patience(0.05, 0.05, holds=False))
+    monkeypatch.setattr("sidecar.judge.client.QUICK", Patience(0.05, 0.05, holds=False))
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         through = gateway(j={"model": "m", "api_base": f"http://127.0.0.1:{closed.getsockname()[1]}/v1"})

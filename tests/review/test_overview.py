@@ -11,7 +11,7 @@ from tests.support.review import NOW, Office, verdict
 
 
 def tallied(office, *verdicts):
-    tally = Tally(office.journal)
+    tally = Tally(office.changelog)
     for each in verdicts:
         tally.count(json.loads(each.to_bytes()), each.to_bytes())
     tally.save()
@@ -71,12 +71,12 @@ def test_sampled_labels_give_the_true_rate_and_bulk_decisions_are_no_labels():
 def test_the_index_finds_recent_verdicts_knows_repeats_after_a_restart_and_forgets_old_ones():
     office = Office()
     for half in range(2):
-        index = lookup.Index(1000, office.journal)
+        index = lookup.Index(1000, office.changelog)
         assert all(index.add(f"e{n}", f"v{n}", n % 3, n) for n in range(half * 2500, half * 2500 + 2500))
         index.save()
         office.commit()
         office.restart()
-    index = lookup.Index(1000, office.journal)
+    index = lookup.Index(1000, office.changelog)
     assert not index.add("e4999", "v4999", 0, 9999)
     assert index.add("e4000", "second attempt", 1, 2**40)
     index.save()

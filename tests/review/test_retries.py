@@ -18,7 +18,7 @@ def answer(retries, attempt=2, time=NOW):
 
 def clock():
     office = Office()
-    return office, Retries(office.settings, office.journal)
+    return office, Retries(office.settings, office.changelog)
 
 
 def due(retries, at):

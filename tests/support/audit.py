@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from hashlib import sha256
 
 from sidecar.audit import secret
-from sidecar.audit.chain import Chain
 from sidecar.audit.check import Checker, check
+from sidecar.audit.hash_chain import HashChain
 from sidecar.audit.keys import Key, Keys
 from sidecar.audit.stores import FileStore
 from sidecar.audit.trail import AuditTrail
@@ -19,7 +19,7 @@ KEY, OTHER_KEY = (Key(secret.read(text, "test")) for text in (SECRET, OTHER_SECR
 
 def batched(*sizes, chain=None):
     """The lines of a trail in batches of these sizes, as the role writes them."""
-    chain, lines = chain or Chain(Keys(KEY)), []
+    chain, lines = chain or HashChain(Keys(KEY)), []
     for size in sizes:
         entries = [(b"login", b'{"n":%d}' % (len(lines) + number)) for number in range(size)]
         for batch in chain.extend(entries, datetime(2027, 1, 1, tzinfo=UTC)):

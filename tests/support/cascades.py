@@ -5,8 +5,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from sidecar.cascade.lesson import Lesson, Promise
-from sidecar.cascade.route import route
+from sidecar.stages.cascade.calibration import Calibration, Promise
+from sidecar.stages.cascade.route import route
 
 
 def stream(seed, events, failure_rate, *aurocs):
@@ -35,7 +35,7 @@ class Outcome:
 
 def run(failed, scores, recall=0.9, seed=0):
     """`scores` is an array with a row for each event, or a list of what `scores_of` gives."""
-    promise, lesson = Promise(recall, 0.05), Lesson()
+    promise, lesson = Promise(recall, 0.05), Calibration()
     sliced = np.random.default_rng([seed, 1]).random(len(failed)) < promise.slice
     rows = list(map(tuple, scores.tolist())) if isinstance(scores, np.ndarray) else scores
     tiers = max(len(row) for row in rows[:1000] if row)

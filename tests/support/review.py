@@ -8,10 +8,10 @@ import httpx
 
 from sidecar.events import AgentOutput, Escalation, Finding, Position, Review, StageResult, Verdict
 from sidecar.review.claims import Claims
-from sidecar.review.desk import Desk
 from sidecar.review.listing import Listing
+from sidecar.review.queue import ReviewQueue
 from sidecar.review.settings import ReviewSettings
-from sidecar.review.view import Journal, View
+from sidecar.review.view import Changelog, View
 from tests.support.service import merged, wait_for
 
 NOW = 1_800_000_000.0
@@ -62,30 +62,30 @@ class Office:
         self.view = View()
         for key, value in self.state.items():
             self.view.apply(key, value)
-        self.journal = Journal(self.view)
-        self.desk = Desk(self.settings, self.journal)
+        self.changelog = Changelog(self.view)
+        self.review_queue = ReviewQueue(self.settings, self.changelog)
 
     def commit(self):
-        for key, value in self.journal.take().items():
+        for key, value in self.changelog.take().items():
             self.state.pop(key, None)
             if value is not None:
                 self.state[key] = value
-        self.published += self.desk.outbox
-        self.desk.outbox = []
+        self.published += self.review_queue.outbox
+        self.review_queue.outbox = []
 
     def escalate(self, name, **fields):
         made = escalation(name, **fields)
-        self.desk.escalated(made, made.to_bytes(), self._next("escalations"), None, self.now)
+        self.review_queue.escalated(made, made.to_bytes(), self._next("escalations"), None, self.now)
         self.commit()
 
     def review(self, name, decision="approve", reviewer="ana", sent=None, **fields):
         review = Review(verdict_id=name, decision=decision, reviewer=reviewer, **fields)
-        self.desk.reviewed(review, self._next("reviews"), sent or self.now, self.now)
+        self.review_queue.reviewed(review, self._next("reviews"), sent or self.now, self.now)
         self.commit()
 
     def sweep(self, later=0, heard=None):
         self.now += later
-        self.desk.sweep(self.now, self.now if heard is None else heard)
+        self.review_queue.sweep(self.now, self.now if heard is None else heard)
         self.commit()
 
     @property
@@ -127,7 +127,7 @@ def console(site, *roles, **sections):
 
     sections = merged({"drift": {"enabled": "monitor" in roles}, "kafka": {"commit_seconds": 0.02}}, sections)
     with (
-        mock.patch("sidecar.service.review.term._TICK_SECONDS", 0.1),
+        mock.patch("sidecar.service.review.leadership._TICK_SECONDS", 0.1),
         site.running("review", *roles, servers=[serve], **sections) as runtime,
     ):
         yield f"http://127.0.0.1:{wait_for(lambda: runtime.ports.get('console'), 'the console')}"

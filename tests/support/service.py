@@ -187,13 +187,14 @@ class Site:
     def running(self, *roles, servers=(), **sections):
         """The service on a thread of this process, which starts much sooner. Yields its `Runtime`."""
         from sidecar.config import load
-        from sidecar.service import health, lifecycle
+        from sidecar.service import app
+        from sidecar.service.http import health
         from sidecar.service.runtime import Runtime
 
         runtime, loop = Runtime(load(self.config(**sections)), roles or ("verify",)), asyncio.new_event_loop()
         thread = threading.Thread(target=loop.run_forever, daemon=True)
         thread.start()
-        service = asyncio.run_coroutine_threadsafe(lifecycle.run(runtime, servers), loop)
+        service = asyncio.run_coroutine_threadsafe(app.run(runtime, servers), loop)
         try:
             wait_for(
                 lambda: service.done() or ("http" in runtime.ports and not health.problems(runtime)), "start"

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from sidecar.config import Config
 from sidecar.events import Review
 from sidecar.kafka import topics
-from sidecar.kafka.bus import BrokerError, Bus
+from sidecar.kafka.cluster import BrokerError, Cluster
 from sidecar.kafka.reader import Reader
 from sidecar.kafka.records import Outgoing, Record
 from sidecar.review import order
@@ -34,8 +34,8 @@ class Decided(NamedTuple):
 
 
 class ReviewClient:
-    def __init__(self, bus: Bus, config: Config) -> None:
-        self.bus = bus
+    def __init__(self, cluster: Cluster, config: Config) -> None:
+        self.cluster = cluster
         self.settings = config.review
         self.config = config
         self.view = View()
@@ -47,9 +47,9 @@ class ReviewClient:
 
     async def follow(self) -> None:
         """Keeps the view current, until cancelled."""
-        names = [self.bus.name(topics.REVIEW_STATE), self.bus.name(topics.REVIEW_CLAIMS)]
+        names = [self.cluster.name(topics.REVIEW_STATE), self.cluster.name(topics.REVIEW_CLAIMS)]
         try:
-            async with Reader(self.bus, names) as reader:
+            async with Reader(self.cluster, names) as reader:
                 async for records in reader.until():
                     await self._apply(records)
                 self.ready.set()
@@ -121,8 +121,8 @@ class ReviewClient:
         return bool(self.view.one("SELECT settled IS NULL FROM items WHERE id = ?", item_id))
 
     async def _send(self, reviews: list[Review]) -> None:
-        topic = self.bus.name(topics.REVIEWS)
-        await self.bus.publish(
+        topic = self.cluster.name(topics.REVIEWS)
+        await self.cluster.publish(
             *(Outgoing(topic, each.verdict_id.encode(), each.to_bytes()) for each in reviews)
         )
 
@@ -132,7 +132,9 @@ class ReviewClient:
         value = Claim(verdict_id=verdict_id, reviewer=reviewer, time=now, until=now + seconds).to_bytes()
         self._awaited_claims.add(value)
         try:
-            await self.bus.publish(Outgoing(self.bus.name(topics.REVIEW_CLAIMS), verdict_id.encode(), value))
+            await self.cluster.publish(
+                Outgoing(self.cluster.name(topics.REVIEW_CLAIMS), verdict_id.encode(), value)
+            )
             if not await self._until(lambda: value not in self._awaited_claims):
                 raise BrokerError("Kafka took the claim, but has not given it back.")
         finally:
@@ -147,7 +149,7 @@ class ReviewClient:
         return condition()
 
     async def _apply(self, records: list[Record]) -> None:
-        claims = self.bus.name(topics.REVIEW_CLAIMS)
+        claims = self.cluster.name(topics.REVIEW_CLAIMS)
         for count, record in enumerate(records, 1):
             if record.topic != claims:
                 apply_state(self.view, record)

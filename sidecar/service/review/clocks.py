@@ -5,7 +5,7 @@ import time
 from typing import Self
 
 from sidecar.kafka import topics
-from sidecar.kafka.lane import Lane
+from sidecar.kafka.commit_group import CommitGroup
 from sidecar.kafka.reader import Reader
 from sidecar.kafka.records import Partition
 from sidecar.review.progress import Progress
@@ -15,10 +15,10 @@ _LAG_SECONDS = 5
 
 
 class Clocks:
-    def __init__(self, runtime: Runtime, lane: Lane) -> None:
-        self._bus, self._lane = runtime.bus, lane
+    def __init__(self, runtime: Runtime, commit_group: CommitGroup) -> None:
+        self._cluster, self._commit_group = runtime.cluster, commit_group
         self._inputs = {topic.name for topic in runtime.config.topics.input}
-        self._state = Partition(runtime.bus.name(topics.REVIEW_STATE), 0)
+        self._state = Partition(runtime.cluster.name(topics.REVIEW_STATE), 0)
         self._stack = contextlib.AsyncExitStack()
         self._reader: Reader | None = None
         self._asked_verify = 0.0
@@ -42,14 +42,14 @@ class Clocks:
         now, self.lag = time.time(), None
         if now - self._asked_verify >= (1 if retries_waiting else _LAG_SECONDS):
             self._asked_verify = now
-            committed = await self._bus.committed("verify")
+            committed = await self._cluster.committed("verify")
             committed = {part: offset for part, offset in committed.items() if part.topic in self._inputs}
             ends = await self._ends(list(committed))
             self.lag = sum(max(end - committed[part], 0) for part, end in ends.items())
             self._checked.update(committed, ends, now)
-        ends = await self._ends([*self._lane.partitions, self._state])
+        ends = await self._ends([*self._commit_group.partitions, self._state])
         self.state_end = ends.pop(self._state, 0)
-        handled = {partition: window.next_offset for partition, window in self._lane.windows.items()}
+        handled = {partition: window.next_offset for partition, window in self._commit_group.windows.items()}
         self.heard.update(handled, ends, now)
         self.verified.update(handled, ends, self._checked.time)
 
@@ -60,6 +60,6 @@ class Clocks:
             known, self._reader = self._reader.partitions if self._reader else [], None
             await self._stack.aclose()
             names = {partition.topic for partition in (*known, *partitions)}
-            self._reader = await self._stack.enter_async_context(Reader(self._bus, names, "latest"))
+            self._reader = await self._stack.enter_async_context(Reader(self._cluster, names, "latest"))
         ends = await self._reader.offsets("latest")
         return {partition: ends[partition] for partition in partitions if partition in ends}

@@ -4,12 +4,12 @@ import time
 
 from sidecar.events import Position
 from sidecar.kafka import topics
-from sidecar.kafka.bus import Bus
+from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.reader import Reader
 from sidecar.kafka.records import Partition, Record
 from sidecar.review import overflow
-from sidecar.review.desk import Desk
-from sidecar.review.view import Journal
+from sidecar.review.queue import ReviewQueue
+from sidecar.review.view import Changelog
 from sidecar.service.review import reading
 from sidecar.telemetry.logs import log
 
@@ -17,12 +17,12 @@ _SECONDS_A_PARTITION = 0.5
 
 
 class Refill:
-    def __init__(self, bus: Bus, journal: Journal, desk: Desk) -> None:
-        self._bus, self._journal, self._desk = bus, journal, desk
+    def __init__(self, cluster: Cluster, changelog: Changelog, review_queue: ReviewQueue) -> None:
+        self._cluster, self._changelog, self._review_queue = cluster, changelog, review_queue
 
     async def fill(self) -> None:
-        for stretch in overflow.stretches(self._journal.view):
-            if self._desk.has_room():
+        for stretch in overflow.stretches(self._changelog.view):
+            if self._review_queue.has_room():
                 await self._read(stretch)
 
     async def _read(self, stretch: overflow.Stretch) -> None:
@@ -30,12 +30,12 @@ class Refill:
             Partition(stretch.topic, stretch.partition),
             time.monotonic() + _SECONDS_A_PARTITION,
         )
-        async with Reader(self._bus, [stretch.topic], {partition: stretch.first}) as reader:
+        async with Reader(self._cluster, [stretch.topic], {partition: stretch.first}) as reader:
             first = (await reader.offsets("earliest"))[partition]
             end = (await reader.offsets("latest"))[partition]
             # A topic that was deleted and made again ends before the stretch does.
             if first > stretch.first or end <= stretch.last:
-                overflow.mark_cut(self._journal, stretch)
+                overflow.mark_cut(self._changelog, stretch)
             async for records in reader.until({partition: min(stretch.last + 1, end)}):
                 if not all(map(self._readmit, records)) or time.monotonic() > until:
                     return
@@ -43,9 +43,11 @@ class Refill:
 
     def _readmit(self, record: Record) -> bool:
         try:
-            limit = self._bus.limit(self._bus.name(topics.REVIEW_STATE))
+            limit = self._cluster.limit(self._cluster.name(topics.REVIEW_STATE))
             escalation, value = reading.escalation(record, limit)
-            admission = self._desk.readmit(escalation, value, reading.traceparent(record), time.time())
+            admission = self._review_queue.readmit(
+                escalation, value, reading.traceparent(record), time.time()
+            )
         except reading.UNREADABLE:
             # It became a dead letter when it was first read.
             admission = "known"
@@ -54,6 +56,6 @@ class Refill:
         return admission != "full"
 
     def _pass(self, position: Position, queued: int) -> None:
-        if lost := overflow.advance(self._journal, position, queued):
-            self._desk.happened["overflow_expired"] += lost
+        if lost := overflow.advance(self._changelog, position, queued):
+            self._review_queue.happened["overflow_expired"] += lost
             log.error("retention removed escalations that waited for room", topic=position.topic, count=lost)

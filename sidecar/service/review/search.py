@@ -11,7 +11,7 @@ from itertools import islice
 from sidecar.events import DeadLetter, Verdict
 from sidecar.ingest import cloudevents
 from sidecar.kafka import topics
-from sidecar.kafka.bus import Bus
+from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.reader import SEEKING_MS, Reader
 from sidecar.kafka.records import Partition
 from sidecar.review import lookup
@@ -26,13 +26,13 @@ _LETTER_SECONDS = 3
 """Letters that hold whole records can be a thousand times the usual size."""
 
 
-async def verdicts(bus: Bus, view: View, wanted: str, selection: Selection) -> list[Verdict]:
+async def verdicts(cluster: Cluster, view: View, wanted: str, selection: Selection) -> list[Verdict]:
     """Those on the event with this id, or the verdict with it, oldest first."""
-    topic, found = bus.name(topics.VERDICTS), []
+    topic, found = cluster.name(topics.VERDICTS), []
     places = list(islice(lookup.places(view, wanted), 10 * MAX_FOUND))
     if not places:
         return []
-    async with asyncio.timeout(_SECONDS), Reader(bus, [topic], "latest", SEEKING_MS) as reader:
+    async with asyncio.timeout(_SECONDS), Reader(cluster, [topic], "latest", SEEKING_MS) as reader:
         for place in places:
             record = await reader.one(Partition(topic, place.partition), place.offset)
             if record is None:
@@ -46,7 +46,7 @@ async def verdicts(bus: Bus, view: View, wanted: str, selection: Selection) -> l
     return sorted(found, key=lambda verdict: verdict.time)
 
 
-async def dead_letters(bus: Bus, wanted: str) -> list[DeadLetter]:
+async def dead_letters(cluster: Cluster, wanted: str) -> list[DeadLetter]:
     """Of the latest, those whose record names this id, or would have been given it.
 
     A record that cannot be read has no sure id, so its excerpt is searched for any field with that value.
@@ -56,8 +56,8 @@ async def dead_letters(bus: Bus, wanted: str) -> list[DeadLetter]:
     # No JSON escapes these, so most letters need not be parsed.
     plain = max(re.split("[^A-Za-z0-9_-]", wanted), key=len).encode()
     found: deque[DeadLetter] = deque(maxlen=MAX_FOUND)
-    topic = bus.name(topics.DEAD_LETTERS)
-    async with asyncio.timeout(_SECONDS), Reader(bus, [topic], "latest", SEEKING_MS) as reader:
+    topic = cluster.name(topics.DEAD_LETTERS)
+    async with asyncio.timeout(_SECONDS), Reader(cluster, [topic], "latest", SEEKING_MS) as reader:
         ends, until = await reader.positions(), time.monotonic() + _LETTER_SECONDS
         reader.seek({part: max(0, end - MAX_LETTERS // len(ends)) for part, end in ends.items()})
         async for records in reader.until(ends):

@@ -2,20 +2,27 @@
 
 import time
 
-from sidecar.kafka.lane import Lane
-from sidecar.review.desk import SWEEP, Desk
+from sidecar.kafka.commit_group import CommitGroup
+from sidecar.review.queue import SWEEP, ReviewQueue
 from sidecar.review.retries import Retries, Unanswered
 from sidecar.review.superseding import escalated_instead
-from sidecar.service.outputs import Outputs
+from sidecar.service.publishing import Outputs
 from sidecar.service.review.reading import trace_headers
 from sidecar.service.runtime import Runtime
 from sidecar.telemetry.logs import log
 
 
 class Timeouts:
-    def __init__(self, runtime: Runtime, lane: Lane, retries: Retries, desk: Desk) -> None:
-        self._runtime, self._lane, self._retries, self._desk = runtime, lane, retries, desk
-        self._outputs = Outputs(runtime.config, runtime.bus)
+    def __init__(
+        self, runtime: Runtime, commit_group: CommitGroup, retries: Retries, review_queue: ReviewQueue
+    ) -> None:
+        self._runtime, self._commit_group, self._retries, self._review_queue = (
+            runtime,
+            commit_group,
+            retries,
+            review_queue,
+        )
+        self._outputs = Outputs(runtime.config, runtime.cluster)
         self._resuming: set[str] = set()
 
     def begin(self, verified: float) -> int:
@@ -24,7 +31,7 @@ class Timeouts:
         for unanswered in self._retries.unanswered(verified, SWEEP):
             if unanswered.name not in self._resuming and len(self._resuming) < SWEEP:
                 self._resuming.add(unanswered.name)
-                self._lane.spawn(self._resume(unanswered))
+                self._commit_group.spawn(self._resume(unanswered))
         return len(self._resuming) - before
 
     async def _resume(self, unanswered: Unanswered) -> None:
@@ -38,7 +45,7 @@ class Timeouts:
         self._resuming.discard(unanswered.name)
         # The answer may have come while a repair was being made.
         if self._retries.end(unanswered.name, time.time()):
-            self._desk.happened["retry_timed_out"] += 1
+            self._review_queue.happened["retry_timed_out"] += 1
             headers = trace_headers(unanswered.traceparent)
             for record in self._outputs.following(wait.event, verdict, wait.key, headers):
-                self._lane.publish(record)
+                self._commit_group.publish(record)

@@ -1,0 +1,262 @@
+"""Runs the detectors over a sequence of events, a block at a time."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sidecar.drift.allowance import Allowance
+from sidecar.drift.arrays import Array
+from sidecar.drift.catalogue import Kind, kind_of, show, summary
+from sidecar.drift.conversations import Conversations
+from sidecar.drift.day import slot_of
+from sidecar.drift.detectors import SLOT, Detectors, Floats, Lead, Level
+from sidecar.drift.rolling import RollingStats
+from sidecar.drift.settings import DriftSettings
+from sidecar.drift.signal_state import SEPARATOR, Rules, SignalState
+from sidecar.events.drift import DriftAlert, Example
+from sidecar.events.verdict import Position
+
+BLOCK = 16
+MOST_SIGNALS = 64
+_RECENT = 32
+_EXAMPLES = 5
+
+
+class Seen(NamedTuple):
+    position: int
+    weight: float
+    event_id: str
+    verdict_id: str = ""
+    verdict_time: int | None = None
+    source: tuple[str, int, int] | None = None
+
+
+class Terms(NamedTuple):
+    settings: DriftSettings
+    rules: Rules
+    share: float
+    """The track's part of the stream's false alarms."""
+    block_seconds: float
+
+
+@dataclass
+class DetectorSet:
+    """Blocks end by count and by the events' own times, so the results do not depend on how events are fetched."""
+
+    watches: list[SignalState] = field(default_factory=list)
+    detectors: Detectors = field(default_factory=Detectors)
+    conversations: Conversations = field(default_factory=Conversations)
+    allowance: Allowance = field(default_factory=Allowance)
+    window: RollingStats = field(default_factory=RollingStats)
+    seen: list[Seen] = field(default_factory=list)
+    """The recent events. The last `pending` of them are the open block."""
+    pending: int = 0
+    recent: Array = field(default_factory=lambda: np.zeros((_RECENT + BLOCK, 0), np.float32))
+    """A row for each of `seen`, and a column for each watch. A label is its index, and NaN is unknown."""
+    position: int = 0
+    time: float | None = None
+    """The stream's position and clock when the last block ended."""
+
+    def __post_init__(self) -> None:
+        self._lay_out()
+
+    def add(self, seen: Seen, values: dict[str, Any], now: float | None, terms: Terms) -> bool:
+        """True when the block is ready to be closed."""
+        if not values.keys() <= self._columns.keys():
+            self._admit(sorted(values.keys() - self._columns.keys()), terms)
+        row = list(map(values.get, self._columns))
+        for column, watch in self._labelled:
+            row[column] = watch.code(row[column])
+        self.recent[len(self.seen)] = row
+        self.seen.append(seen)
+        self.pending += 1
+        if self.time is None:
+            self.time = now
+        return self.pending >= BLOCK or (now or 0) - (self.time or 0) >= terms.block_seconds
+
+    def close_block(self, now: float | None, terms: Terms) -> list[DriftAlert]:
+        """The alerts lack their stream and id."""
+        events, position, filled = self.pending, self.seen[-1].position, len(self.seen)
+        seconds = None if now is None or self.time is None else now - self.time
+        alerts = []
+        if self.watches:
+            block, counts = self._sums(self.recent[filled - events : filled].T, terms.settings.window)
+            block[3], block[4] = position - self.position, seconds or 0
+            armed = any(watch.armed for watch in self.watches)
+            allowance = self.allowance.take(events, seconds, terms.settings.false_alarm) if armed else 0
+            if now is not None and self.time is not None and slot_of(now) != slot_of(self.time):
+                self._end_slot(slot_of(self.time), slot_of(now))
+            look = self.detectors.update(block, allowance * terms.share)
+            for index, (watch, count) in enumerate(zip(self.watches, counts, strict=True)):
+                if not count:
+                    continue
+                watch.left, watch.last_seen = watch.left - count, position
+                if look and (lead := self.detectors.winner(watch.rows)):
+                    alerts.append(self._alarm(index, lead, now, terms.rules))
+                elif watch.left <= 0:
+                    alerts.append(watch.milestone(self.detectors, now, terms.rules))
+        if filled > _RECENT:
+            self.recent[:_RECENT], self.seen = self.recent[filled - _RECENT : filled], self.seen[-_RECENT:]
+        self.pending, self.position, self.time = 0, position, now
+        if not any(alerts):
+            return []
+        time = _datetime(now)
+        return [alert.model_copy(update={"position": position, "time": time}) for alert in alerts if alert]
+
+    def forget(self, names: list[str], rules: Rules) -> None:
+        """The named signals, or all, learn their normal again."""
+        for column, watch in enumerate(self.watches):
+            if not names or watch.name in names:
+                self.recent[:, column] = np.nan
+                watch.relearn(self.detectors, rules.reference)
+                watch.episode, watch.labels, watch.day, watch.spells = None, [], None, []
+
+    def _end_slot(self, ended: int, begun: int) -> None:
+        for watch in self.watches:
+            watch.end_slot(self.detectors, ended, begun)
+        self.detectors.tallies[SLOT] = 0
+
+    def _sums(self, values: Floats, window: int) -> tuple[Floats, list[float]]:
+        """The block as the detectors take it, and the events for which each signal is known."""
+        owner, low, high = self._layout
+        known, by_rate = values == values, values[owner]
+        stacked = np.concatenate([(by_rate >= low) & (by_rate < high), known, np.where(known, values, 0)])
+        weights = [seen.weight for seen in self.seen[-values.shape[1] :]]
+        weighted, plain = np.array([weights, [1] * len(weights)], np.float32) @ stacked.T
+        block = np.empty((5, len(owner)), np.float32)
+        block[0], block[1:3] = weighted[: len(owner)], weighted[len(owner) :].reshape(2, -1)[:, owner]
+        counts, totals = plain[len(owner) :].reshape(2, -1).tolist()
+        self.window.advance(len(weights), window)
+        for watch, count, total in zip(self.watches, counts, totals, strict=True):
+            if count and watch.kind.form != "label":
+                self.window.add(watch.key, total, count)
+            elif count and watch.kind.named:
+                self.window.count(watch.key, watch.labels, plain[watch.rows].tolist())
+        return block, counts
+
+    def _alarm(self, index: int, lead: Lead, now: float | None, rules: Rules) -> DriftAlert | None:
+        watch = self.watches[index]
+        level, seen, values = (
+            self.detectors.level(watch.rows),
+            self.seen,
+            self.recent[: len(self.seen), index],
+        )
+        low, high = watch.kind.ranges[lead.row]
+        known, inside = values == values, (values >= low) & (values < high)
+        lead = _narrowed(lead, level, seen, known, inside, values)
+        if not watch.is_shift(level, lead, rules):
+            return None
+        onset = max(seen[-1].position - int(lead.events) + 1, 1)
+        showing = [at for at in np.flatnonzero(known & (inside == lead.rising)) if seen[at].position >= onset]
+        if watch.kind.form == "amount":
+            showing.sort(key=lambda at: values[at], reverse=lead.rising)
+        examples = [seen[at] for at in showing[:_EXAMPLES]]
+        is_label = watch.kind.form == "label"
+        category = watch.labels[lead.row] if is_label else None
+        before, after = watch.value(level, lead.row), (lead.hits if is_label else lead.total) / lead.weight
+        alert = DriftAlert(
+            stream="",
+            signal=watch.name,
+            position=seen[-1].position,
+            before=round(before, 4),
+            after=round(after, 4),
+            examples=[example.event_id for example in examples],
+            summary=summary(watch.name, category, before, after) + _tail(watch, level, lead),
+            category=category,
+            onset=onset,
+            onset_time=None if now is None else _datetime(now - lead.seconds),
+            chain=watch.basis or None,
+            sources=[_example(example) for example in examples if example.verdict_id],
+        )
+        return watch.shifted(self.detectors, lead, alert, now, rules)
+
+    def _admit(self, keys: list[str], terms: Terms) -> None:
+        named = [key.partition(SEPARATOR) for key in keys]
+        reference = terms.rules.reference
+        added = [
+            SignalState(name, basis, reference, last_seen=self.position)
+            for name, _, basis in named
+            if kind_of(name)
+        ]
+        kept = self._still_wanted(added, self.position - reference)
+        if not (added := added[: MOST_SIGNALS - len(kept)]):
+            return
+        keep = np.array([watch.key in kept for watch in self.watches], bool)
+        self.detectors.keep(keep[self._layout[0]], sum(len(watch.kind.ranges) for watch in added))
+        unknown = np.full((len(self.recent), len(added)), np.nan, np.float32)
+        self.recent = np.ascontiguousarray(np.hstack([self.recent[:, keep], unknown]))
+        self.watches = [watch for watch in self.watches if watch.key in kept] + added
+        self.window.keep(kept)
+        self._lay_out()
+        for watch in self.watches:
+            watch.aim(self.detectors, terms.rules)
+
+    def _still_wanted(self, added: list[SignalState], stale: int) -> set[str]:
+        """While a chain is rolled out its two versions take turns, so the one before a new one stays."""
+        replaced = {(watch.name, watch.basis.rpartition("@")[0]): 0 for watch in added}
+        kept, room = set[str](), MOST_SIGNALS - len(added)
+        for watch in sorted(self.watches, key=lambda watch: -watch.last_seen):
+            line = watch.name, watch.basis.rpartition("@")[0]
+            if line in replaced:
+                replaced[line] += 1
+            if replaced.get(line, 0) <= 1 and (len(kept) < room or watch.last_seen >= stale):
+                kept.add(watch.key)
+        return kept
+
+    def _lay_out(self) -> None:
+        start, shares = 0, sum(watch.kind.share for watch in self.watches)
+        for watch in self.watches:
+            watch.rows = slice(start, start := start + len(watch.kind.ranges))
+            watch.share = watch.kind.share / shares
+        self._columns = dict.fromkeys(watch.key for watch in self.watches)
+        self._labelled = [pair for pair in enumerate(self.watches) if pair[1].kind.form == "label"]
+        self._layout = _layout(tuple(watch.kind for watch in self.watches))
+
+
+@lru_cache(maxsize=256)
+def _layout(kinds: tuple[Kind, ...]) -> tuple[Any, Floats, Floats]:
+    """For each rate: its signal, and the bounds of its range."""
+    owner = np.array([index for index, kind in enumerate(kinds) for _ in kind.ranges], np.intp)
+    bounds = np.array([pair for kind in kinds for pair in kind.ranges], np.float32).reshape(-1, 2)
+    return owner, bounds[:, :1], bounds[:, 1:]
+
+
+def _narrowed(lead: Lead, level: Level, seen: list[Seen], known: Any, inside: Any, values: Floats) -> Lead:
+    """A stretch starts with a block. If it is short, events from before the change would dilute it."""
+    since = seen[-1].position - lead.events
+    first = next((at for at, event in enumerate(seen) if event.position > since), 0)
+    if not lead.weight or seen[0].position > since + 1:
+        return lead
+    weights = known * np.array([event.weight for event in seen])
+    tails = np.cumsum(
+        [(weights * inside)[::-1], weights[::-1], (weights * np.nan_to_num(values))[::-1]], axis=1
+    )
+    hits, weight, total = tails[:, ::-1][:, first:]
+    # The likeliest start is where the most weight lies beyond the midpoint of the two rates.
+    midpoint = (lead.hits / lead.weight + level.hits[lead.row] / level.weight) / 2
+    best = int(np.argmax((hits - midpoint * weight) * (1 if lead.rising else -1)))
+    events = seen[-1].position - seen[first + best].position + 1
+    sums = float(hits[best]), float(weight[best]), float(total[best])
+    return Lead(lead.row, lead.rising, *sums, events, lead.seconds * events / max(lead.events, events))
+
+
+def _tail(watch: SignalState, level: Level, lead: Lead) -> str:
+    """A mean hardly moves when a tenth of the values do."""
+    if watch.kind.form != "amount":
+        return ""
+    cut = show(watch.name, watch.kind.ranges[lead.row][0])
+    before, after = level.hits[lead.row] / level.weight, lead.hits / lead.weight
+    return f" The share at {cut} or more went from {before:.0%} to {after:.0%}."
+
+
+def _example(seen: Seen) -> Example:
+    source = seen.source and Position(topic=seen.source[0], partition=seen.source[1], offset=seen.source[2])
+    time = _datetime(seen.verdict_time)
+    return Example(event_id=seen.event_id, verdict_id=seen.verdict_id, verdict_time=time, source=source)
+
+
+def _datetime(seconds: float | None) -> datetime | None:
+    return None if seconds is None else datetime.fromtimestamp(max(seconds, 0), UTC)

@@ -1,0 +1,1 @@
+"""How well a chain does on labelled rows, and what it would cost."""

@@ -1,0 +1,50 @@
+"""The monitor's detectors, run over the turns of a file."""
+
+from collections.abc import Callable
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from sidecar.drift.detectors import Floats
+from sidecar.drift.meaning import meaning_record
+from sidecar.drift.settings import DriftSettings
+from sidecar.drift.stream import Plan, Stream
+from sidecar.events.drift import DriftAlert, Signals
+from sidecar.inspection.columns import LABELS, NUMBERS, TurnColumns
+from sidecar.inspection.report import Change
+
+Vectors = dict[int, dict[str, Floats]]
+"""Of sampled turns, by place and side."""
+
+_LEAST_REFERENCE = 50
+_SLICE = 4096
+
+
+def detect(
+    turns: TurnColumns, vectors: Vectors, basis: str, settings: DriftSettings, advance: Callable[[int], None]
+) -> list[Change]:
+    """A file shorter than three references learns from its first third."""
+    count, sampled = len(turns.places), int(np.isin(turns.places, list(vectors)).sum())
+    reference = min(settings.reference, max(count // 3, _LEAST_REFERENCE))
+    embedded = min(settings.reference, max(sampled // 3, _LEAST_REFERENCE))
+    plan = Plan(settings.model_copy(update={"reference": reference}), embedded, block_seconds=inf)
+    stream, names = Stream(turns.stream), [*NUMBERS, *LABELS]
+    columns, labels = turns.columns, np.array(list(turns.columns.names), object)
+    alerts: list[DriftAlert] = []
+    for start in range(0, count, _SLICE):
+        part = slice(start, start + _SLICE)
+        places = turns.places[part]
+        values = np.hstack([columns.numbers[places].astype(object), labels[columns.labels[places]]]).tolist()
+        times: Any = [None] * len(places) if turns.times is None else turns.times[part].tolist()
+        rows = zip(places.tolist(), times, turns.conversations[part].tolist(), values, strict=True)
+        for place, time, unit, row in rows:
+            event_id = columns.id(place)
+            conversation = unit if unit >= 0 else None
+            whence = event_id, "", None, None
+            alerts += stream.observe(dict(zip(names, row, strict=True)), time, conversation, whence, plan)
+            if place in vectors:
+                signals = Signals(stream=turns.stream, id="", event_id=event_id, conversation=conversation)
+                alerts += stream.take(meaning_record(signals, basis, vectors[place]), plan)
+        advance(len(places))
+    return [Change(**dict(alert)) for alert in alerts + stream.finish(plan)]

@@ -1,0 +1,288 @@
+"""The connection to a cluster: its topics, their size limits, and a writer for what no record caused."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Collection, Iterable, Mapping
+from typing import Any, Self
+
+from aiokafka import errors
+from aiokafka.admin import AIOKafkaAdminClient, NewTopic
+from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
+from aiokafka.conn import collect_hosts
+
+from sidecar.errors import SidecarError
+from sidecar.kafka import access
+from sidecar.kafka.connections import closed, tolerate_dropped_connections
+from sidecar.kafka.headers import tolerate_any_header
+from sidecar.kafka.login import BrokerError, BrokerUnreachable, log_in
+from sidecar.kafka.records import Outgoing, Partition
+from sidecar.kafka.security import client_arguments, reload_certificates
+from sidecar.kafka.settings import KafkaSettings, TopicSettings
+from sidecar.kafka.topics import Topic
+from sidecar.kafka.writer import DEFAULT_LIMIT, Writer
+
+__all__ = [
+    "BrokerError",
+    "BrokerUnreachable",
+    "Cluster",
+    "check_fetcher",
+    "close_client",
+    "describe",
+    "group_of",
+]
+
+_PUBLISH_SECONDS = 30
+# The batch's header, and the growth of data that does not compress.
+_MARGIN = 0.97
+
+_ACLS = {
+    errors.TopicAuthorizationFailedError: "the topic",
+    errors.GroupAuthorizationFailedError: "the group",
+    errors.TransactionalIdAuthorizationFailed: "the transactional id",
+    errors.ClusterAuthorizationFailedError: "the cluster",
+}
+
+
+def describe(error: BaseException) -> str:
+    """A failure in words, with no text that could have come from a record."""
+    if isinstance(error, SidecarError):
+        return str(error)
+    if resource := _ACLS.get(type(error)):
+        names = (", ".join(sorted(named)) if isinstance(named, set) else str(named) for named in error.args)
+        return f"the broker's ACLs deny access to {resource} {' '.join(names)}".strip()
+    return str(error) if isinstance(error, errors.KafkaError) else type(error).__name__
+
+
+def group_of(settings: KafkaSettings, role: str) -> str:
+    return settings.group if role == "verify" else f"{settings.group}.{role}"
+
+
+def check_fetcher(client: Any) -> None:
+    """A consumer whose fetch task has died raises nothing, and looks as if its topics were quiet."""
+    if (task := client._fetcher._fetch_task).done():
+        raise errors.KafkaError("the client stopped fetching") from (
+            None if task.cancelled() else task.exception()
+        )
+
+
+async def close_client(client: Any) -> None:
+    """A consumer that cannot reach its coordinator would wait for it without end."""
+    if not await closed(client.stop(), 3):
+        coordinator = client._coordinator
+        for name in ("_coordination_task", "_heartbeat_task", "_commit_refresh_task"):
+            if task := getattr(coordinator, name, None):
+                task.cancel()
+        if client._fetcher:
+            client._fetcher._fetch_task.cancel()
+        await closed(client._client.close(), 3)
+
+
+class Cluster:
+    def __init__(self, settings: KafkaSettings, topics: TopicSettings) -> None:
+        tolerate_any_header()
+        tolerate_dropped_connections()
+        self.settings = settings
+        self.topics = topics
+        self.arguments = client_arguments(settings)
+        self.refusal: str | None = None
+        """Why the broker would not have us at the last check."""
+        self._limits: dict[str, int] = {}
+        self._writer: Writer | None = None
+        self._starting = asyncio.Lock()
+
+    async def __aenter__(self) -> Self:
+        await self.reach()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        writer, self._writer = self._writer, None
+        if writer:
+            await writer.stop()
+
+    def name(self, topic: Topic) -> str:
+        return topic.name(self.topics)
+
+    def group(self, role: str) -> str:
+        return group_of(self.settings, role)
+
+    def limit(self, topic: str) -> int:
+        """The largest `Outgoing.size` that the topic takes."""
+        return int(self._limits.get(topic, DEFAULT_LIMIT) * _MARGIN) - 200
+
+    def writer(self, transactional_id: str | None = None) -> Writer:
+        return Writer(self.settings, self.arguments, self._limits, transactional_id)
+
+    async def publish(self, *records: Outgoing) -> None:
+        """Returns once Kafka has them. After a `BrokerError` it may have some."""
+        for record in records:
+            if record.size() > self.limit(record.topic):
+                raise BrokerError(f"A record of {record.size():,} bytes is too large for {record.topic}.")
+        writer = None
+        try:
+            async with asyncio.timeout(_PUBLISH_SECONDS):
+                writer = await self._shared_writer()
+                await writer.send(records)
+        except (errors.KafkaError, TimeoutError) as error:
+            # After a failed batch, an idempotent producer's sequence numbers are of no use.
+            if writer is self._writer:
+                await self.close()
+            raise BrokerError(f"Kafka did not take the records: {describe(error)}.") from None
+
+    async def reach(self) -> list[tuple[str, int]]:
+        """The brokers' addresses. Raises a `BrokerError` that says why none will serve us."""
+        async with self._connection() as (_, brokers):
+            return brokers
+
+    async def denied(self, wanted: Collection[access.Acl]) -> list[access.Acl]:
+        async with self._connection() as (connection, _):
+            try:
+                return await access.denied(connection, wanted)
+            except (errors.KafkaError, TimeoutError) as error:
+                raise BrokerUnreachable(f"Kafka did not answer as expected: {describe(error)}.") from None
+
+    async def unreachable(self) -> dict[str, str]:
+        """By address, why each broker that the cluster advertises will not serve us."""
+        failures = {}
+        for host, port in await self.reach():
+            try:
+                (await log_in(host, port, self.arguments))[0].close()
+            except BrokerError as error:
+                failures[f"{host}:{port}"] = str(error)
+        return failures
+
+    @contextlib.asynccontextmanager
+    async def _connection(self) -> AsyncIterator[tuple[Any, list[tuple[str, int]]]]:
+        reload_certificates(self.settings, self.arguments)
+        try:
+            hosts = collect_hosts(self.arguments["bootstrap_servers"])
+        except ValueError:
+            raise BrokerError(
+                "kafka.bootstrap_servers must be host:port, with no scheme before it."
+            ) from None
+        failures = []
+        for host, port, _ in hosts:
+            try:
+                connection, brokers = await log_in(host, port, self.arguments)
+            except BrokerError as error:
+                failures.append(error)
+                continue
+            with contextlib.closing(connection):
+                yield connection, brokers
+            return
+        # One broker's refusal says more than another's silence.
+        failures.sort(key=lambda failure: isinstance(failure, BrokerUnreachable))
+        raise failures[0] if failures else BrokerError("kafka.bootstrap_servers names no broker.")
+
+    @contextlib.asynccontextmanager
+    async def admin(self) -> AsyncIterator[Any]:
+        client = AIOKafkaAdminClient(**self.arguments)
+        try:
+            await client.start()
+            yield client
+        except (errors.KafkaError, TimeoutError) as error:
+            kind = BrokerError if type(error) in _ACLS else BrokerUnreachable
+            if isinstance(error, errors.NodeNotReadyError):
+                advertised = ", ".join(
+                    f"{each.host}:{each.port}" for each in client._client.cluster.brokers()
+                )
+                raise kind(
+                    f"Kafka answered, but a broker that it advertises ({advertised}) does not: "
+                    "if that one is up, check its advertised.listeners."
+                ) from None
+            raise kind(f"Kafka did not answer as expected: {describe(error)}.") from None
+        finally:
+            await closed(client.close(), 3)
+
+    async def committed(self, role: str) -> dict[Partition, int]:
+        """Below these offsets, the role has finished every record."""
+        async with self.admin() as admin:
+            offsets = await admin.list_consumer_group_offsets(self.group(role))
+        return {
+            Partition(*partition): stored.offset
+            for partition, stored in offsets.items()
+            if stored.offset >= 0
+        }
+
+    async def ensure(self, wanted: Mapping[str, Topic], optional: Collection[str] = ()) -> None:
+        """Creates the topics that are missing, where it may, and learns the size limit of each.
+
+        `optional` names those of them that we can do without, such as another role's.
+        """
+        async with self.admin() as admin:
+            # Asking about a topic by name would make some brokers create it, with their own defaults.
+            found = {topic["topic"]: topic for topic in await admin.describe_topics()}
+            if missing := {name: topic for name, topic in wanted.items() if name not in found}:
+                await self._create(admin, missing, optional)
+            for name, topic in wanted.items():
+                if topic.ordered and name in found and len(found[name]["partitions"]) != 1:
+                    raise BrokerError(f"The topic {name} must have exactly one partition.")
+            await self._learn_limits(admin, wanted)
+
+    async def _learn_limits(self, admin: Any, names: Iterable[str]) -> None:
+        """Needs the DescribeConfigs ACL. Without it, the writer learns a lower limit from a refusal."""
+        for name, config in (await self.configs(admin, names, ["max.message.bytes"])).items():
+            self._limits[name] = int(config.get("max.message.bytes", DEFAULT_LIMIT))
+
+    async def _create(self, admin: Any, missing: Mapping[str, Topic], optional: Collection[str]) -> None:
+        refused = await self.ask_to_create(admin, missing)
+        if lacking := [name for name in missing if name in refused and name not in optional]:
+            cause = "the ACLs do not let us create them" if self.topics.create else "topics.create is false"
+            raise BrokerError(
+                f"These topics are missing, or hidden by the broker's ACLs, and {cause}: {', '.join(lacking)}."
+            )
+        async with asyncio.timeout(_PUBLISH_SECONDS):
+            while missing.keys() - set(optional) - set(await admin.list_topics()):  # noqa: ASYNC110
+                await asyncio.sleep(0.05)
+
+    async def ask_to_create(
+        self, admin: Any, missing: Mapping[str, Topic], dry_run: bool = False
+    ) -> set[str]:
+        """Returns the names that the ACLs, or `topics.create`, refuse."""
+        settings, refused = self.topics, set()
+        if not (settings.create and missing):
+            return set(missing)
+        replicas = settings.replication or min(3, len((await admin.describe_cluster())["brokers"]))
+        in_sync = {"min.insync.replicas": "2"} if replicas > 2 else {}
+        reply = await admin.create_topics(
+            [
+                NewTopic(
+                    name, topic.partitions(settings), replicas, topic_configs=topic.config(settings) | in_sync
+                )
+                for name, topic in missing.items()
+            ],
+            validate_only=dry_run,
+        )
+        for name, code, *message in reply.topic_errors:
+            error = errors.for_code(code)
+            if error in _ACLS:
+                refused.add(name)
+            elif error not in (errors.NoError, errors.TopicAlreadyExistsError):
+                raise BrokerError(f"Cannot create the topic {name}: {message[0] or error.__name__}")
+        return refused
+
+    async def configs(
+        self, admin: Any, names: Iterable[str], keys: Iterable[str]
+    ) -> dict[str, dict[str, str]]:
+        """By topic. One that is missing, or that denies us DescribeConfigs, is left out."""
+        asked = [ConfigResource(ConfigResourceType.TOPIC, name, dict.fromkeys(keys)) for name in names]
+        return {
+            name: {key: value for key, value, *_ in entries}
+            for reply in await admin.describe_configs(asked)
+            for _code, _message, _type, name, entries in reply.resources
+            if entries
+        }
+
+    async def _shared_writer(self) -> Writer:
+        async with self._starting:
+            if self._writer is None:
+                writer = self.writer()
+                try:
+                    await writer.start()
+                except BaseException:
+                    await writer.stop()
+                    raise
+                self._writer = writer
+            return self._writer

@@ -1,0 +1,1 @@
+"""Verifies stored events again, beside the running service."""

@@ -1,0 +1,1 @@
+"""The `audit` role: verdicts and reviews in, a signed trail out."""

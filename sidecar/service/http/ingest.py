@@ -1,0 +1,259 @@
+"""HTTP ways in, on loopback: `/v1/events`, `/v1/traces` and `/v1/verify`."""
+
+import asyncio
+import contextlib
+import time
+import uuid
+from collections.abc import Awaitable, Callable
+from typing import ClassVar, TypeVar, cast
+
+from google.protobuf.json_format import MessageToDict
+from google.rpc.status_pb2 import Status
+from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceResponse
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp
+
+from sidecar.chain.engine import LARGE_BYTES, Job
+from sidecar.errors import InputError
+from sidecar.events import AgentOutput, Verdict
+from sidecar.ingest.otlp.batches import by_trace, parse_batch
+from sidecar.ingest.records import decoder
+from sidecar.ingest.settings import InputTopic
+from sidecar.ingest.values import parse, to_event
+from sidecar.kafka import topics
+from sidecar.kafka.cluster import BrokerError, Cluster
+from sidecar.kafka.commit_group import CommitGroup
+from sidecar.kafka.records import Headers, Outgoing
+from sidecar.service.http import server
+from sidecar.service.http.bodies import media_type, read_body
+from sidecar.service.http.origin_check import OriginCheck
+from sidecar.service.publishing import Outputs
+from sidecar.service.runtime import Runtime
+from sidecar.telemetry import metrics
+from sidecar.telemetry.traceparent import TraceParent
+
+T = TypeVar("T")
+Endpoint = Callable[[Request, bytes], Awaitable[Response]]
+
+MAX_EVENTS = 1000
+_PROTOBUF = "application/x-protobuf"
+_OTLP_FORMATS = {_PROTOBUF: "otlp_proto", "application/json": "otlp_json"}
+_LINES = ("application/x-ndjson", "application/jsonl", "application/x-jsonlines")
+_BODIES_HELD = 8
+"""Requests in progress may hold this many of the largest bodies between them."""
+_RECORD_SECONDS = 2
+
+
+async def serve(runtime: Runtime) -> None:
+    port = runtime.config.ingest.gate.port
+    await server.serve(runtime, "ingest.gate", application(runtime), "127.0.0.1", port, lifespan="off")
+
+
+def application(runtime: Runtime) -> ASGIApp:
+    return OriginCheck(
+        Starlette(routes=_Gate(runtime).routes(), exception_handlers={HTTPException: _refusal})
+    )
+
+
+class _NoLane:
+    """Takes what drift embeds after the answer has gone. Losing it only thins a sample."""
+
+    _sending: ClassVar[set[asyncio.Task[None]]] = set()
+
+    def __init__(self, cluster: Cluster) -> None:
+        self._cluster = cluster
+
+    def publish(self, record: Outgoing) -> None:
+        self._sending.add(task := asyncio.create_task(self._send(record)))
+        task.add_done_callback(self._sending.discard)
+
+    async def _send(self, record: Outgoing) -> None:
+        with contextlib.suppress(BrokerError):
+            await self._cluster.publish(record)
+
+
+class _Gate:
+    def __init__(self, runtime: Runtime) -> None:
+        config = runtime.config
+        self._runtime, self._settings = runtime, config.ingest.gate
+        self._limit = config.ingest.max_record_bytes
+        self._decode = decoder(InputTopic(name="http"), config.ingest)
+        self._outputs = Outputs(config, runtime.cluster)
+        self._requests = self._bytes = 0
+        self._unrecorded_until = 0.0
+        # A topic in another format has other readers, whom our JSON would break.
+        self._event_topic = next(
+            (t for t in config.topics.input if t.format == "json" and not t.fields), None
+        )
+        self._span_topic = next((t for t in config.topics.input if t.has_spans), None)
+
+    def routes(self) -> list[Route]:
+        endpoints = {"/v1/events": self._events, "/v1/traces": self._traces, "/v1/verify": self._verify}
+        return [Route(path, self._bounded(serve), methods=["POST"]) for path, serve in endpoints.items()]
+
+    def _bounded(self, endpoint: Endpoint) -> Callable[[Request], Awaitable[Response]]:
+        too_large = f"The body is over the {self._limit:,} bytes of ingest.max_record_bytes."
+
+        async def bounded(request: Request) -> Response:
+            if self._requests >= self._settings.max_requests:
+                raise _later("There are more requests in progress than ingest.gate.max_requests.")
+            self._requests += 1
+            held = 0
+
+            def hold(size: int) -> None:
+                nonlocal held
+                self._bytes, held = self._bytes + size - held, size
+                if self._bytes > _BODIES_HELD * self._limit:
+                    raise _later("The requests in progress hold too much memory.")
+
+            try:
+                body = await read_body(request, self._limit, self._settings.timeout_seconds, too_large, hold)
+                return await endpoint(request, body)
+            except InputError as error:
+                raise HTTPException(400, str(error)) from None
+            finally:
+                self._requests -= 1
+                self._bytes -= held
+
+        return bounded
+
+    async def _events(self, request: Request, body: bytes) -> Response:
+        if self._event_topic is None:
+            raise HTTPException(404, "topics.input has no topic of plain `json` to publish events to.")
+        topic, headers = self._event_topic.name, _trace_header(_trace(request))
+        events = await _sized(body, lambda: self._batch(request, body))
+        records = []
+        for index, event in enumerate(events):
+            key = (event.conversation or event.id or "").encode()
+            record = Outgoing(topic, key, event.model_dump_json(exclude_defaults=True).encode(), headers)
+            if record.size() > (room := self._runtime.cluster.limit(topic)):
+                raise HTTPException(413, f"Event {index} is over the {room:,} bytes that {topic} takes.")
+            records.append(record)
+        await self._publish(records, self._settings.timeout_seconds)
+        return JSONResponse({"ids": [event.id for event in events]}, 202)
+
+    async def _traces(self, request: Request, body: bytes) -> Response:
+        topic, format = self._span_topic, _OTLP_FORMATS.get(media_type(request))
+        if topic is None:
+            raise HTTPException(
+                404, "topics.input has no topic of `otlp_proto` or `otlp_json` to publish spans to."
+            )
+        if format is None:
+            raise HTTPException(415, f"OTLP over HTTP is {_PROTOBUF} or application/json.")
+        room = min(self._runtime.cluster.limit(topic.name) - 32, self._limit)
+        parts = await _sized(body, lambda: list(by_trace(parse_batch(body, format), topic.format, room)))
+        records = [Outgoing(topic.name, key, value) for key, value in parts if value is not None]
+        await self._publish(records, self._settings.timeout_seconds)
+        reply = ExportTraceServiceResponse()
+        if rejected := len(parts) - len(records):
+            metrics.PASSED_OVER.labels(topic.name, "span_too_large").inc(rejected)
+            reply.partial_success.rejected_spans = rejected
+            reply.partial_success.error_message = f"A span may have at most {room:,} bytes."
+        if format == "otlp_proto":
+            return Response(reply.SerializeToString(), media_type=_PROTOBUF)
+        return JSONResponse(MessageToDict(reply))
+
+    async def _verify(self, request: Request, body: bytes) -> Response:
+        runtime = self._runtime
+        # Budgets are shared through Kafka, so until it has answered nothing may be spent.
+        if runtime.stopping.is_set() or (runtime.config.budgets and not runtime.connected.is_set()):
+            raise _later("The service is starting or stopping.")
+        event = await _sized(body, lambda: self._one(request, body))
+        job = Job(event, trace=_trace(request), size=len(body))
+        try:
+            async with asyncio.timeout(self._settings.verify_seconds):
+                verdict = await runtime.engine.check(job)
+        except TimeoutError:
+            raise HTTPException(504, "There was no verdict within ingest.gate.verify_seconds.") from None
+        metrics.VERDICTS.count(verdict)
+        recorded = await self._record(job, verdict, body)
+        headers = {"Sidecar-Recorded": str(recorded).lower()}
+        return Response(verdict.to_bytes(), media_type="application/json", headers=headers)
+
+    async def _record(self, job: Job, verdict: Verdict, body: bytes) -> bool:
+        """For audit, review and drift. The caller holds the verdict, so it needs no retry request."""
+        if time.monotonic() < self._unrecorded_until:
+            return False
+        cluster, tap = self._runtime.cluster, self._runtime.tap
+        retries = cluster.name(topics.RETRIES), cluster.name(topics.RETRY_WAITS)
+        records = await _sized(body, lambda: self._outputs.of(job, verdict))
+        records = [record for record in records if record.topic not in retries]
+        if tap and (signals := tap(job.event, verdict, cast(CommitGroup, _NoLane(cluster)))):
+            records.append(signals)
+        try:
+            await self._publish(records, _RECORD_SECONDS)
+        except HTTPException:
+            # An outage must not slow down every call.
+            self._unrecorded_until = time.monotonic() + _RECORD_SECONDS * self._runtime.connected.is_set()
+            return False
+        return True
+
+    async def _publish(self, records: list[Outgoing], seconds: float) -> None:
+        if not self._runtime.connected.is_set():
+            raise _later("The service is not connected to Kafka yet.")
+        try:
+            async with asyncio.timeout(seconds):
+                await self._runtime.cluster.publish(*records)
+        except TimeoutError:
+            raise _later("Kafka did not acknowledge the records in time.") from None
+        except BrokerError as error:
+            raise _later(str(error)) from None
+
+    def _one(self, request: Request, body: bytes) -> AgentOutput:
+        """HTTP spells CloudEvents' headers `ce-id`, and Kafka `ce_id`."""
+        headers = [
+            (name.decode("latin-1").replace("ce-", "ce_", 1), value) for name, value in request.headers.raw
+        ]
+        return _named(self._decode(body, headers))
+
+    def _batch(self, request: Request, body: bytes) -> list[AgentOutput]:
+        """All of a batch is checked before any of it is published."""
+        lines = media_type(request) in _LINES
+        if not lines and not body.lstrip(b" \t\r\n\xef\xbb\xbf").startswith(b"["):
+            return [self._one(request, body)]
+        rows = [line for line in body.splitlines() if line.strip()] if lines else parse(body)
+        if len(rows) > MAX_EVENTS:
+            raise HTTPException(413, f"A request may hold at most {MAX_EVENTS:,} events.")
+        events = []
+        for index, row in enumerate(rows):
+            try:
+                events.append(_named(to_event(parse(row) if lines else row)))
+            except InputError as error:
+                raise InputError(f"event {index}: {error}") from None
+        return events
+
+
+def _named(event: AgentOutput) -> AgentOutput:
+    event.id = event.id or uuid.uuid4().hex
+    return event
+
+
+def _trace(request: Request) -> TraceParent | None:
+    return TraceParent.of((name.decode("latin-1"), value) for name, value in request.headers.raw)
+
+
+def _trace_header(trace: TraceParent | None) -> Headers:
+    return [trace.header()] if trace else ()
+
+
+async def _sized(body: bytes, work: Callable[[], T]) -> T:
+    return await asyncio.to_thread(work) if len(body) > LARGE_BYTES else work()
+
+
+def _later(reason: str) -> HTTPException:
+    return HTTPException(503, reason, {"Retry-After": "1"})
+
+
+async def _refusal(request: Request, error: Exception) -> Response:
+    """OTLP's clients expect a `Status`, in the encoding that they sent."""
+    assert isinstance(error, HTTPException)
+    if media_type(request) == _PROTOBUF:
+        return Response(
+            Status(message=error.detail).SerializeToString(), error.status_code, error.headers, _PROTOBUF
+        )
+    name = "message" if request.url.path == "/v1/traces" else "error"
+    return JSONResponse({name: error.detail}, error.status_code, error.headers)

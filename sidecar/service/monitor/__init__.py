@@ -1,0 +1,1 @@
+"""The `monitor` role: drift signals in, alerts out."""

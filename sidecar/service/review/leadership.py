@@ -1,0 +1,151 @@
+"""One spell as the active member of the `review` role."""
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Callable
+
+from aiokafka.errors import KafkaError
+from pydantic import ValidationError
+from pydantic_core import from_json
+
+from sidecar.errors import InputError
+from sidecar.events import Verdict
+from sidecar.events.wire import explain
+from sidecar.ingest import cloudevents
+from sidecar.kafka import topics
+from sidecar.kafka.cluster import BrokerError, describe
+from sidecar.kafka.commit_group import CommitGroup
+from sidecar.kafka.records import Outgoing, Record
+from sidecar.review.lookup import Index
+from sidecar.review.queue import SWEEP, ReviewQueue, Unusable
+from sidecar.review.retries import Retries
+from sidecar.review.superseding import REVIEW, Superseding
+from sidecar.review.tally import Tally
+from sidecar.review.view import Changelog, View
+from sidecar.service.publishing import Outputs
+from sidecar.service.review import metrics, reading
+from sidecar.service.review.clocks import Clocks
+from sidecar.service.review.refill import Refill
+from sidecar.service.review.timeouts import Timeouts
+from sidecar.service.runtime import Runtime
+from sidecar.telemetry.logs import log
+from sidecar.telemetry.metrics import DEAD_LETTERS, PASSED_OVER
+
+_TICK_SECONDS = 1
+
+
+class Leadership:
+    def __init__(self, runtime: Runtime, commit_group: CommitGroup, view: View, read_to: int) -> None:
+        cluster, settings = runtime.cluster, runtime.config.review
+        self.read_to = read_to
+        """The view holds every record of the state topic before this offset."""
+        self._runtime, self._cluster = runtime, cluster
+        self._state = cluster.name(topics.REVIEW_STATE)
+        self._outputs = Outputs(runtime.config, cluster)
+        self._changelog = changelog = Changelog(view)
+        self._review_queue = ReviewQueue(settings, changelog, cluster.limit(self._state))
+        self._retries = Retries(settings, changelog)
+        self._index = Index(settings.lookup, changelog)
+        self._tally = Tally(changelog)
+        self._clocks = Clocks(runtime, commit_group)
+        self._refill = Refill(cluster, changelog, self._review_queue)
+        self._timeouts = Timeouts(runtime, commit_group, self._retries, self._review_queue)
+        self._committing: tuple[Counter[str], int, int] = Counter(), 0, read_to
+        self._puts_committed = 0
+        self._handlers: dict[str, Callable[[Record], None]] = {
+            **dict.fromkeys([cluster.name(topics.ESCALATIONS), *settings.topics], self._escalation),
+            cluster.name(topics.REVIEWS): self._review,
+            cluster.name(topics.RETRY_WAITS): self._retry_wait,
+            cluster.name(topics.VERDICTS): self._verdict,
+        }
+
+    @property
+    def all_committed(self) -> bool:
+        return self._changelog.puts == self._puts_committed
+
+    def handle(self, record: Record) -> None:
+        if record.value is None:
+            PASSED_OVER.labels(record.topic, "tombstone").inc()
+            return
+        try:
+            self._handlers[record.topic](record)
+        except reading.UNREADABLE as error:
+            reason = explain(error) if isinstance(error, ValidationError) else str(error)
+            self._review_queue.refuse(reading.position(record), reason, record.value)
+
+    def checkpoint(self) -> list[Outgoing]:
+        self._index.save()
+        self._tally.save()
+        outbox, self._review_queue.outbox = self._review_queue.outbox, []
+        happened, self._review_queue.happened = self._review_queue.happened, Counter()
+        state = [Outgoing(self._state, key.encode(), value) for key, value in self._changelog.take().items()]
+        # A write that commits proves that nobody had fenced us, so all before the end that we saw is ours.
+        read_to = max(self.read_to, self._clocks.state_end if state else 0)
+        self._committing = happened, self._changelog.puts, read_to
+        return [record for result in outbox for record in self._records(result)] + state
+
+    def committed(self) -> None:
+        happened, self._puts_committed, self.read_to = self._committing
+        metrics.count(happened)
+
+    async def tick(self) -> None:
+        """Does what no record causes. A broker that is away is waited for."""
+        gauges = metrics.Gauges(self._changelog.view, self._runtime.config.review)
+        async with self._clocks as clocks:
+            while True:
+                try:
+                    await clocks.read(retries_waiting=self._changelog.view.counts["wait"] > 0)
+                    await self._refill.fill()
+                except (BrokerError, KafkaError, TimeoutError) as error:
+                    log.warning("the review role's clocks stand still", error=describe(error))
+                now, before = time.time(), self._changelog.puts
+                if clocks.lag is not None:
+                    self._tally.lagging(clocks.lag, now)
+                self._tally.prune(now)
+                self._review_queue.sweep(now, clocks.heard.time)
+                begun = self._timeouts.begin(clocks.verified.time)
+                gauges.update(now)
+                more = begun + self._changelog.puts - before >= SWEEP
+                await asyncio.sleep(0.05 if more else _TICK_SECONDS)
+
+    def _records(self, result: Superseding | Unusable) -> list[Outgoing]:
+        if isinstance(result, Unusable):
+            DEAD_LETTERS.labels(result.source.topic).inc()
+            return [self._outputs.dead_letter(result.source, result.value, result.reason)]
+        headers = reading.trace_headers(result.traceparent)
+        return self._outputs.following(None, result.verdict, result.key, headers)
+
+    def _verdict(self, record: Record) -> None:
+        value = record.value or b""
+        try:
+            if record.headers:
+                value = cloudevents.unwrap(value, record.headers)
+            verdict = from_json(value, cache_strings="keys")
+            if not self._index.add(verdict["event_id"], verdict["id"], record.partition, record.offset):
+                return
+            supersedes = verdict.get("supersedes")
+            if supersedes and verdict.get("decided_by") == REVIEW:
+                return
+            self._tally.count(verdict, value)
+            if supersedes:
+                self._review_queue.replaced(str(supersedes), verdict["id"], time.time())
+            elif verdict["attempt"] > 1:
+                self._retries.answered(Verdict.model_validate_json(value), time.time())
+        except (InputError, *reading.MISSHAPEN):
+            PASSED_OVER.labels(record.topic, "not_a_verdict").inc()
+
+    def _escalation(self, record: Record) -> None:
+        escalation, value = reading.escalation(record, self._cluster.limit(self._state))
+        self._review_queue.escalated(
+            escalation, value, reading.position(record), reading.traceparent(record), time.time()
+        )
+
+    def _review(self, record: Record) -> None:
+        self._review_queue.reviewed(
+            reading.review(record), reading.position(record), record.timestamp / 1000, time.time()
+        )
+
+    def _retry_wait(self, record: Record) -> None:
+        wait, value = reading.retry_wait(record, self._cluster.limit(self._state))
+        self._retries.asked(wait, value, reading.traceparent(record), time.time())

@@ -1,0 +1,1 @@
+"""The `verify` role: events in, verdicts out."""

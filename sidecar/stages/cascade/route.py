@@ -1,0 +1,47 @@
+"""Whether the cheap tiers of a cascade with `recall` may pass an event."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from sidecar.events import StageResult
+from sidecar.stages.cascade.calibration import Calibration, Observation
+from sidecar.stages.cascade.combine import Scores
+
+Why = Literal["safe", "learning", "fallback", "slice", "doubt"]
+
+_WITHOUT_SCORE = {"pass": 1.0, "uncertain": 0.5}
+
+
+class Route(NamedTuple):
+    why: Why
+    score: float | None
+    scores: Scores | None
+    epoch: int
+    sliced: bool
+
+    def observation(self, event_id: str, failed: bool) -> Observation:
+        return Observation(self.epoch, event_id, self.scores, failed, self.sliced, self.why != "doubt")
+
+
+def scores_of(results: Sequence[StageResult]) -> Scores | None:
+    """None if a tier failed or erred, or none applied: no score makes up for that."""
+    if any(result.outcome in ("fail", "error") for result in results):
+        return None
+    scores = tuple(
+        result.score if result.score is not None and result.outcome in _WITHOUT_SCORE
+        else _WITHOUT_SCORE.get(result.outcome)
+        for result in results
+    )  # fmt: skip
+    return None if all(score is None for score in scores) else scores
+
+
+def route(lesson: Calibration, scores: Scores | None, sliced: bool) -> Route:
+    score = lesson.score(scores)
+    why: Why
+    if lesson.threshold is None or score is None:
+        why = "fallback" if lesson.epoch else "learning"
+    elif sliced:
+        why = "slice"
+    else:
+        why = "safe" if score > lesson.threshold else "doubt"
+    return Route(why, score, scores, lesson.epoch, sliced)
