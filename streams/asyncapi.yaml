@@ -193,6 +193,10 @@ components:
           - type: 'null'
           default: null
           title: Conversation
+        end:
+          default: false
+          title: End
+          type: boolean
         id:
           anyOf:
           - maxLength: 512
@@ -497,6 +501,12 @@ components:
           - type: 'null'
           default: null
           title: Start
+        subject:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          title: Subject
       required:
       - kind
       - path
@@ -853,6 +863,13 @@ components:
       type: object
     Tool:
       properties:
+        annotations:
+          anyOf:
+          - additionalProperties: true
+            type: object
+          - type: 'null'
+          default: null
+          title: Annotations
         description:
           anyOf:
           - type: string
@@ -885,6 +902,12 @@ components:
           - type: 'null'
           default: null
           title: Id
+        is_error:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          default: null
+          title: Is Error
         name:
           title: Name
           type: string
@@ -977,6 +1000,12 @@ components:
         event_id:
           title: Event Id
           type: string
+        failure_kind:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          title: Failure Kind
         id:
           title: Id
           type: string
@@ -1020,6 +1049,13 @@ components:
           default: 1
           title: Schema Version
           type: integer
+        scope:
+          default: turn
+          enum:
+          - turn
+          - conversation
+          title: Scope
+          type: string
         source:
           anyOf:
           - $ref: '#/components/schemas/Position'
@@ -1052,6 +1088,11 @@ components:
           - type: 'null'
           default: null
           title: Trace Id
+        unchecked:
+          items:
+            type: string
+          title: Unchecked
+          type: array
         usage:
           $ref: '#/components/schemas/Usage'
           default:

@@ -151,7 +151,6 @@ class Engine:
         key = self._audit_key
         return Verdict.of_valid(
             {
-                "schema_version": 1,
                 "id": verdict_id(
                     event.tenant, event.agent, event_id, event.attempt, digest, version, job.supersedes
                 ),
@@ -175,9 +174,7 @@ class Engine:
                 "stages": run.entries if run else [],
                 "usage": run.usage if run else NO_USAGE,
                 "probability": probability,
-                "queue": None,
                 "content_hash": hmac.digest(key, digest, "sha256").hex() if key else None,
-                "repaired_output": None,
                 "supersedes": job.supersedes,
             }
         )

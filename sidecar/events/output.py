@@ -28,6 +28,7 @@ _NOT_ARGUMENTS = {
     "status",
     "name",
     "result",
+    "is_error",
 }
 
 
@@ -43,6 +44,8 @@ class ToolCall(Wire):
     name: str
     arguments: Any = None
     result: Any = None
+    is_error: bool | None = None
+    """True where the tool, or the span that recorded it, said that the call failed."""
 
     @model_validator(mode="before")
     @classmethod
@@ -67,6 +70,8 @@ class Tool(Wire):
     name: str
     description: str | None = None
     parameters: dict[str, Any] | None = None
+    annotations: dict[str, Any] | None = None
+    """MCP's hints, such as `readOnlyHint`."""
 
     @model_validator(mode="before")
     @classmethod
@@ -151,6 +156,8 @@ class AgentOutput(Wire):
     attempt: Annotated[int, Field(ge=1, le=1_000_000), null_means(lambda: 1)] = 1
     incomplete: Name | None = None
     """Why part of the content is missing, as when a span was cut. Such an event is `unverified`."""
+    end: Annotated[bool, null_means(lambda: False)] = False
+    """True on a conversation's last turn."""
 
     @model_validator(mode="after")
     def _has_content_within_limits(self) -> Self:

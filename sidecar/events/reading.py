@@ -24,6 +24,24 @@ class Message(NamedTuple):
     text: str
     path: str
     calls: tuple[ToolCall, ...] = ()
+    call_id: str | None = None
+    """For a tool's message, the call that it answers."""
+    is_error: bool | None = None
+
+
+class Exchange(NamedTuple):
+    """A tool call with its result, from the history or from the event's own `tool_calls`."""
+
+    call: ToolCall
+    path: str
+    result: str | None
+    """None while the call has no answer."""
+    result_path: str | None
+    is_error: bool | None
+    position: int
+    """How many of `messages` came before it."""
+    this_turn: bool
+    """Whether it was made since the user last spoke."""
 
 
 class Evidence(NamedTuple):
@@ -64,6 +82,29 @@ def messages(event: AgentOutput) -> list[Message]:
     if isinstance(event.input, str):
         return [Message("user", event.input, "/input")]
     return [part for index, raw in enumerate(event.input) for part in _split(raw, f"/input/{index}")]
+
+
+def exchanges(event: AgentOutput) -> list[Exchange]:
+    """Every call of the conversation, in order. A result with no id answers the oldest open call."""
+    history = messages(event)
+    asked = max((index for index, message in enumerate(history) if message.role == "user"), default=-1)
+    found: list[Exchange] = []
+    waiting: list[int] = []
+    for position, message in enumerate(history):
+        for call in message.calls:
+            waiting.append(len(found))
+            found.append(Exchange(call, message.path, None, None, call.is_error, position, position > asked))
+        if message.role == "tool" and waiting:
+            index = next((i for i in waiting if found[i].call.id == message.call_id), waiting[0])
+            waiting.remove(index)
+            found[index] = found[index]._replace(
+                result=message.text, result_path=message.path, is_error=message.is_error
+            )
+    for index, call in enumerate(event.tool_calls):
+        path = f"/tool_calls/{index}"
+        result, place = (None, None) if call.result is None else (as_text(call.result), f"{path}/result")
+        found.append(Exchange(call, path, result, place, call.is_error, len(history), True))
+    return found
 
 
 def last_request(event: AgentOutput) -> str:
@@ -124,12 +165,13 @@ def _split(raw: dict[str, Any], path: str) -> Iterator[Message]:
     calls = list(listed) if isinstance(listed, list) else []
     for index, part in enumerate(content if isinstance(content, list) else []):
         if isinstance(part, dict) and part.get("type") == "tool_result":
-            yield Message("tool", result_text(part.get("content")), f"{path}/content/{index}/content")
+            text, place = result_text(part.get("content")), f"{path}/content/{index}/content"
+            yield Message("tool", text, place, (), part.get("tool_use_id"), part.get("is_error"))
         elif isinstance(part, dict) and part.get("type") == "tool_use":
             calls.append(part)
     text = result_text(content) if role == "tool" else _visible(content)
     if text or calls:
-        yield Message(role, text, f"{path}/content", tuple(_readable(calls)))
+        yield Message(role, text, f"{path}/content", tuple(_readable(calls)), raw.get("tool_call_id"))
 
 
 def _visible(content: Any) -> str:

@@ -46,6 +46,8 @@ class Finding(Wire):
     path: str
     start: int | None = None
     end: int | None = None
+    subject: str | None = None
+    """The tool, pattern, schema path or rule that it is about. Never a value from the output."""
 
 
 class StageResult(Wire):
@@ -104,6 +106,12 @@ class Verdict(Published):
     """A keyed hash of the event's content, when `audit` is configured."""
     repaired_output: Any = None
     supersedes: str | None = None
+    scope: Literal["turn", "conversation"] = "turn"
+    """Whether it is about one turn, or a whole conversation."""
+    unchecked: list[str] = Field(default_factory=list)
+    """The stages that had something to check and did not run: optional, sampled out, or after a failure."""
+    failure_kind: str | None = None
+    """For `fail` and `uncertain`: a stable key of what went wrong, with no agent text."""
 
     def to_bytes(self) -> bytes:
         """The same JSON as pydantic's, in under half the time."""

@@ -36,9 +36,14 @@ class Wire(BaseModel):
 
     @classmethod
     def of_valid(cls, fields: dict[str, Any]) -> Self:
-        """Takes every field as it is, unchecked. `model_construct` is slower than validation."""
+        """Takes fields unchecked, and defaults for the rest. `model_construct` is slower than validation."""
         made = object.__new__(cls)
-        _set(made, "__dict__", fields)
+        defaults, factories = _defaults(cls)
+        values = defaults | fields
+        for name, factory in factories:
+            if name not in fields:
+                values[name] = factory()
+        _set(made, "__dict__", values)
         _set(made, "__pydantic_fields_set__", _all_fields(cls))
         _set(made, "__pydantic_extra__", None)
         _set(made, "__pydantic_private__", None)
@@ -46,6 +51,14 @@ class Wire(BaseModel):
 
     def to_bytes(self) -> bytes:
         return self.__pydantic_serializer__.to_json(self)
+
+
+@cache
+def _defaults(model: type[Wire]) -> tuple[dict[str, Any], list[tuple[str, Any]]]:
+    """Every field is in the first, so that instances keep the order of the model's fields."""
+    fields = model.model_fields.items()
+    factories = [(name, field.default_factory) for name, field in fields if field.default_factory]
+    return {name: field.default for name, field in fields}, factories
 
 
 @cache
