@@ -10,7 +10,8 @@ import typer
 
 from sidecar.cli.common import ConfigOption, run_async
 from sidecar.config import load
-from sidecar.service import app, roles
+from sidecar.service import roles
+from sidecar.service.app import run as run_service
 from sidecar.service.runtime import Runtime
 from sidecar.telemetry import logs, tracing
 
@@ -35,4 +36,4 @@ async def serve(runtime: Runtime) -> None:
     has_console = "review" in runtime.roles and runtime.config.console.enabled
     # Thousands of events in flight are not garbage, and looking through them every 700 objects is costly.
     gc.set_threshold(50_000, 5, 5)
-    await app.run(runtime, [resolve_name("sidecar.console.app:serve")] if has_console else [])
+    await run_service(runtime, [resolve_name("sidecar.console.app:serve")] if has_console else [])
