@@ -244,6 +244,7 @@ components:
           default: null
           title: Output
         sources:
+          default: null
           items:
             anyOf:
             - type: string

@@ -64,7 +64,8 @@ def check(
         "sources": [
             *(source or ()),
             *({"id": path.name, "text": read_text(path)} for path in source_file or ()),
-        ],
+        ]
+        or None,
         "agent": agent,
         "tenant": tenant,
     }

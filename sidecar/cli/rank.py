@@ -72,7 +72,7 @@ def rank(
     event = {
         "input": task,
         "candidates": _candidates(files or [], candidate or [], evidence_for or []),
-        "sources": [{"id": path.name, "text": read_text(path)} for path in evidence or ()],
+        "sources": [{"id": path.name, "text": read_text(path)} for path in evidence or ()] or None,
     }
     if output:
         _require_writable(

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from pydantic_core import to_json
 
 from sidecar.errors import InputError
-from sidecar.events.output import AgentOutput
+from sidecar.events.output import AgentOutput, not_given
 from sidecar.events.wire import explain
 
 Given = AgentOutput | Mapping[str, Any] | None
@@ -23,6 +23,8 @@ def as_event(given: Given, fields: Mapping[str, Any]) -> AgentOutput:
     if not isinstance(given, AgentOutput | Mapping | None):
         raise TypeError("give an AgentOutput, a dict, or keywords such as output=")
     values = {**(vars(given) if isinstance(given, AgentOutput) else given or {}), **fields}
+    if not_given(values.get("sources")):
+        values["sources"] = None
     if values.get("id") is None:
         values["id"] = os.urandom(16).hex()
     try:

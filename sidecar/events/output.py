@@ -2,11 +2,12 @@
 
 import contextlib
 from hashlib import sha256
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, cast
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, ValidatorFunctionWrapHandler, WrapValidator, model_validator
 from pydantic_core import from_json, to_json
 
+from sidecar.events.output_tools import is_output_tool
 from sidecar.events.wire import Name, Time, Wire, null_means
 
 MAX_NESTING = 64
@@ -97,10 +98,18 @@ def _unwrapped(item: dict[str, Any]) -> dict[str, Any]:
     return item
 
 
-def _source_list(sources: Any) -> Any:
-    if sources is None:
-        return []
-    return [sources] if isinstance(sources, str | dict) else sources
+class _NotGiven(list[Any]):
+    """The `sources` of an event that has no such field. A stage iterates it like any empty list."""
+
+
+def not_given(sources: Any) -> bool:
+    return sources is None or (type(sources) is _NotGiven and not sources)
+
+
+def _source_list(sources: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+    if not_given(sources):
+        return _NotGiven()
+    return validate([sources] if isinstance(sources, str | dict) else sources)
 
 
 def _numbers(logprobs: Any) -> Any:
@@ -140,9 +149,10 @@ class AgentOutput(Wire):
     metadata: Annotated[dict[str, Any], null_means(dict)] = Field(default_factory=dict)
     input: str | list[dict[str, Any]] | None = None
     output: Any = None
-    sources: Annotated[list[str | Source], Field(max_length=MAX_SOURCES), BeforeValidator(_source_list)] = (
-        Field(default_factory=list)
+    sources: Annotated[list[str | Source], Field(max_length=MAX_SOURCES), WrapValidator(_source_list)] = (
+        Field(default=cast("list[str | Source]", None), validate_default=True, exclude_if=not_given)
     )
+    """An empty list says that retrieval found nothing. Leave the field out if nothing was looked up."""
     tool_calls: Annotated[list[ToolCall], Field(max_length=MAX_TOOL_CALLS), null_means(list)] = Field(
         default_factory=list
     )
@@ -160,6 +170,15 @@ class AgentOutput(Wire):
     """True on a conversation's last turn."""
 
     @model_validator(mode="after")
+    def _settled(self) -> Self:
+        fields, given = self.__dict__, self.__pydantic_fields_set__
+        if "incomplete" in given and not self.sources and given == _FIELDS_OF_VERSION_1:
+            fields["sources"] = _NotGiven()
+        if self.tool_calls and (call := self.output_call):
+            fields["output"] = _with_answer(self.output, call.arguments)
+        return self
+
+    @model_validator(mode="after")
     def _has_content_within_limits(self) -> Self:
         if self.output is None and not (self.tool_calls or self.candidates or self.incomplete):
             raise ValueError("output: required, unless there are candidates or tool_calls")
@@ -170,9 +189,55 @@ class AgentOutput(Wire):
                 raise ValueError(f"{name}: nested deeper than {MAX_NESTING} levels")
         return self
 
+    @property
+    def sources_given(self) -> bool:
+        """True also when `sources` is empty, which says that retrieval found nothing."""
+        return not not_given(self.sources)
+
+    @property
+    def output_call(self) -> ToolCall | None:
+        """The last call of an output tool, such as `final_result`. Its arguments are the `output`."""
+        for call in reversed(self.tool_calls):
+            if is_output_tool(call.name, call.result, self.tools):
+                return call
+        return None
+
     def digest(self) -> bytes:
-        """A hash of the content: everything that a stage may read, and no routing field."""
-        content = (
-            self.input, self.output, self.sources, self.tool_calls, self.tools, self.candidates, self.logprobs
-        )  # fmt: skip
-        return sha256(to_json(content)).digest()
+        """A hash of the content, and of no routing field. Audit trails hold it, so it must never change."""
+        output, calls, tools = self.output, self.tool_calls, self.tools
+        if calls and (call := self.output_call):
+            output = _without_answer(output, call.arguments)
+        content = (self.input, output, self.sources, calls, tools, self.candidates, self.logprobs)
+        return sha256(to_json(content, exclude=_NOT_HASHED if calls or tools else None)).digest()
+
+
+# A whole event as it was written before `end` existed, when `sources: []` stood for no sources.
+_FIELDS_OF_VERSION_1 = {
+    "id", "agent", "model", "tenant", "conversation", "time", "metadata", "input", "output", "sources",
+    "tool_calls", "tools", "candidates", "logprobs", "attempt", "incomplete",
+}  # fmt: skip
+_NOT_HASHED: Any = {3: {"__all__": {"is_error"}}, 4: {"__all__": {"annotations"}}}
+
+
+def _with_answer(output: Any, answer: Any) -> Any:
+    """The output of a reply that called an output tool. Text beside the call is checked too."""
+    if output is None or (isinstance(output, str) and not output.strip()):
+        return output if answer is None else answer
+    if not isinstance(output, str) or answer is None or _repeats(output, answer):
+        return output
+    return {"text": output, "result": answer}
+
+
+def _without_answer(output: Any, answer: Any) -> Any:
+    if output == answer:
+        return None
+    if isinstance(output, dict) and output.keys() == {"text", "result"} and output["result"] == answer:
+        return output["text"]
+    return output
+
+
+def _repeats(text: str, answer: Any) -> bool:
+    with contextlib.suppress(ValueError):
+        if from_json(text) == answer:
+            return True
+    return text == answer or (isinstance(answer, dict) and list(answer.values()) == [text])

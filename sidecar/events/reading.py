@@ -7,8 +7,12 @@ from pydantic import ValidationError
 from pydantic_core import to_json
 
 from sidecar.events.output import AgentOutput, ToolCall
+from sidecar.events.output_tools import is_output_tool
 
 Role = Literal["system", "user", "assistant", "tool"]
+
+DROPPED = "earlier_messages_dropped"
+"""The key in `metadata` under which a reader counts what it left out of a long history."""
 
 _ROLES: dict[str, Role] = {
     "system": "system", "developer": "system", "user": "user", "human": "user",
@@ -85,7 +89,10 @@ def messages(event: AgentOutput) -> list[Message]:
 
 
 def exchanges(event: AgentOutput) -> list[Exchange]:
-    """Every call of the conversation, in order. A result with no id answers the oldest open call."""
+    """Every call of the conversation, in order. A result with no id answers the oldest open call.
+
+    An output tool's calls are left out: they are what the agent said, and not what it did.
+    """
     history = messages(event)
     asked = max((index for index, message in enumerate(history) if message.role == "user"), default=-1)
     found: list[Exchange] = []
@@ -104,7 +111,7 @@ def exchanges(event: AgentOutput) -> list[Exchange]:
         path = f"/tool_calls/{index}"
         result, place = (None, None) if call.result is None else (as_text(call.result), f"{path}/result")
         found.append(Exchange(call, path, result, place, call.is_error, len(history), True))
-    return found
+    return [each for each in found if not is_output_tool(each.call.name, each.result, event.tools)]
 
 
 def last_request(event: AgentOutput) -> str:
@@ -118,8 +125,14 @@ def last_request(event: AgentOutput) -> str:
     return ""
 
 
-def evidence(event: AgentOutput) -> list[Evidence]:
-    """Sources and tool results, and with them the system and user messages. Never assistant text."""
+def evidence(event: AgentOutput, prompt: bool = False) -> list[Evidence]:
+    """Sources and tool results, and with them the system and user messages. Never assistant text.
+
+    If retrieval or the tools came back empty, or `prompt` says that the passages are in those messages, it is
+    the messages alone. See `has_evidence` to tell "nothing was found" from "nothing was given".
+    """
+    if not (prompt or has_evidence(event)):
+        return []
     found = []
     for index, source in enumerate(event.sources):
         name, path = f"source-{index + 1}", f"/sources/{index}"
@@ -128,14 +141,30 @@ def evidence(event: AgentOutput) -> list[Evidence]:
         else:
             found.append(Evidence(source.id or name, source.text, f"{path}/text", "source"))
     for index, call in enumerate(event.tool_calls):
-        found.append(
-            Evidence(f"call-{index + 1}", as_text(call.result), f"/tool_calls/{index}/result", "tool")
-        )
+        if not is_output_tool(call.name, call.result, event.tools):
+            text = as_text(call.result)
+            found.append(Evidence(f"call-{index + 1}", text, f"/tool_calls/{index}/result", "tool"))
     for index, message in enumerate(messages(event)):
         if message.role != "assistant":
             found.append(Evidence(f"{message.role}-{index + 1}", message.text, message.path, message.role))
-    found = [item for item in found if item.text.strip()]
-    return found if any(item.kind in ("source", "tool") for item in found) else []
+    return [item for item in found if item.text.strip()]
+
+
+def has_evidence(event: AgentOutput) -> bool:
+    """Whether the event has a `sources` field or a tool's result, even if they are empty."""
+    return (
+        event.sources_given
+        or any(
+            call.result is not None and not is_output_tool(call.name, call.result, event.tools)
+            for call in event.tool_calls
+        )
+        or any(message.role == "tool" for message in messages(event))
+    )
+
+
+def evidence_dropped(event: AgentOutput) -> bool:
+    """Whether a reader left out part of a long history, so that a true claim may find no support."""
+    return bool(event.metadata.get(DROPPED))
 
 
 def result_text(content: Any) -> str:

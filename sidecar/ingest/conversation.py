@@ -7,7 +7,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from sidecar.errors import InputError
 from sidecar.events.output import MAX_SOURCES, MAX_TOOL_CALLS, AgentOutput, Tool
-from sidecar.events.reading import as_text
+from sidecar.events.reading import DROPPED, as_text
 from sidecar.events.wire import explain
 from sidecar.ingest.settings import IngestSettings
 from sidecar.ingest.values import to_event
@@ -38,6 +38,7 @@ class Conversation:
         self._calls: list[dict[str, Any]] = []
         self._unanswered: list[dict[str, Any]] = []
         self._sources: list[dict[str, Any]] = []
+        self._retrieved = False
 
     @property
     def size(self) -> int:
@@ -81,6 +82,10 @@ class Conversation:
         if text := as_text(value):
             self._remember({"role": "tool", "tool_call_id": as_text(id), "content": text}, len(text))
 
+    def retrieved(self) -> None:
+        """Says that the next turn looked for sources, though it may have found none."""
+        self._retrieved = True
+
     def source(self, id: Any, text: Any) -> None:
         if not isinstance(text, str) or not text.strip():
             return
@@ -99,19 +104,20 @@ class Conversation:
             row.update({name: value for name, value in given.items() if value is not None})
         if self._calls:
             row["tool_calls"] = self._calls
-        if self._sources:
+        if self._sources or self._retrieved:
             row["sources"] = self._sources
         try:
             event = to_event(row)
             # Set past validation, which would copy the whole history for every turn.
             vars(event).update(input=[*self._instructions, *self._history] or None, tools=self._tools)
             if self._dropped:
-                event.metadata["earlier_messages_dropped"] = self._dropped
+                event.metadata[DROPPED] = self._dropped
             return event
         finally:
             self._close_turn(text)
 
     def _close_turn(self, text: str | None) -> None:
+        self._retrieved = False
         for source in self._sources:
             self._remember({"role": "tool", "content": source["text"]}, len(source["text"]))
         for call in self._calls:

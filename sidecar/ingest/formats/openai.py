@@ -60,6 +60,8 @@ class OpenAIMessages(LogReader):
             talk.offer(tools)
 
     def _sources(self, talk: Conversation, row: dict[str, Any]) -> None:
+        if row.get("sources") is not None:
+            talk.retrieved()
         for source in _items(row.get("sources")):
             fields = as_object(source)
             if not isinstance(text := fields.get("text", source), str):

@@ -1,0 +1,33 @@
+"""Frameworks get a typed answer by offering the model a tool, whose arguments are the answer."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+_NAME = re.compile(
+    r"""
+    final_result(_\w+)?       # pydantic-ai, with a suffix for each type of a union
+    | final_answer            # smolagents
+    | set_model_response      # Google's ADK
+    | StructuredOutput        # Claude's Agent SDK
+    | structured_output       # CrewAI
+    | json_tool_call          # LiteLLM
+    """,
+    re.VERBOSE,
+)
+# These name the tool after the user's own class, so only their wording gives it away.
+_DESCRIPTIONS = (
+    "The final response which ends this conversation",  # pydantic-ai
+    "IMPORTANT: This StructuredOutputTool",  # Strands
+    "Correctly extracted `",  # Instructor
+    "Respond with a JSON object.",  # the Vercel AI SDK
+)
+_RESULTS = ("Final result processed.", "Returning structured response:")  # pydantic-ai, LangChain
+
+
+def is_output_tool(name: str, result: Any = None, tools: Sequence[Any] | None = None) -> bool:
+    """Whether a call of this name gives the agent's answer, and does nothing else."""
+    if _NAME.fullmatch(name) or (isinstance(result, str) and result.startswith(_RESULTS)):
+        return True
+    described = next((tool.description for tool in tools or () if tool.name == name), None)
+    return described is not None and any(words in described for words in _DESCRIPTIONS)
