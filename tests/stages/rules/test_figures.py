@@ -76,7 +76,7 @@ def test_the_user_and_tools_count_but_the_agent_itself_does_not():
 
 
 def test_without_evidence_nothing_is_held_against_the_output():
-    assert check("figures", "It is 4.", input="2 + 2?", sources=[""]).outcome == "not_applicable"
+    assert check("figures", "It is 4.", input="2 + 2?").outcome == "not_applicable"
     assert check("figures", "Order 17 is noted.", input="Order 17").outcome == "pass"
 
 
