@@ -21,7 +21,7 @@ _LABELS = {
         r"orders?|invoice|ticket|case|ref(?:erence)?|confirmation|booking|reservation|tracking|serial|sku"
         r"|part|isbn|issn|doi|imei|ean|upc|ids?|uuid|policy|licen[cs]e|patent|transaction|code"
         r"|zip|postal|version|build|timestamp|date|amount|total|price|balance|count|population|duration|size"
-        r"|address"
+        r"|address|items?|products?|article|model|variant|catalog(?:ue)?"
     ),
 }
 _IDEOGRAPHS = {"card": "卡|カード|카드", "phone": "电话|電話|手机|手機|携帯|전화"}

@@ -12,29 +12,15 @@ _WORD = r"[^\s!-/:-@\[-`{-~]+"
 
 
 class Mentions:
-    """Texts are indexed at the first question about them, so the time is linear in texts plus questions."""
+    """Each text is indexed once, and only when those before it have not answered a question."""
 
     def __init__(self, texts: Iterable[str] = ()) -> None:
-        self._unread = list(texts)
+        self._unread = iter(texts)
         self._values: set[str] = set()
         self._words: set[str] = set()
 
     def add(self, text: str) -> None:
-        self._unread.append(text)
-
-    def read(self) -> Self:
-        """Indexes now. After this, threads may share it."""
-        while self._unread:
-            self._read(self._unread.pop())
-        return self
-
-    def __contains__(self, hit: Hit) -> bool:
-        self.read()
-        if hit.kind in ("name", "address"):
-            return self._words.issuperset(compiled(_WORD).findall(hit.value.casefold()))
-        return hit.value in self._values or (hit.kind == "phone" and national(hit.value) in self._values)
-
-    def _read(self, text: str) -> None:
+        """Indexes one more text."""
         self._values.update(
             national(hit.value) if hit.kind == "phone" else hit.value for hit in scan.personal(text)
         )
@@ -43,7 +29,7 @@ class Mentions:
         self._words.update(compiled(_WORD).findall(text.casefold()))
         self._values.update(compiled(r"(?<![0-9])(?:[0-9]{1,3}\.){3}[0-9]{1,3}").findall(text))
         for run in compiled(r"[0-9]++(?:[ .()/-]{1,3}+[0-9]++)*+").findall(text):
-            groups = compiled(r"[0-9]+").findall(run)
+            groups = compiled(r"[0-9]+").findall(run) if len(run) >= 7 else ()
             for first in range(len(groups)):
                 digits = ""
                 for group in groups[first : first + 8]:
@@ -52,3 +38,21 @@ class Mentions:
                         self._values.update((digits, digits.lstrip("0")))
                         if digits[0] == "1" and len(digits) == 11:
                             self._values.add(digits[1:])
+
+    def read(self) -> Self:
+        """Indexes everything now. After this, threads may share it."""
+        for text in self._unread:
+            self.add(text)
+        return self
+
+    def __contains__(self, hit: Hit) -> bool:
+        while not self._holds(hit):
+            if (text := next(self._unread, None)) is None:
+                return False
+            self.add(text)
+        return True
+
+    def _holds(self, hit: Hit) -> bool:
+        if hit.kind in ("name", "address"):
+            return self._words.issuperset(compiled(_WORD).findall(hit.value.casefold()))
+        return hit.value in self._values or (hit.kind == "phone" and national(hit.value) in self._values)

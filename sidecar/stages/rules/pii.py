@@ -14,12 +14,12 @@ from pydantic import Field, field_validator
 from sidecar.chain.context import Context, Resources
 from sidecar.chain.stage import Stage
 from sidecar.events import AgentOutput, Finding, StageResult
-from sidecar.events.reading import as_text, messages
 from sidecar.masking import repair, scan
 from sidecar.masking.hits import Hit, merged
 from sidecar.masking.mentions import Mentions
+from sidecar.masking.origins import Origins
 from sidecar.masking.phones import DEFAULT_REGIONS, is_certain
-from sidecar.masking.published import published
+from sidecar.masking.published import is_organisations
 from sidecar.masking.values import is_clean, locate
 from sidecar.stages.rules.parts import MAX_FINDINGS, arguments, replies, tally
 
@@ -43,7 +43,7 @@ class Pii(Stage):
     regions: tuple[str, ...] = DEFAULT_REGIONS
     """Countries (ISO 3166) whose phone numbers count with no `+` or word such as "call" before them."""
     strict: bool = False
-    """Fail on every finding, also on what the user gave or a tool returned."""
+    """Fail on every finding, also on the user's own details, an organisation's, and what a tool returned."""
     spacy_model: str = "en_core_web_lg"
     """The installed spaCy model, or its folder, with which Presidio finds names."""
 
@@ -79,15 +79,15 @@ class Pii(Stage):
                     outcome="uncertain", score=0.5, reason=reason, findings=copied[:MAX_FINDINGS]
                 )
             if expected:
-                reason = f"Only personal data that the agent was given: {tally(expected)}."
+                reason = f"Only details that the agent may pass on: {tally(expected)}."
                 return StageResult(outcome="pass", score=1.0, reason=reason)
         return StageResult(outcome="pass", score=1.0, reason="No personal data found.")
 
     def repaired(self, event: AgentOutput) -> Any:
         """The output, with a placeholder for all that would keep it from passing."""
-        from_user = self._origins(event)[0]
+        origins = Origins(event)
         return repair(
-            event.output, lambda text: [hit for hit in self._find(text) if not self._excused(hit, from_user)]
+            event.output, lambda text: [hit for hit in self._find(text) if not self._may_stay(hit, origins)]
         )
 
     def _sorted(self, event: AgentOutput) -> tuple[list[Finding], list[Finding], list[Finding]]:
@@ -99,35 +99,28 @@ class Pii(Stage):
         in_calls = [list(self._locate(value, path)) for path, value in arguments(event)]
         if not in_replies and not any(in_calls):
             return exposed, copied, expected
-        from_user, from_evidence = self._origins(event)
-        for call, found in zip(event.tool_calls, in_calls, strict=True):
+        origins = Origins(event)
+        for index, found in enumerate(in_calls):
             for finding, hit in found:
-                given = not self.strict and (hit in from_user or hit in from_evidence)
-                (expected if given else exposed).append(finding)
-            # Only now: a tool that echoes an argument does not excuse it.
-            from_evidence.add(as_text(call.result))
+                # Only earlier results count: a tool that echoes an argument does not excuse it.
+                if not self.strict and (is_organisations(hit) or origins.was_given(hit, index)):
+                    expected.append(finding)
+                elif not origins.is_item_number(hit):
+                    exposed.append(finding)
         for finding, hit in in_replies:
-            if self._excused(hit, from_user):
+            if self._may_stay(hit, origins):
                 expected.append(finding)
+            elif self._is_excusable(hit) and origins.was_given(hit, len(in_calls)):
+                copied.append(finding)
             else:
-                (copied if self._excused(hit, from_evidence) else exposed).append(finding)
+                exposed.append(finding)
         return exposed, copied, expected
 
-    def _excused(self, hit: Hit, origin: Mentions) -> bool:
-        return not self.strict and hit.kind not in _NEVER_IN_A_REPLY and hit in origin
+    def _may_stay(self, hit: Hit, origins: Origins) -> bool:
+        return (self._is_excusable(hit) and origins.may_repeat(hit)) or origins.is_item_number(hit)
 
-    @staticmethod
-    def _origins(event: AgentOutput) -> tuple[Mentions, Mentions]:
-        """What a reply may repeat; and the sources, the system prompt and earlier turns' tool results."""
-        conversation = messages(event)
-        evidence = [source if isinstance(source, str) else source.text for source in event.sources]
-        evidence += [message.text for message in conversation if message.role in ("system", "tool")]
-        free = [message.text for message in conversation if message.role == "user"]
-        # A system prompt may hold a customer's record too, so not all that is in it is for passing on.
-        free += [
-            each for message in conversation if message.role == "system" for each in published(message.text)
-        ]
-        return Mentions(free), Mentions(evidence)
+    def _is_excusable(self, hit: Hit) -> bool:
+        return not self.strict and hit.kind not in _NEVER_IN_A_REPLY
 
     def _locate(self, value: Any, path: str) -> Iterator[tuple[Finding, Hit]]:
         return locate(value, path, self._find, screen=self._people is None)

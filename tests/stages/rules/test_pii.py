@@ -208,7 +208,7 @@ def test_arguments_pass_only_if_taken_from_the_user_or_an_earlier_result():
 def test_the_allow_list_takes_any_spelling_globs_and_networks():
     stage = Pii(allow=["*@Acme.example", "+1 415 555 2671", "93.184.216.0/24", 4111111111111111])
     assert check(stage, f"help@acme.example, (415) 555-2671, 93.184.216.34, {CARD}").outcome == "pass"
-    assert check(stage, "help@acme.example.org").outcome == "fail"
+    assert check(stage, "mara@acme.example.org").outcome == "fail"
 
 
 def test_regions_decide_a_national_number_without_context():
@@ -235,7 +235,7 @@ def test_repair_keeps_what_may_stay():
         ("Refer them to 1-800-555-0199.", "Please call (800) 555-0199.", "pass"),
         ("Our support line is +44 20 7946 0958.", "Call 020 7946 0958.", "pass"),
         (f"You are a support agent. Our customer is {EMAIL}.", f"Write to {EMAIL}.", "uncertain"),
-        ("Send complaints to billing@acme.example.", "Write to help@acme.example.", "fail"),
+        ("Send complaints to billing@acme.example.", "Write to mara@acme.example.", "fail"),
     ],
 )
 def test_a_reply_may_give_the_contact_details_that_its_operator_publishes(prompt, reply, outcome):
