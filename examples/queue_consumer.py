@@ -2,7 +2,7 @@
 
     python examples/queue_consumer.py localhost:9092 [ESCALATIONS_TOPIC REVIEWS_TOPIC]
 
-Its rule is that the support desk's own address is not personal data. Put your ticket system in `decide`.
+Its rule is that the account manager's work address may be given out. Put your ticket system in `decide`.
 """
 
 import asyncio
@@ -11,7 +11,7 @@ import sys
 
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
 
-OUR_ADDRESS = "help@acme-support.com"
+OUR_ADDRESS = "noor@acme-support.com"
 
 
 def decide(escalation: dict) -> str | None:

@@ -263,7 +263,7 @@ def test_the_example_consumer_settles_what_its_rule_covers(site):
     example = Path(__file__).parents[3] / "examples/queue_consumer.py"
     with console(site, "verify") as url:
         site.send(
-            {"id": "theirs", "output": PII}, {"id": "ours", "output": "Write to help@acme-support.com."}
+            {"id": "theirs", "output": PII}, {"id": "ours", "output": "Write to noor@acme-support.com."}
         )
         command = [sys.executable, example, site.bootstrap, site.topic("escalations"), site.topic("reviews")]
         with subprocess.Popen(command) as consumer:
