@@ -14,13 +14,11 @@ import psutil
 
 from benchmarks.drift_streams import one_thread, peer, write_chat
 from benchmarks.harness import kilobyte_events, parser, rows, table
-from sidecar.config import load
 from sidecar.drift.partition_state import HORIZON, SNAPSHOT, PartitionState, Room
 from sidecar.drift.settings import DriftSettings
 from sidecar.drift.stream import Plan
 from sidecar.events import AgentOutput, Position, StageResult, Verdict
 from sidecar.events.drift import Signals
-from sidecar.service.runtime import Runtime
 from sidecar.service.verify.signals import SignalPublisher
 
 TURNS, STREAMS = 50_000, 10_000
@@ -88,20 +86,20 @@ def costs(data):
                 **shared,
             )
         )
-    tap = SignalPublisher(Runtime(load({"drift": {"semantic": False}})))
+    signals_of = SignalPublisher(DriftSettings(semantic=False), "verify.signals", None)
     began = time.process_time()
-    published = [tap(event, verdict, None) for event, verdict in zip(events, verdicts, strict=True)]
+    published = [signals_of(event, verdict, None) for event, verdict in zip(events, verdicts, strict=True)]
     yield (
         "Measuring a 1 KB event and encoding its signals",
         f"{(time.process_time() - began) / len(events) * 1e6:.0f} µs",
         "",
     )
-    shard = PartitionState(Plan(DriftSettings()), Room(1, 0))
+    state = PartitionState(Plan(DriftSettings()), Room(1, 0))
     began = time.process_time()
     for offset, record in enumerate(published[:-1]):
-        shard.take(Signals.model_validate_json(record.value), offset, 0)
+        state.take(Signals.model_validate_json(record.value), offset, 0)
     yield "Decoding and monitoring them", f"{(time.process_time() - began) / len(events) * 1e6:.0f} µs", ""
-    snapshot = shard.save("support")
+    snapshot = state.save("support")
     yield "A stream's stored state", f"{len(snapshot) / 1000:.0f} KB", ""
     command = [sys.executable, "-c", "from benchmarks.drift_speed import hold; hold()"]
     held = float(subprocess.run(command, input=snapshot, capture_output=True, check=True).stdout)
@@ -117,10 +115,10 @@ def hold():
         copy.stream.name = f"agent-{number}"
         shards[number % 12].restore(copy)
     record = Signals(stream="", id="")
-    for shard in shards:
+    for state in shards:
         for offset in range(HORIZON):
             record.id = str(offset)
-            shard.repeats(record, offset + 1000)
+            state.repeats(record, offset + 1000)
     print(psutil.Process().memory_info().rss / 1e6)
 
 

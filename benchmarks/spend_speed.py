@@ -8,10 +8,11 @@ from aiokafka import AIOKafkaProducer
 from benchmarks import harness
 from sidecar import Verifier
 from sidecar.cli.common import run_async
-from sidecar.config import load
+from sidecar.config import build, load
+from sidecar.kafka.cluster import Cluster
 from sidecar.replay.replayer import replay
 from sidecar.replay.selection import Selection
-from sidecar.service.runtime import Runtime
+from sidecar.service.app import all_topics
 from sidecar.service.shared import budgets as shared_budgets
 from tests.support.ledger import event, tokens
 from tests.support.service import wait_for
@@ -31,9 +32,10 @@ async def per_second(step, count):
 
 
 async def reservations(site):
-    runtime = Runtime(load(site.config(budgets=[{"tokens": 10**12, "per": "day", "by": "tenant"}])))
-    async with runtime.cluster as cluster:
-        await cluster.ensure(runtime.topics())
+    config = load(site.config(budgets=[{"tokens": 10**12, "per": "day", "by": "tenant"}]))
+    resources = build.resources(config, patient=True)
+    async with Cluster(config.kafka, config.topics) as cluster:
+        await cluster.ensure(all_topics(config))
         async with AIOKafkaProducer(**cluster.arguments, enable_idempotence=True) as producer:
             topic = site.topic("retries")
             await producer.send_and_wait(topic, b"warm")
@@ -43,14 +45,12 @@ async def reservations(site):
             f"{plain:,.0f}",
             "",
         ]
-        async with shared_budgets.attach(runtime):
+        async with shared_budgets.attach(cluster, config.budgets, resources):
             for tenants in (1, 1000):
                 events = [event(f"tenant-{number}") for number in range(tenants)]
 
                 async def call(number, events=events):
-                    hold = await runtime.resources.pool.reserve(
-                        events[number % len(events)], "j", tokens(1000)
-                    )
+                    hold = await resources.pool.reserve(events[number % len(events)], "j", tokens(1000))
                     await asyncio.sleep(0)
                     hold.settle(tokens(300))
 

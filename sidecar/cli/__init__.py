@@ -3,13 +3,13 @@
 import logging
 import os
 import sys
-import threading
-from pkgutil import resolve_name
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
+from sidecar import exiting
 from sidecar.errors import SidecarError
 
 COMMANDS = {
@@ -49,7 +49,7 @@ class _Commands(TyperGroup):
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in COMMANDS:
             return None
-        module = resolve_name(f"sidecar.cli.{cmd_name}")
+        module = import_module(f"sidecar.cli.{cmd_name}")
         holder = typer.Typer(**_PLAIN)
         if hasattr(module, "app"):
             holder.add_typer(module.app, name=cmd_name)
@@ -89,10 +89,7 @@ def main() -> None:
     try:
         _run()
     except SystemExit as ending:
-        # A stop does not wait for the drift model, and a thread inside its runtime would abort Python's own exit.
-        if any(thread.name == "sidecar-drift-model" for thread in threading.enumerate()):
-            sys.stdout.flush()
-            os._exit(int(ending.code or 0))
+        exiting.leave_threads_behind(ending)
         raise
 
 

@@ -16,7 +16,7 @@ from rich.text import Text
 
 from sidecar.cli import demo_traffic, judges, tail
 from sidecar.cli.common import ConfigOption, run_async
-from sidecar.cli.run import serve
+from sidecar.cli.run import service_of
 from sidecar.cli.terminal import printable
 from sidecar.config import Config, load
 from sidecar.errors import ConfigError
@@ -25,9 +25,7 @@ from sidecar.kafka import topics
 from sidecar.kafka.local import LocalKafka
 from sidecar.kafka.reader import Reader
 from sidecar.kafka.records import Outgoing
-from sidecar.service import roles
-from sidecar.service.http import health
-from sidecar.service.runtime import Runtime
+from sidecar.service.app import Service, chosen
 from sidecar.telemetry import logs, tracing
 
 _RULES = ["secrets", "pii", "tools", "figures"]
@@ -46,12 +44,12 @@ def demo(
     No judge is asked unless --judge or the config names one.
     """
     given, notes = load(config), Console(stderr=True, highlight=False, soft_wrap=True)
-    chosen = judges.chosen(judge, base_url, api_key_env, given.judges, default=False)
+    asked = judges.chosen(judge, base_url, api_key_env, given.judges, default=False)
     logs.configure("warning")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if models:
         models = _has_model(given, notes)
-    stages = [*_RULES, *["similarity"] * models, *["grounded"] * bool(chosen)]
+    stages = [*_RULES, *["similarity"] * models, *["grounded"] * bool(asked)]
     notes.print("Starting Apache Kafka...")
     with LocalKafka(_preferred(9092) or None) as kafka, tempfile.TemporaryDirectory() as folder:
         ours: dict[str, Any] = {
@@ -64,7 +62,7 @@ def demo(
             {
                 **dict(given),
                 **ours,
-                "judges": chosen,
+                "judges": asked,
                 "chains": given.chains or {"demo": {"stages": stages}},
                 "topics": {"partitions": 1},
                 "drift": given.drift.model_copy(update={"semantic": given.drift.semantic and models}),
@@ -73,9 +71,7 @@ def demo(
         client_file = Path(folder, "demo.yaml")
         client_file.write_text(yaml.safe_dump({"kafka": ours["kafka"]}))
         with tracing.exporting(settings.tracing.sample):
-            run_async(
-                _run(Runtime(settings, roles.chosen(settings, [])), client_file if keep else None, notes)
-            )
+            run_async(_run(settings, client_file if keep else None, notes))
 
 
 def _has_model(config: Config, notes: Console) -> bool:
@@ -98,21 +94,23 @@ def _preferred(port: int) -> int:
     return port
 
 
-async def _run(runtime: Runtime, client_file: Path | None, notes: Console) -> None:
-    service = asyncio.create_task(serve(runtime))
-    showing = asyncio.create_task(_show(runtime, client_file, notes))
-    await asyncio.wait([service, showing], return_when=asyncio.FIRST_COMPLETED)
-    runtime.stopping.set()
-    await service
+async def _run(config: Config, client_file: Path | None, notes: Console) -> None:
+    service = service_of(config, chosen(config))
+    running = asyncio.create_task(service.run())
+    showing = asyncio.create_task(_show(service, client_file, notes))
+    await asyncio.wait([running, showing], return_when=asyncio.FIRST_COMPLETED)
+    service.status.stopping.set()
+    await running
     if showing.done():
         showing.result()
     showing.cancel()
 
 
-async def _show(runtime: Runtime, client_file: Path | None, notes: Console) -> None:
-    await runtime.connected.wait()
-    cluster, out = runtime.cluster, Console(highlight=False)
-    for chain in runtime.engine.chains:
+async def _show(service: Service, client_file: Path | None, notes: Console) -> None:
+    await service.status.connected.wait()
+    cluster, out = service.cluster, Console(highlight=False)
+    assert service.engine
+    for chain in service.engine.chains:
         notes.print(Text(f"Chain {chain.name}: {', '.join(step.label for step in chain.steps)}\n"))
     samples = [json.dumps({"agent": "support", **event}).encode() for event in demo_traffic.events()]
     samples.append(demo_traffic.MALFORMED)
@@ -131,11 +129,11 @@ async def _show(runtime: Runtime, client_file: Path | None, notes: Console) -> N
                 for verdict in tail.verdicts([record]):
                     seen.append(verdict)
                     out.print(tail.line(verdict), soft_wrap=True)
-            if problem := runtime.resources.judges.problem():
+            if problem := service.resources.judges.problem():
                 raise ConfigError(problem)
 
         await cluster.publish(
-            *(Outgoing(runtime.config.topics.input[0].name, None, sample) for sample in samples)
+            *(Outgoing(service.config.topics.input[0].name, None, sample) for sample in samples)
         )
         while len(seen) < len(samples):
             await show_more()
@@ -143,11 +141,11 @@ async def _show(runtime: Runtime, client_file: Path | None, notes: Console) -> N
         if client_file is None:
             notes.print("Run it with --keep to review the escalations and send events of your own.")
             return
-        while health.problems(runtime):  # noqa: ASYNC110
+        while service.health.problems():  # noqa: ASYNC110
             await asyncio.sleep(0.1)
         notes.print(
-            f"\nConsole: http://127.0.0.1:{runtime.ports['console']}   Metrics: http://127.0.0.1:{runtime.ports['http']}/metrics"
-            f"\nKafka: {runtime.config.kafka.bootstrap_servers}. Send an event of your own, and stop with Ctrl-C:\n\n"
+            f"\nConsole: http://127.0.0.1:{service.status.ports['console']}   Metrics: http://127.0.0.1:{service.status.ports['http']}/metrics"
+            f"\nKafka: {service.config.kafka.bootstrap_servers}. Send an event of your own, and stop with Ctrl-C:\n\n"
             f"""  echo '{{"output": "Hello."}}' | sidecar emit - --config {client_file}\n""",
             markup=False,
         )

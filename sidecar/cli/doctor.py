@@ -10,13 +10,15 @@ import typer
 
 from sidecar.cli.common import ConfigOption, run_async
 from sidecar.cli.terminal import printable
-from sidecar.config import load
+from sidecar.config import Config, load
 from sidecar.doctor import cluster, collector, registry, stages
 from sidecar.doctor.check import Check
 from sidecar.errors import ConfigError
 from sidecar.kafka.access import Acl
-from sidecar.service import acls, roles
-from sidecar.service.runtime import Runtime
+from sidecar.kafka.topics import INPUT
+from sidecar.service import acls
+from sidecar.service.app import chosen
+from sidecar.service.role import Role
 from sidecar.telemetry import logs
 
 _COLOURS = {"ok": "green", "warning": "yellow", "problem": "red"}
@@ -38,9 +40,9 @@ def doctor(
     Exits 1 on a problem. It changes nothing in Kafka. Like the service, it downloads a model that it lacks.
     """
     settings = load(config)
-    runtime = Runtime(settings, roles.chosen(settings, role or []))
+    roles = chosen(settings, role or [])
     if only_acls:
-        typer.echo("\n".join(_grants(acls.needed(runtime))))
+        typer.echo("\n".join(_grants(acls.needed(settings, roles))))
         return
     logs.configure(settings.log_level)
     statuses = set()
@@ -55,7 +57,7 @@ def doctor(
         )
 
     async def examine() -> None:
-        async for check in _checks(runtime, call):
+        async for check in _checks(settings, roles, call):
             show(check)
 
     run_async(examine())
@@ -63,12 +65,13 @@ def doctor(
     raise typer.Exit(int("problem" in statuses))
 
 
-async def _checks(runtime: Runtime, call: bool) -> AsyncIterator[Check]:
-    parts = {"broker": cluster.examine(runtime), "keys": _keys(runtime)}
-    if {"verify", "review"} & set(runtime.roles):
-        parts["registry"] = registry.examine(runtime.config)
-    if "verify" in runtime.roles or ("review" in runtime.roles and acls.retries(runtime.config)):
-        parts["chains"] = stages.examine(runtime, call)
+async def _checks(config: Config, roles: list[Role], call: bool) -> AsyncIterator[Check]:
+    names = {role.name for role in roles}
+    parts = {"broker": cluster.examine(config, roles), "keys": _keys(config, names)}
+    if any(INPUT in role.needs(config).reads for role in roles):
+        parts["registry"] = registry.examine(config)
+    if any(role.needs(config).engine for role in roles):
+        parts["chains"] = stages.examine(config, call)
     for part, checks in parts.items():
         try:
             async for check in checks:
@@ -77,12 +80,11 @@ async def _checks(runtime: Runtime, call: bool) -> AsyncIterator[Check]:
             yield Check("problem", part, str(error))
 
 
-async def _keys(runtime: Runtime) -> AsyncIterator[Check]:
-    config = runtime.config
-    if config.audit and "audit" in runtime.roles:
+async def _keys(config: Config, roles: set[str]) -> AsyncIterator[Check]:
+    if config.audit and "audit" in roles:
         config.audit.load_keys()
         yield Check("ok", "keys", "The audit key is set.")
-    if config.console.enabled and "review" in runtime.roles:
+    if config.console.enabled and "review" in roles:
         from sidecar.console.identity import Identities
 
         if Identities(config.console).uses_tokens:

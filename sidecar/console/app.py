@@ -14,15 +14,16 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from sidecar.config import Config
 from sidecar.console import api, insight, pages
 from sidecar.console.context import Console, console_of
 from sidecar.console.identity import Identities
 from sidecar.console.wording import link
 from sidecar.errors import SidecarError
-from sidecar.kafka.cluster import BrokerError, describe
+from sidecar.kafka.cluster import BrokerError, Cluster, describe
 from sidecar.service.http import server
 from sidecar.service.http.origin_check import OriginCheck
-from sidecar.service.runtime import Runtime
+from sidecar.service.status import Status
 from sidecar.telemetry.logs import log
 
 MAX_BODY = 2**20
@@ -32,14 +33,14 @@ _POLICY = (
 )
 
 
-async def serve(runtime: Runtime) -> None:
+async def serve(config: Config, cluster: Cluster, status: Status) -> None:
     """Runs until cancelled."""
-    config, settings = runtime.config, runtime.config.console
-    console = Console(runtime.cluster, config, Identities(settings))
+    settings = config.console
+    console = Console(cluster, config, Identities(settings))
     app = OriginCheck(create(console), [settings.host, *settings.allowed_hosts])
 
     async def follow() -> None:
-        await runtime.connected.wait()
+        await status.connected.wait()
         async with asyncio.TaskGroup() as group:
             group.create_task(_keep_reading(console.client.follow))
             if config.drift.enabled:
@@ -47,7 +48,7 @@ async def serve(runtime: Runtime) -> None:
 
     tasks = [
         asyncio.create_task(follow()),
-        asyncio.create_task(server.serve(runtime, "console", app, settings.host, settings.port)),
+        asyncio.create_task(server.serve(status, "console", app, settings.host, settings.port)),
     ]
     try:
         for ended in asyncio.as_completed(tasks):

@@ -33,19 +33,20 @@ def main() -> None:
 def _within_budgets(config: Config) -> Iterator[Verifier]:
     """Spends through the ledger, as one more replica."""
     from sidecar.inspection import judging
-    from sidecar.service.runtime import Runtime
+    from sidecar.kafka.cluster import Cluster
     from sidecar.service.shared import budgets
 
     verifier, stack = judging.prepare(config, None, None), contextlib.AsyncExitStack()
     if not config.budgets:
         yield verifier
         return
-    runtime = Runtime(verifier.config)
-    runtime.resources = verifier.resources
+    cluster = Cluster(config.kafka, config.topics)
     try:
         # A verifier's sync calls run on that loop, and the pool must share it.
-        background.wait(stack.enter_async_context(runtime.cluster))
-        background.wait(stack.enter_async_context(budgets.attach(runtime)))
+        background.wait(stack.enter_async_context(cluster))
+        background.wait(
+            stack.enter_async_context(budgets.attach(cluster, verifier.config.budgets, verifier.resources))
+        )
         yield verifier
     finally:
         background.wait(stack.aclose())

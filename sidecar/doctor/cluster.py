@@ -1,23 +1,26 @@
 """Checks the brokers, the ACLs and the topics."""
 
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 
 from sidecar.audit.hash_chain import AuditError
+from sidecar.config import Config
 from sidecar.doctor.check import Check
 from sidecar.errors import ConfigError
 from sidecar.kafka import topics
-from sidecar.kafka.cluster import BrokerError
+from sidecar.kafka.cluster import BrokerError, Cluster
 from sidecar.kafka.topics import Topic
 from sidecar.service import acls
+from sidecar.service.app import all_topics
 from sidecar.service.audit.trail_topic import TrailTopic
-from sidecar.service.runtime import Runtime
+from sidecar.service.role import Role
 from sidecar.service.shared import budgets
 
 _SETTINGS = ("cleanup.policy", "retention.ms", "retention.bytes")
 
 
-async def examine(runtime: Runtime) -> AsyncIterator[Check]:
-    cluster, settings, part = runtime.cluster, runtime.config.kafka, "broker"
+async def examine(config: Config, roles: Sequence[Role]) -> AsyncIterator[Check]:
+    cluster, settings, part = Cluster(config.kafka, config.topics), config.kafka, "broker"
+    role_names = [role.name for role in roles]
     try:
         brokers, failures = await cluster.reach(), await cluster.unreachable()
         for address, why in failures.items():
@@ -29,23 +32,23 @@ async def examine(runtime: Runtime) -> AsyncIterator[Check]:
         if settings.sasl and cluster.arguments["ssl_context"] is None:
             yield Check("warning", part, "The login and all events travel unencrypted: set kafka.tls.")
 
-        part, needed = "ACLs", acls.needed(runtime)
+        part, needed = "ACLs", acls.needed(config, roles)
         denied = await cluster.denied(needed)
         for acl in denied:
             yield Check("problem" if acls.lacking([acl]) else "warning", part, f"Allow {acl}.")
         if not denied:
-            yield Check("ok", part, f"The broker denies nothing to {', '.join(runtime.roles)}.")
+            yield Check("ok", part, f"The broker denies nothing to {', '.join(role_names)}.")
 
         part, names = "topics", {acl.name for acl in needed if acl.resource == "topic"}
-        used = {name: topic for name, topic in runtime.topics().items() if name in names}
-        faults = [fault async for fault in _topics(runtime, used)]
+        used = {name: topic for name, topic in all_topics(config).items() if name in names}
+        faults = [fault async for fault in _topics(config, cluster, used)]
         for check in faults or [Check("ok", part, f"All {len(used)} exist, and are set up as they must be.")]:
             yield check
 
-        part, audit = "audit", runtime.config.audit
+        part, audit = "audit", config.audit
         if (
             audit
-            and "audit" in runtime.roles
+            and "audit" in role_names
             and not acls.lacking(denied)
             and await TrailTopic(cluster).exists()
         ):
@@ -55,8 +58,7 @@ async def examine(runtime: Runtime) -> AsyncIterator[Check]:
         yield Check("problem", part, str(error))
 
 
-async def _topics(runtime: Runtime, used: Mapping[str, Topic]) -> AsyncIterator[Check]:
-    cluster = runtime.cluster
+async def _topics(config: Config, cluster: Cluster, used: Mapping[str, Topic]) -> AsyncIterator[Check]:
     async with cluster.admin() as admin:
         partitions = {topic["topic"]: len(topic["partitions"]) for topic in await admin.describe_topics()}
         settings = await cluster.configs(admin, used.keys() & partitions.keys(), _SETTINGS)
@@ -72,7 +74,7 @@ async def _topics(runtime: Runtime, used: Mapping[str, Topic]) -> AsyncIterator[
             yield Check("problem", "topics", f"{name} {fault}.")
         if used[name] == topics.LEDGER:
             try:
-                await budgets.require_retention(cluster, name, runtime.config.budgets)
+                await budgets.require_retention(cluster, name, config.budgets)
             except BrokerError as error:
                 yield Check("problem", "topics", str(error))
 

@@ -4,29 +4,29 @@ import asyncio
 from collections.abc import AsyncIterator
 
 from sidecar.budget.account import Account, EventBudget, Tab
+from sidecar.config import Config, build
 from sidecar.doctor.check import Check
 from sidecar.errors import CheckError, ConfigError
 from sidecar.events import AgentOutput
 from sidecar.judge.gateway import Gateway
 from sidecar.judge.request import Request, Text
 from sidecar.judge.settings import JudgeSettings
-from sidecar.service.runtime import Runtime
 
 _GREETING = Request("Reply with the one word: ready", {"text": "Are you there?"}, max_tokens=16)
 
 
-async def examine(runtime: Runtime, call: bool) -> AsyncIterator[Check]:
-    config = runtime.config
+async def examine(config: Config, call: bool) -> AsyncIterator[Check]:
     for check in asyncio.as_completed([_judge(name, judge, call) for name, judge in config.judges.items()]):
         yield await check
+    resources = build.resources(config, patient=True)
     try:
-        chains = ", ".join(chain.name for chain in runtime.engine.chains)
+        chains = ", ".join(chain.name for chain in build.engine(config, resources).chains)
         yield Check("ok", "chains", f"Built, with their models loaded: {chains}.")
     except ConfigError as error:
         yield Check("problem", "chains", str(error))
     if config.drift.enabled and config.drift.semantic:
         try:
-            name = runtime.resources.models.embedder().name
+            name = resources.models.embedder().name
             yield Check("ok", "models", f"{name} is loaded, for semantic drift.")
         except ConfigError as error:
             yield Check("problem", "models", f"Semantic drift has no embedder: {error}")

@@ -8,15 +8,17 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from sidecar.chain.chain import Chain
-from sidecar.chain.engine import Job
+from sidecar.chain.engine import Engine, Job
 from sidecar.config import Config, build
 from sidecar.events import NO_USAGE, Usage, Verdict
+from sidecar.judge.gateway import Gateway
 from sidecar.kafka import topics
+from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.records import Outgoing
 from sidecar.replay.history import LASTING, History, Standing
 from sidecar.replay.selection import Selection, Selector
+from sidecar.service import acls
 from sidecar.service.publishing import Outputs
-from sidecar.service.runtime import Runtime
 from sidecar.service.shared import budgets as shared_budgets
 from sidecar.service.shared import cascades as shared_cascades
 
@@ -26,6 +28,8 @@ OnResult = Callable[[Standing | None, Verdict], None]
 
 @dataclass
 class Report:
+    """What a replay did, or on a dry run what it would do."""
+
     events: int = 0
     published: int = 0
     usage: Usage = field(default_factory=lambda: NO_USAGE)
@@ -47,41 +51,50 @@ async def replay(
 ) -> Report:
     if not any(budget.pace for budget in config.budgets):
         selection = replace(selection, paced=True)
-    runtime = Runtime(config.model_copy(update={"budgets": [budget.unpaced() for budget in config.budgets]}))
-    runtime.resources = build.resources(config, patient=False)
+    cluster, resources = Cluster(config.kafka, config.topics), build.resources(config, patient=False)
     async with contextlib.AsyncExitStack() as stack:
-        stack.push_async_callback(runtime.resources.judges.aclose)
-        await stack.enter_async_context(runtime.cluster)
+        stack.push_async_callback(resources.judges.aclose)
+        await stack.enter_async_context(cluster)
         history = stack.enter_context(contextlib.closing(History()))
-        replayer = _Replayer(runtime, selection, mode, history, on_result)
+        engine = build.engine(config, resources)
+        replayer = _Replayer(config, cluster, engine, selection, mode, history, on_result)
         await replayer.selector.locate()
         if mode == "dry_run":
-            await replayer.estimate()
+            await replayer.estimate(resources.judges)
             return replayer.report
-        cascades = any("cascade" in chain.kinds for chain in runtime.engine.chains)
+        cascades = any("cascade" in chain.kinds for chain in engine.chains)
         # Only these, since ACLs may hide the others.
-        used = {topics.VERDICTS, topics.ESCALATIONS, topics.LEDGER, *[topics.LEARNING] * cascades}
-        await runtime.cluster.ensure(
-            {name: topic for name, topic in runtime.topics().items() if topic in used}
-        )
+        used = {topics.VERDICTS, topics.ESCALATIONS}
         if config.budgets:
-            await stack.enter_async_context(shared_budgets.attach(runtime))
+            used.add(topics.LEDGER)
+        if cascades:
+            used.add(topics.LEARNING)
+        await cluster.ensure(acls.by_name(config, used))
+        if config.budgets:
+            unpaced = [budget.unpaced() for budget in config.budgets]
+            await stack.enter_async_context(shared_budgets.attach(cluster, unpaced, resources))
         if cascades:
             # They have seen these events once, and must not count them as new evidence.
-            await stack.enter_async_context(shared_cascades.attach(runtime, publish=False))
+            await stack.enter_async_context(shared_cascades.attach(cluster, resources, publish=False))
         await replayer.run()
         return replayer.report
 
 
 class _Replayer:
     def __init__(
-        self, runtime: Runtime, selection: Selection, mode: Mode, history: History, on_result: OnResult
+        self,
+        config: Config,
+        cluster: Cluster,
+        engine: Engine,
+        selection: Selection,
+        mode: Mode,
+        history: History,
+        on_result: OnResult,
     ) -> None:
         self.report = Report()
-        self.selector = Selector(runtime, selection, history, self.report.left)
-        self._runtime = runtime
-        self._engine = runtime.engine
-        self._outputs = Outputs(runtime.config, runtime.cluster)
+        self.selector = Selector(config, cluster, selection, history, self.report.left)
+        self._config, self._cluster, self._engine = config, cluster, engine
+        self._outputs = Outputs(config, cluster)
         self._selection = selection
         self._mode = mode
         self._history = history
@@ -94,9 +107,9 @@ class _Replayer:
                     for outcome, policy in chain.policies.items()
                 }
 
-    async def estimate(self) -> None:
+    async def estimate(self, judges: Gateway) -> None:
         """From what this version of the chain has used per event; failing that, from the events' size."""
-        judges, known = self._runtime.resources.judges, Counter[Chain]()
+        known = Counter[Chain]()
         async for job, _ in self._jobs():
             self.report.events += 1
             run = job.run
@@ -116,7 +129,7 @@ class _Replayer:
             )
 
     async def run(self) -> None:
-        settings = self._runtime.config.kafka
+        settings = self._config.kafka
         working: dict[asyncio.Task[list[Outgoing]], int] = {}
         done: asyncio.Queue[asyncio.Task[list[Outgoing]]] = asyncio.Queue()
         size = 0
@@ -126,7 +139,7 @@ class _Replayer:
             tasks = [await done.get(), *(done.get_nowait() for _ in range(done.qsize()))]
             size -= sum(working.pop(task) for task in tasks)
             if records := [record for task in tasks for record in task.result()]:
-                await self._runtime.cluster.publish(*records)
+                await self._cluster.publish(*records)
 
         try:
             async with contextlib.aclosing(self._jobs()) as jobs:
@@ -158,7 +171,7 @@ class _Replayer:
                 yield job, old
 
     def _why_left(self, old: Standing, version: str | None) -> str | None:
-        config, asked = self._runtime.config, self._selection
+        config, asked = self._config, self._selection
         if self._mode != "compare":
             if old.by_a_person:
                 return "reviewed"

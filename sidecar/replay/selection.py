@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from sidecar.chain.engine import Job
+from sidecar.config import Config
 from sidecar.errors import InputError
 from sidecar.kafka import topics
+from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.reader import Place, Reader
 from sidecar.kafka.records import Partition, Record
 from sidecar.replay.history import History, Standing
 from sidecar.service.decoding.jobs import Decoding
-from sidecar.service.runtime import Runtime
 
 # A record's time comes from its producer's clock, and its verdict's from ours.
 _SKEW = timedelta(hours=1)
@@ -42,10 +43,12 @@ class Selection:
 class Selector:
     """Reads outside any group, so the live one never notices. It counts what it leaves in `left`."""
 
-    def __init__(self, runtime: Runtime, selection: Selection, history: History, left: Counter[str]) -> None:
-        self._cluster = runtime.cluster
-        self._inputs = [topic.name for topic in runtime.config.topics.input]
-        self._decoding = Decoding(runtime.config, runtime.cluster)
+    def __init__(
+        self, config: Config, cluster: Cluster, selection: Selection, history: History, left: Counter[str]
+    ) -> None:
+        self._cluster = cluster
+        self._inputs = [topic.name for topic in config.topics.input]
+        self._decoding = Decoding(config, cluster)
         self._selection = selection
         self._history = history
         self._left = left

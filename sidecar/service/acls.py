@@ -1,46 +1,44 @@
-"""The ACLs that each role needs, and the checks that the broker grants them."""
+"""Gathers the topics and ACLs that roles declare, and checks that the broker grants them."""
 
 import asyncio
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from sidecar.chain.stage import Stage
 from sidecar.config import Config
 from sidecar.kafka import topics
 from sidecar.kafka.access import Acl, Operation
-from sidecar.kafka.cluster import BrokerError, group_of
+from sidecar.kafka.cluster import BrokerError, Cluster
 from sidecar.kafka.topics import Topic
-from sidecar.service.runtime import Runtime
+from sidecar.service.role import Role
 from sidecar.telemetry.logs import log
 
 WATCH_SECONDS = 30
 
-_READ = {
-    "verify": [topics.INPUT],
-    "monitor": [topics.SIGNALS, topics.MONITOR_STATE],
-    "review": [
-        topics.INPUT, topics.VERDICTS, topics.ESCALATIONS, topics.REVIEWS, topics.RETRY_WAITS,
-        topics.REVIEW_STATE, topics.REVIEW_CLAIMS, topics.DRIFT, topics.MONITOR_STATE, topics.DEAD_LETTERS,
-    ],
-    "audit": [topics.VERDICTS, topics.REVIEWS, topics.AUDIT],
-}  # fmt: skip
-_WRITE = {
-    "verify": [
-        topics.VERDICTS, topics.ESCALATIONS, topics.RETRIES, topics.RETRY_WAITS, topics.DEAD_LETTERS,
-        topics.SIGNALS,
-    ],
-    "monitor": [topics.DRIFT, topics.MONITOR_STATE],
-    "review": [
-        topics.VERDICTS, topics.ESCALATIONS, topics.REVIEWS, topics.DEAD_LETTERS, topics.REVIEW_STATE,
-        topics.REVIEW_CLAIMS, topics.SIGNALS,
-    ],
-    "audit": [topics.AUDIT],
-}  # fmt: skip
+
+def needed(config: Config, roles: Iterable[Role]) -> list[Acl]:
+    return sorted({acl for role in roles for acl in _of_role(config, role)})
 
 
-def needed(runtime: Runtime) -> list[Acl]:
-    """For the runtime's roles, under its config."""
-    acls = {acl for role in runtime.roles for acl in (*_on_topics(runtime, role), *_on_ids(runtime, role))}
-    return sorted(acls)
+def topics_of(config: Config, role: Role) -> tuple[set[Topic], set[Topic]]:
+    """Those that the role reads and those that it writes, with what an engine shares between replicas."""
+    needs = role.needs(config)
+    reads, writes = set(needs.reads), set(needs.writes)
+    if needs.engine and config.budgets:
+        reads.add(topics.LEDGER)
+        writes.add(topics.LEDGER)
+    if needs.engine and any(_has_cascade(chain.stages) for chain in config.chains.values()):
+        reads.add(topics.LEARNING)
+        writes |= {topics.LEARNING, topics.DRIFT}
+    return reads, writes
+
+
+def by_name(config: Config, used: Collection[Topic]) -> dict[str, Topic]:
+    """`INPUT` stands for every input topic, and `ESCALATIONS` also for the queues' own topics."""
+    named = {topic.name: topics.INPUT for topic in config.topics.input if topics.INPUT in used}
+    if topics.ESCALATIONS in used:
+        named |= dict.fromkeys(config.review.topics, topics.ESCALATIONS)
+    own = sorted(set(used) - {topics.INPUT}, key=lambda topic: topic.suffix)
+    return named | {topic.name(config.topics): topic for topic in own}
 
 
 def lacking(denied: Iterable[Acl]) -> str | None:
@@ -52,24 +50,22 @@ def lacking(denied: Iterable[Acl]) -> str | None:
     return None
 
 
-async def admit(runtime: Runtime) -> None:
+async def admit(cluster: Cluster, acls: list[Acl], wanted: Mapping[str, Topic]) -> None:
     """Logs in, checks the ACLs and makes missing topics. Raises a `BrokerError` that says what to fix."""
-    cluster, acls, wanted = runtime.cluster, needed(runtime), runtime.topics()
     # First, since a topic that we may not see would be taken for a missing one.
-    denied = await _check(runtime, acls)
+    denied = await _check(cluster, acls)
     await cluster.ensure(wanted, optional=wanted.keys() - {acl.name for acl in acls})
     if denied:
         log.warning("cannot read topics' size limits and retention", denied=list(map(str, denied)))
 
 
-async def watch(runtime: Runtime) -> None:
+async def watch(cluster: Cluster, acls: list[Acl], connected: asyncio.Event) -> None:
     """The client retries a refused login without a word, and meets a missing ACL only when it needs it."""
-    await runtime.connected.wait()
-    cluster, acls = runtime.cluster, needed(runtime)
+    await connected.wait()
     while True:
         await asyncio.sleep(WATCH_SECONDS)
         # Once refused, ask more often, so that readiness returns soon after the cause is gone.
-        while refusal := await _refusal(runtime, acls):
+        while refusal := await _refusal(cluster, acls):
             if refusal != cluster.refusal:
                 log.error("Kafka does not serve us", error=refusal)
             cluster.refusal = refusal
@@ -77,56 +73,28 @@ async def watch(runtime: Runtime) -> None:
         cluster.refusal = None
 
 
-async def _refusal(runtime: Runtime, acls: list[Acl]) -> str | None:
+async def _refusal(cluster: Cluster, acls: list[Acl]) -> str | None:
     try:
-        await _check(runtime, acls)
+        await _check(cluster, acls)
     except BrokerError as error:
         return str(error)
     return None
 
 
-async def _check(runtime: Runtime, acls: list[Acl]) -> list[Acl]:
-    denied = await runtime.cluster.denied(acls)
+async def _check(cluster: Cluster, acls: list[Acl]) -> list[Acl]:
+    denied = await cluster.denied(acls)
     if message := lacking(denied):
         raise BrokerError(message)
     return denied
 
 
-def _on_topics(runtime: Runtime, role: str) -> Iterator[Acl]:
-    config, read, write = runtime.config, set(_READ[role]), set(_WRITE[role])
-    if role == "verify" and config.ingest.gate.enabled:
-        write.add(topics.INPUT)
-    # The console's judged inspection spends too.
-    shared = {topics.LEDGER} if role == "review" and config.judges and config.console.enabled else set()
-    if role == "verify" or (role == "review" and retries(config)):
-        shared.add(topics.LEDGER)
-        if any(_has_cascade(chain.stages) for chain in config.chains.values()):
-            shared.add(topics.LEARNING)
-            write.add(topics.DRIFT)
-    read, write = read | shared, write | shared
-    operations: dict[Operation, set[Topic]] = {"Read": read, "Write": write, "DescribeConfigs": write}
-    for name, topic in runtime.topics().items():
-        yield from (Acl("topic", name, operation) for operation, on in operations.items() if topic in on)
-
-
-def _on_ids(runtime: Runtime, role: str) -> Iterator[Acl]:
-    config = runtime.config
-    group = group_of(config.kafka, role)
-    yield Acl("group", group, "Read")
-    if role == "review":
-        yield Acl("group", config.kafka.group, "Describe")
-    if role in ("review", "audit"):
-        yield Acl("transactional id", group, "Write")
-    elif role == "monitor":
-        yield Acl("transactional id", f"{group}.", "Write", prefixed=True)
-    elif config.kafka.delivery == "exactly_once":
-        for topic in config.topics.input:
-            yield Acl("transactional id", f"{group}.{topic.name}.", "Write", prefixed=True)
-
-
-def retries(config: Config) -> bool:
-    """The `review` role then takes up the policy of an unanswered retry, which may spend."""
-    return any("retry" in chain.on_fail + chain.on_uncertain for chain in config.chains.values())
+def _of_role(config: Config, role: Role) -> Iterator[Acl]:
+    reads, writes = topics_of(config, role)
+    operations: dict[Operation, set[Topic]] = {"Read": reads, "Write": writes, "DescribeConfigs": writes}
+    for operation, used in operations.items():
+        yield from (Acl("topic", name, operation) for name in by_name(config, used))
+    yield Acl("group", role.group(config), "Read")
+    yield from role.needs(config).acls
 
 
 def _has_cascade(stages: Iterable[Stage]) -> bool:

@@ -22,9 +22,7 @@ from sidecar.kafka.reader import Reader
 from sidecar.kafka.records import Outgoing
 from sidecar.kafka.topics import INPUT
 from sidecar.service import acls
-from sidecar.service.http import health
-from sidecar.service.roles import ROLES
-from sidecar.service.runtime import Runtime
+from sidecar.service.app import ROLES, all_topics, chosen
 from sidecar.testing import ScriptedServer
 from tests.support.command import sidecar
 from tests.support.secured import PASSWORD, Authority, SecuredKafka
@@ -221,9 +219,17 @@ def everything(site, monkeypatch):
                 "all": {"stages": ["pii", {"cascade": {"stages": ["figures", "confidence"], "recall": 0.9}}]},
             },
         }
-        runtime = Runtime(load(site.config(**sections)))
-        asyncio.run(runtime.cluster.ensure(runtime.topics()))
+        make_topics(load(site.config(**sections)))
         yield sections
+
+
+def make_topics(config):
+    asyncio.run(Cluster(config.kafka, config.topics).ensure(all_topics(config)))
+
+
+def admit(config, role):
+    needed = acls.needed(config, [ROLES[role]])
+    asyncio.run(acls.admit(Cluster(config.kafka, config.topics), needed, all_topics(config)))
 
 
 def as_role(secured, site, role, sections, **kafka):
@@ -248,8 +254,8 @@ def test_every_role_works_with_only_its_documented_acls(secured, site, everythin
             )
             for role in ROLES
         }
-        gate = f"http://127.0.0.1:{running['verify'].ports['ingest.gate']}"
-        console = f"http://127.0.0.1:{running['review'].ports['console']}/api"
+        gate = f"http://127.0.0.1:{running['verify'].status.ports['ingest.gate']}"
+        console = f"http://127.0.0.1:{running['review'].status.ports['console']}/api"
         leak = "Write to jane.doe@gmail.com."
         httpx.post(
             f"{gate}/v1/events", json={"id": "good", "output": "Hello."}, timeout=60
@@ -271,7 +277,7 @@ def test_every_role_works_with_only_its_documented_acls(secured, site, everythin
         for topic in ("retries", "retry-waits", "dead-letters", "ledger", "review-state", "monitor-state"):
             site.records(topic, 1)
         wait_for(lambda: b"approve" in b"".join(record.value() for record in site.records("audit")), "audit")
-        assert not any(map(health.problems, running.values()))
+        assert not any(service.health.problems() for service in running.values())
     assert "ACL" not in caplog.text and "Authoriz" not in caplog.text
 
 
@@ -279,15 +285,15 @@ def test_every_role_works_with_only_its_documented_acls(secured, site, everythin
 def test_each_missing_acl_is_named_at_start(secured, site, everything, role, caplog):
     config = load(site.config(**as_role(secured, site, role, everything, delivery="exactly_once")))
     user, listed = config.kafka.sasl.username, documented(role, site)
-    assert set(acls.needed(Runtime(config, (role,)))) == listed
+    assert set(acls.needed(config, [ROLES[role]])) == listed
     for acl in sorted(listed):
         secured.revoke(user, [acl])
         if acl.operation == "DescribeConfigs":
-            asyncio.run(acls.admit(Runtime(config, (role,))))
+            admit(config, role)
             assert str(acl) in caplog.text
         else:
             with pytest.raises(BrokerError, match=re.escape(f"ACLs deny {acl}. ")):
-                asyncio.run(acls.admit(Runtime(config, (role,))))
+                admit(config, role)
         secured.grant(user, [acl])
 
 
@@ -297,18 +303,18 @@ def test_what_is_taken_away_shows_in_readiness_and_loses_nothing(
     monkeypatch.setattr(acls, "WATCH_SECONDS", 0.3)
     sections, user = as_role(secured, site, "verify", everything), f"{site.prefix}-verify"
     write = Acl("topic", site.topic("verdicts"), "Write")
-    with site.running(**sections) as runtime:
+    with site.running(**sections) as service:
         secured.revoke(user, [write])
         site.send({"id": "held", "output": "Hello."})
-        wait_for(lambda: str(write) in health.problems(runtime).get("kafka", ""))
+        wait_for(lambda: str(write) in service.health.problems().get("kafka", ""))
         wait_for(lambda: f"deny access to the topic {write.name}" in caplog.text)
         secured.grant(user, [write])
         assert site.read("verdicts", 1)[0]["event_id"] == "held"
 
         secured.user(user, password="rotated")
-        wait_for(lambda: "refused the login" in health.problems(runtime).get("kafka", ""))
+        wait_for(lambda: "refused the login" in service.health.problems().get("kafka", ""))
         secured.user(user)
-        wait_for(lambda: not health.problems(runtime))
+        wait_for(lambda: not service.health.problems())
     assert str(write) in caplog.text and "refused the login" in caplog.text
 
 
@@ -325,10 +331,9 @@ def test_a_wrong_password_ends_the_service_but_not_a_native_sidecar(secured, sit
 
 def test_replay_needs_no_more_than_the_doctor_lists_for_verify_and_review(secured, site):
     sections = {"budgets": [{"tokens": 10, "per": "day"}], "chains": {"all": {"stages": ["pii"]}}}
-    runtime = Runtime(load(site.config(**sections)), ("verify", "review"))
-    asyncio.run(runtime.cluster.ensure(runtime.topics()))
+    make_topics(config := load(site.config(**sections)))
     login = secured.user(site.prefix)
-    secured.grant(site.prefix, acls.needed(runtime))
+    secured.grant(site.prefix, acls.needed(config, chosen(config, ["verify", "review"])))
     site.send({"output": "Write to jane.doe@gmail.com."})
     done = sidecar("replay", "--since=1h", "--config", site.config_file(kafka=login, **sections))
     assert done.returncode == 0, done.stderr
@@ -372,5 +377,5 @@ async def test_a_wrong_advertised_address_is_named(secured):
 def test_with_create_on_the_prefix_the_service_makes_its_topics(secured, site):
     config = load(site.config(**as_role(secured, site, "monitor", {})))
     secured.grant(config.kafka.sasl.username, [Acl("topic", f"{site.prefix}.", "Create", prefixed=True)])
-    asyncio.run(acls.admit(Runtime(config, ("monitor",))))
+    admit(config, "monitor")
     assert site.topic("monitor-state") in site.admin.list_topics(timeout=30).topics

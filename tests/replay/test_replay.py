@@ -153,8 +153,8 @@ def test_a_service_with_the_default_rules_can_be_replayed_with_them(site):
 
 
 def test_an_unverified_event_that_was_on_no_topic_is_counted(site, server):
-    with site.running(**judged(server, 1)) as runtime:
-        url = f"http://127.0.0.1:{runtime.ports['ingest.gate']}/v1/verify"
+    with site.running(**judged(server, 1)) as service:
+        url = f"http://127.0.0.1:{service.status.ports['ingest.gate']}/v1/verify"
         wait_for(
             lambda: httpx.post(url, json=answers(1)[0], timeout=60).headers["Sidecar-Recorded"] == "true"
         )

@@ -128,9 +128,9 @@ def console(site, *roles, **sections):
     sections = merged({"drift": {"enabled": "monitor" in roles}, "kafka": {"commit_seconds": 0.02}}, sections)
     with (
         mock.patch("sidecar.service.review.leadership._TICK_SECONDS", 0.1),
-        site.running("review", *roles, servers=[serve], **sections) as runtime,
+        site.running("review", *roles, servers=[serve], **sections) as service,
     ):
-        yield f"http://127.0.0.1:{wait_for(lambda: runtime.ports.get('console'), 'the console')}"
+        yield f"http://127.0.0.1:{wait_for(lambda: service.status.ports.get('console'), 'the console')}"
 
 
 def escalate(site, *names, topic="escalations", **fields):

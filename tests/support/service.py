@@ -185,27 +185,28 @@ class Site:
 
     @contextlib.contextmanager
     def running(self, *roles, servers=(), **sections):
-        """The service on a thread of this process, which starts much sooner. Yields its `Runtime`."""
+        """The service on a thread of this process, which starts much sooner. Yields the `Service`."""
         from sidecar.config import load
         from sidecar.service import app
-        from sidecar.service.http import health
-        from sidecar.service.runtime import Runtime
 
-        runtime, loop = Runtime(load(self.config(**sections)), roles or ("verify",)), asyncio.new_event_loop()
+        config = load(self.config(**sections))
+        service = app.Service(config, app.chosen(config, roles or ["verify"]), guests=servers)
+        loop = asyncio.new_event_loop()
         thread = threading.Thread(target=loop.run_forever, daemon=True)
         thread.start()
-        service = asyncio.run_coroutine_threadsafe(app.run(runtime, servers), loop)
+        ended = asyncio.run_coroutine_threadsafe(service.run(), loop)
         try:
             wait_for(
-                lambda: service.done() or ("http" in runtime.ports and not health.problems(runtime)), "start"
+                lambda: ended.done() or ("http" in service.status.ports and not service.health.problems()),
+                "start",
             )
-            if service.done():
-                service.result()
-            yield runtime
+            if ended.done():
+                ended.result()
+            yield service
         finally:
-            loop.call_soon_threadsafe(runtime.stopping.set)
+            loop.call_soon_threadsafe(service.status.stopping.set)
             try:
-                service.result(60)
+                ended.result(60)
             finally:
                 loop.call_soon_threadsafe(loop.stop)
                 thread.join()

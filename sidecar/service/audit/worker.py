@@ -11,16 +11,16 @@ from sidecar.audit.hash_chain import AuditError, Entry, HashChain
 from sidecar.audit.keys import Keys
 from sidecar.audit.lines import MAX_LINE, Checkpoint
 from sidecar.audit.recent import Recent
-from sidecar.errors import ConfigError, InputError
+from sidecar.config import Config
+from sidecar.errors import InputError
 from sidecar.events import Review
 from sidecar.ingest import cloudevents
 from sidecar.kafka import topics
+from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.commit_group import CommitGroup, InFlight, Worker
-from sidecar.kafka.consumer import Consumer
 from sidecar.kafka.records import Outgoing, Record
 from sidecar.service.audit import config_record
 from sidecar.service.audit.trail_topic import TrailTopic
-from sidecar.service.runtime import Runtime
 from sidecar.telemetry import metrics
 from sidecar.telemetry.logs import log
 
@@ -34,23 +34,13 @@ UNREADABLE = Counter(
 )
 
 
-def role(runtime: Runtime) -> Consumer:
-    cluster, settings = runtime.cluster, runtime.config.audit
-    if settings is None:
-        raise ConfigError("The audit role is off, because there is no `audit` section.")
-    names = [cluster.name(topics.REVIEWS), cluster.name(topics.VERDICTS)]
-    return Consumer(
-        cluster, "audit", names, Auditing(runtime, settings.load_keys(), settings.horizon), "single"
-    )
-
-
 class Auditing(Worker):
-    """Starts each term from the trail's end, since the last one may have ended with records uncommitted."""
+    """Extends the trail. It reads the trail's end after each rebalance, which may have left records uncommitted."""
 
-    def __init__(self, runtime: Runtime, keys: Keys, horizon: int) -> None:
-        self._runtime, self._keys, self._horizon = runtime, keys, horizon
-        self._trail = TrailTopic(runtime.cluster)
-        self._verdicts = runtime.cluster.name(topics.VERDICTS)
+    def __init__(self, config: Config, cluster: Cluster, keys: Keys, horizon: int) -> None:
+        self._config, self._cluster, self._keys, self._horizon = config, cluster, keys, horizon
+        self._trail = TrailTopic(cluster)
+        self._verdicts = cluster.name(topics.VERDICTS)
         self._problem: str | None = None
         self._forget()
 
@@ -63,7 +53,7 @@ class Auditing(Worker):
 
     async def open(self, commit_group: CommitGroup) -> None:
         try:
-            if self._runtime.cluster.limit(self._trail.name) < MAX_LINE:
+            if self._cluster.limit(self._trail.name) < MAX_LINE:
                 raise AuditError(f"The max.message.bytes of {self._trail.name} must be 65536 or more.")
             self._chain = HashChain(self._keys, head := await self._trail.head(self._keys))
         except AuditError as error:
@@ -77,7 +67,7 @@ class Auditing(Worker):
                         recorded = data
                     else:
                         self._recent.add(str(data.get("id")))
-        if change := config_record.change(self._runtime.config, self._keys, recorded):
+        if change := config_record.change(self._config, self._keys, recorded):
             self._waiting.append(change)
 
     def handle(self, record: Record, in_flight: InFlight) -> None:
@@ -103,7 +93,7 @@ class Auditing(Worker):
     def checkpoint(self, commit_group: CommitGroup) -> list[Outgoing]:
         """Many lines to a Kafka record, which spares the cost of publishing each."""
         waiting, self._waiting = self._waiting, []
-        room = min(self._runtime.cluster.limit(self._trail.name), _BATCH_BYTES)
+        room = min(self._cluster.limit(self._trail.name), _BATCH_BYTES)
         batches = self._chain.extend(waiting, datetime.now(UTC), room)
         return [Outgoing(self._trail.name, None, batch) for batch in batches]
 

@@ -5,10 +5,10 @@ import contextlib
 import time
 import uuid
 from collections.abc import Awaitable, Callable
-from typing import ClassVar, TypeVar, cast
+from typing import TYPE_CHECKING, TypeVar
 
 from google.protobuf.json_format import MessageToDict
-from google.rpc.status_pb2 import Status
+from google.rpc import status_pb2
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceResponse
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -17,7 +17,8 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from sidecar.chain.engine import LARGE_BYTES, Job
+from sidecar.chain.engine import LARGE_BYTES, Engine, Job
+from sidecar.config import Config
 from sidecar.errors import InputError
 from sidecar.events import AgentOutput, Verdict
 from sidecar.ingest.otlp.batches import by_trace, parse_batch
@@ -26,15 +27,17 @@ from sidecar.ingest.settings import InputTopic
 from sidecar.ingest.values import parse, to_event
 from sidecar.kafka import topics
 from sidecar.kafka.cluster import BrokerError, Cluster
-from sidecar.kafka.commit_group import CommitGroup
 from sidecar.kafka.records import Headers, Outgoing
 from sidecar.service.http import server
 from sidecar.service.http.bodies import media_type, read_body
 from sidecar.service.http.origin_check import OriginCheck
 from sidecar.service.publishing import Outputs
-from sidecar.service.runtime import Runtime
+from sidecar.service.status import Status
 from sidecar.telemetry import metrics
 from sidecar.telemetry.traceparent import TraceParent
+
+if TYPE_CHECKING:
+    from sidecar.service.verify.signals import SignalPublisher
 
 T = TypeVar("T")
 Endpoint = Callable[[Request, bytes], Awaitable[Response]]
@@ -48,24 +51,12 @@ _BODIES_HELD = 8
 _RECORD_SECONDS = 2
 
 
-async def serve(runtime: Runtime) -> None:
-    port = runtime.config.ingest.gate.port
-    await server.serve(runtime, "ingest.gate", application(runtime), "127.0.0.1", port, lifespan="off")
-
-
-def application(runtime: Runtime) -> ASGIApp:
-    return OriginCheck(
-        Starlette(routes=_Gate(runtime).routes(), exception_handlers={HTTPException: _refusal})
-    )
-
-
-class _NoLane:
+class _Afterwards:
     """Takes what drift embeds after the answer has gone. Losing it only thins a sample."""
-
-    _sending: ClassVar[set[asyncio.Task[None]]] = set()
 
     def __init__(self, cluster: Cluster) -> None:
         self._cluster = cluster
+        self._sending: set[asyncio.Task[None]] = set()
 
     def publish(self, record: Outgoing) -> None:
         self._sending.add(task := asyncio.create_task(self._send(record)))
@@ -76,13 +67,23 @@ class _NoLane:
             await self._cluster.publish(record)
 
 
-class _Gate:
-    def __init__(self, runtime: Runtime) -> None:
-        config = runtime.config
-        self._runtime, self._settings = runtime, config.ingest.gate
+class Gate:
+    """Publishes the events and spans that are posted to it, and verifies an event for a caller who waits."""
+
+    def __init__(
+        self,
+        config: Config,
+        cluster: Cluster,
+        status: Status,
+        engine: Engine,
+        signals: "SignalPublisher | None",
+    ) -> None:
+        self._cluster, self._status, self._engine = cluster, status, engine
+        self._settings, self._has_budgets = config.ingest.gate, bool(config.budgets)
+        self._signals, self._afterwards = signals, _Afterwards(cluster)
         self._limit = config.ingest.max_record_bytes
         self._decode = decoder(InputTopic(name="http"), config.ingest)
-        self._outputs = Outputs(config, runtime.cluster)
+        self._outputs = Outputs(config, cluster)
         self._requests = self._bytes = 0
         self._unrecorded_until = 0.0
         # A topic in another format has other readers, whom our JSON would break.
@@ -91,9 +92,14 @@ class _Gate:
         )
         self._span_topic = next((t for t in config.topics.input if t.has_spans), None)
 
-    def routes(self) -> list[Route]:
+    async def serve(self) -> None:
+        port = self._settings.port
+        await server.serve(self._status, "ingest.gate", self.application(), "127.0.0.1", port, lifespan="off")
+
+    def application(self) -> ASGIApp:
         endpoints = {"/v1/events": self._events, "/v1/traces": self._traces, "/v1/verify": self._verify}
-        return [Route(path, self._bounded(serve), methods=["POST"]) for path, serve in endpoints.items()]
+        routes = [Route(path, self._bounded(serve), methods=["POST"]) for path, serve in endpoints.items()]
+        return OriginCheck(Starlette(routes=routes, exception_handlers={HTTPException: _refusal}))
 
     def _bounded(self, endpoint: Endpoint) -> Callable[[Request], Awaitable[Response]]:
         too_large = f"The body is over the {self._limit:,} bytes of ingest.max_record_bytes."
@@ -130,7 +136,7 @@ class _Gate:
         for index, event in enumerate(events):
             key = (event.conversation or event.id or "").encode()
             record = Outgoing(topic, key, event.model_dump_json(exclude_defaults=True).encode(), headers)
-            if record.size() > (room := self._runtime.cluster.limit(topic)):
+            if record.size() > (room := self._cluster.limit(topic)):
                 raise HTTPException(413, f"Event {index} is over the {room:,} bytes that {topic} takes.")
             records.append(record)
         await self._publish(records, self._settings.timeout_seconds)
@@ -144,7 +150,7 @@ class _Gate:
             )
         if format is None:
             raise HTTPException(415, f"OTLP over HTTP is {_PROTOBUF} or application/json.")
-        room = min(self._runtime.cluster.limit(topic.name) - 32, self._limit)
+        room = min(self._cluster.limit(topic.name) - 32, self._limit)
         parts = await _sized(body, lambda: list(by_trace(parse_batch(body, format), topic.format, room)))
         records = [Outgoing(topic.name, key, value) for key, value in parts if value is not None]
         await self._publish(records, self._settings.timeout_seconds)
@@ -158,15 +164,14 @@ class _Gate:
         return JSONResponse(MessageToDict(reply))
 
     async def _verify(self, request: Request, body: bytes) -> Response:
-        runtime = self._runtime
         # Budgets are shared through Kafka, so until it has answered nothing may be spent.
-        if runtime.stopping.is_set() or (runtime.config.budgets and not runtime.connected.is_set()):
+        if self._status.stopping.is_set() or (self._has_budgets and not self._status.connected.is_set()):
             raise _later("The service is starting or stopping.")
         event = await _sized(body, lambda: self._one(request, body))
         job = Job(event, trace=_trace(request), size=len(body))
         try:
             async with asyncio.timeout(self._settings.verify_seconds):
-                verdict = await runtime.engine.check(job)
+                verdict = await self._engine.check(job)
         except TimeoutError:
             raise HTTPException(504, "There was no verdict within ingest.gate.verify_seconds.") from None
         metrics.VERDICTS.count(verdict)
@@ -178,26 +183,26 @@ class _Gate:
         """For audit, review and drift. The caller holds the verdict, so it needs no retry request."""
         if time.monotonic() < self._unrecorded_until:
             return False
-        cluster, tap = self._runtime.cluster, self._runtime.tap
+        cluster = self._cluster
         retries = cluster.name(topics.RETRIES), cluster.name(topics.RETRY_WAITS)
         records = await _sized(body, lambda: self._outputs.of(job, verdict))
         records = [record for record in records if record.topic not in retries]
-        if tap and (signals := tap(job.event, verdict, cast(CommitGroup, _NoLane(cluster)))):
+        if self._signals and (signals := self._signals(job.event, verdict, self._afterwards)):
             records.append(signals)
         try:
             await self._publish(records, _RECORD_SECONDS)
         except HTTPException:
             # An outage must not slow down every call.
-            self._unrecorded_until = time.monotonic() + _RECORD_SECONDS * self._runtime.connected.is_set()
+            self._unrecorded_until = time.monotonic() + _RECORD_SECONDS * self._status.connected.is_set()
             return False
         return True
 
     async def _publish(self, records: list[Outgoing], seconds: float) -> None:
-        if not self._runtime.connected.is_set():
+        if not self._status.connected.is_set():
             raise _later("The service is not connected to Kafka yet.")
         try:
             async with asyncio.timeout(seconds):
-                await self._runtime.cluster.publish(*records)
+                await self._cluster.publish(*records)
         except TimeoutError:
             raise _later("Kafka did not acknowledge the records in time.") from None
         except BrokerError as error:
@@ -253,7 +258,10 @@ async def _refusal(request: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
     if media_type(request) == _PROTOBUF:
         return Response(
-            Status(message=error.detail).SerializeToString(), error.status_code, error.headers, _PROTOBUF
+            status_pb2.Status(message=error.detail).SerializeToString(),
+            error.status_code,
+            error.headers,
+            _PROTOBUF,
         )
     name = "message" if request.url.path == "/v1/traces" else "error"
     return JSONResponse({name: error.detail}, error.status_code, error.headers)

@@ -11,7 +11,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from sidecar.errors import ConfigError
-from sidecar.service.runtime import Runtime
+from sidecar.service.status import Status
 from sidecar.telemetry.logs import log
 
 
@@ -22,7 +22,7 @@ class _Server(uvicorn.Server):
         yield
 
 
-async def serve(runtime: Runtime, name: str, app: ASGIApp, host: str, port: int, **options: Any) -> None:
+async def serve(status: Status, name: str, app: ASGIApp, host: str, port: int, **options: Any) -> None:
     """Serves until cancelled. `name` is the config section that sets the port; `options` are uvicorn's."""
     try:
         listener = socket.create_server(
@@ -35,8 +35,8 @@ async def serve(runtime: Runtime, name: str, app: ASGIApp, host: str, port: int,
         ) from None
     # Accepted sockets inherit it. Without it, a reply in two writes waits 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    runtime.ports[name] = listener.getsockname()[1]
-    log.info("listening", server=name, host=host, port=runtime.ports[name])
+    status.ports[name] = listener.getsockname()[1]
+    log.info("listening", server=name, host=host, port=status.ports[name])
     quiet = {"log_config": None, "access_log": False, "server_header": False, "proxy_headers": False}
     server = _Server(
         uvicorn.Config(app, **{"timeout_graceful_shutdown": 3, "ws": "none", **quiet, **options})

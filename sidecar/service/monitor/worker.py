@@ -7,20 +7,19 @@ from collections.abc import Iterator
 from itertools import islice
 
 from sidecar.drift.partition_state import HORIZON, SNAPSHOT, PartitionState, Passed, Room
+from sidecar.drift.settings import DriftSettings
 from sidecar.drift.status import STATUS_KEY, StreamStatus
 from sidecar.drift.stream import Plan
 from sidecar.events.drift import Signals
 from sidecar.events.wire import Published
 from sidecar.kafka import topics
+from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.commit_group import CommitGroup, InFlight, Worker
-from sidecar.kafka.consumer import Consumer
 from sidecar.kafka.reader import Reader
 from sidecar.kafka.records import Outgoing, Partition, Record
 from sidecar.service.monitor import metrics
-from sidecar.service.runtime import Runtime
 from sidecar.telemetry.logs import log
 
-_INTERVAL = 0.5
 _SAVE_AFTER_SECONDS = 10
 _SAVES, _LAST_SAVES, _STATUSES = 12, 1000, 24
 """The most that one member writes in an interval, over all its partitions."""
@@ -36,8 +35,8 @@ class Resume(Published):
 class _Held:
     """A partition that this member owns."""
 
-    def __init__(self, partition: Partition, shard: PartitionState) -> None:
-        self.partition, self.shard = partition, shard
+    def __init__(self, partition: Partition, state: PartitionState) -> None:
+        self.partition, self.state = partition, state
         self.home = 0
         """Its partition of the state topic."""
         self.resume = Resume()
@@ -50,14 +49,11 @@ class _Held:
         return f"{kind}/{self.partition.partition}/{stream}".encode()
 
 
-def role(runtime: Runtime) -> Consumer:
-    signals = runtime.cluster.name(topics.SIGNALS)
-    return Consumer(runtime.cluster, "monitor", [signals], Monitoring(runtime), "per_partition", _INTERVAL)
-
-
 class Monitoring(Worker):
-    def __init__(self, runtime: Runtime) -> None:
-        settings, self._cluster = runtime.config.drift, runtime.cluster
+    """Feeds each partition's signals to its streams, and stores their state beside the offsets."""
+
+    def __init__(self, settings: DriftSettings, cluster: Cluster) -> None:
+        self._cluster = cluster
         self._plan = Plan(settings)
         self._room = Room(settings.max_streams, settings.max_semantic_streams)
         self._alerts, self._state = self._cluster.name(topics.DRIFT), self._cluster.name(topics.MONITOR_STATE)
@@ -69,13 +65,13 @@ class Monitoring(Worker):
         await self._restore(held)
         if committed := commit_group.windows[partition].next_offset:
             await self._catch_up(held, committed)
-        held.unshown = dict.fromkeys(held.shard.streams)
+        held.unshown = dict.fromkeys(held.state.streams)
 
     def handle(self, record: Record, in_flight: InFlight) -> None:
         held = self._held[in_flight.commit_group]
         try:
             signals = _signals(record)
-            alerts = held.shard.take(signals, record.offset, record.timestamp / 1000)
+            alerts = held.state.take(signals, record.offset, record.timestamp / 1000)
         except Passed as passed:
             metrics.PASSED_OVER.labels(str(passed)).inc()
             return
@@ -95,23 +91,23 @@ class Monitoring(Worker):
     def checkpoint(self, commit_group: CommitGroup) -> Iterator[Outgoing]:
         """A little at a time, so that ten thousand busy streams stall neither the loop nor the broker."""
         held = self._held[commit_group]
-        shard, due = held.shard, time.time() - _SAVE_AFTER_SECONDS
+        state, due = held.state, time.time() - _SAVE_AFTER_SECONDS
         for name, (_, since) in list(
-            islice(shard.unsaved.items(), self._part(_LAST_SAVES if held.leaving else _SAVES))
+            islice(state.unsaved.items(), self._part(_LAST_SAVES if held.leaving else _SAVES))
         ):
             if held.leaving or not due < since <= time.time():
-                yield from self._stored(held, held.key("stream", name), shard.save(name))
-        if held.resume != (resume := Resume(first_needed=shard.first_needed())):
+                yield from self._stored(held, held.key("stream", name), state.save(name))
+        if held.resume != (resume := Resume(first_needed=state.first_needed())):
             held.resume = resume
             yield from self._stored(held, held.key("resume"), resume.to_bytes())
         for name in {*islice(held.unshown, self._part(_STATUSES)), *(stream for stream, _ in held.alerted)}:
             held.unshown.pop(name, None)
-            status = _status(shard, name)
+            status = _status(state, name)
             metrics.STREAMS.show(status)
             yield from self._stored(held, held.key(STATUS_KEY, name), status.to_bytes())
         if time.monotonic() - held.swept > _SWEEP_SECONDS:
             held.swept = time.monotonic()
-            for name in shard.idle(time.time()):
+            for name in state.idle(time.time()):
                 self._drop(held, name)
                 yield from self._stored(held, held.key("stream", name), None)
                 yield from self._stored(held, held.key(STATUS_KEY, name), None)
@@ -125,14 +121,14 @@ class Monitoring(Worker):
 
     def close(self, commit_group: CommitGroup) -> None:
         if held := self._held.pop(commit_group, None):
-            for name in list(held.shard.streams):
+            for name in list(held.state.streams):
                 self._drop(held, name)
 
     def _part(self, most: int) -> int:
         return max(most // len(self._held), 1)
 
     def _drop(self, held: _Held, name: str) -> None:
-        held.shard.drop(name)
+        held.state.drop(name)
         held.unshown.pop(name, None)
         metrics.STREAMS.hide(name)
 
@@ -161,7 +157,7 @@ class Monitoring(Worker):
                 if value and key == resume:
                     held.resume = Resume.model_validate_json(value)
                 elif value:
-                    held.shard.restore(SNAPSHOT.validate_json(value))
+                    held.state.restore(SNAPSHOT.validate_json(value))
             except ValueError:
                 log.error("a stream's stored state is unreadable, so it learns its normal again")
             await asyncio.sleep(0)
@@ -174,18 +170,18 @@ class Monitoring(Worker):
                 for record in records:
                     # Whatever is wrong with a record was reported when it was first read.
                     with contextlib.suppress(Exception):
-                        held.shard.retake(_signals(record), record.offset, record.timestamp / 1000, needed)
+                        held.state.retake(_signals(record), record.offset, record.timestamp / 1000, needed)
                 await asyncio.sleep(0)
 
 
-def _status(shard: PartitionState, name: str) -> StreamStatus:
+def _status(state: PartitionState, name: str) -> StreamStatus:
     """An error here would restart the role, which would restore the same state and fail again."""
     try:
-        return shard.streams[name].stream.status()
+        return state.streams[name].stream.status()
     except Exception as error:
         log.error("a stream's state cannot be used, so it learns its normal again", exc_info=error)
-        shard.reset(name)
-        return shard.streams[name].stream.status()
+        state.reset(name)
+        return state.streams[name].stream.status()
 
 
 def _signals(record: Record) -> Signals:

@@ -2,23 +2,26 @@
 
 import contextlib
 import time
+from collections.abc import Collection
 from typing import Self
 
 from sidecar.kafka import topics
+from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.commit_group import CommitGroup
 from sidecar.kafka.reader import Reader
 from sidecar.kafka.records import Partition
 from sidecar.review.progress import Progress
-from sidecar.service.runtime import Runtime
 
 _LAG_SECONDS = 5
 
 
 class Clocks:
-    def __init__(self, runtime: Runtime, commit_group: CommitGroup) -> None:
-        self._cluster, self._commit_group = runtime.cluster, commit_group
-        self._inputs = {topic.name for topic in runtime.config.topics.input}
-        self._state = Partition(runtime.cluster.name(topics.REVIEW_STATE), 0)
+    """Tells up to what time the role has read its topics, so that no deadline passes only because of lag."""
+
+    def __init__(self, cluster: Cluster, inputs: Collection[str], commit_group: CommitGroup) -> None:
+        self._cluster, self._commit_group = cluster, commit_group
+        self._inputs = inputs
+        self._state = Partition(cluster.name(topics.REVIEW_STATE), 0)
         self._stack = contextlib.AsyncExitStack()
         self._reader: Reader | None = None
         self._asked_verify = 0.0

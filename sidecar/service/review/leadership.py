@@ -9,12 +9,14 @@ from aiokafka.errors import KafkaError
 from pydantic import ValidationError
 from pydantic_core import from_json
 
+from sidecar.chain.engine import Engine
+from sidecar.config import Config
 from sidecar.errors import InputError
 from sidecar.events import Verdict
 from sidecar.events.wire import explain
 from sidecar.ingest import cloudevents
 from sidecar.kafka import topics
-from sidecar.kafka.cluster import BrokerError, describe
+from sidecar.kafka.cluster import BrokerError, Cluster, describe
 from sidecar.kafka.commit_group import CommitGroup
 from sidecar.kafka.records import Outgoing, Record
 from sidecar.review.lookup import Index
@@ -28,7 +30,6 @@ from sidecar.service.review import metrics, reading
 from sidecar.service.review.clocks import Clocks
 from sidecar.service.review.refill import Refill
 from sidecar.service.review.timeouts import Timeouts
-from sidecar.service.runtime import Runtime
 from sidecar.telemetry.logs import log
 from sidecar.telemetry.metrics import DEAD_LETTERS, PASSED_OVER
 
@@ -36,21 +37,31 @@ _TICK_SECONDS = 1
 
 
 class Leadership:
-    def __init__(self, runtime: Runtime, commit_group: CommitGroup, view: View, read_to: int) -> None:
-        cluster, settings = runtime.cluster, runtime.config.review
+    """Applies records and deadlines to the review state, from one rebalance to the next."""
+
+    def __init__(
+        self,
+        config: Config,
+        cluster: Cluster,
+        engine: Callable[[], Engine],
+        commit_group: CommitGroup,
+        view: View,
+        read_to: int,
+    ) -> None:
+        settings = config.review
         self.read_to = read_to
         """The view holds every record of the state topic before this offset."""
-        self._runtime, self._cluster = runtime, cluster
+        self._settings, self._cluster = settings, cluster
         self._state = cluster.name(topics.REVIEW_STATE)
-        self._outputs = Outputs(runtime.config, cluster)
+        self._outputs = Outputs(config, cluster)
         self._changelog = changelog = Changelog(view)
         self._review_queue = ReviewQueue(settings, changelog, cluster.limit(self._state))
         self._retries = Retries(settings, changelog)
         self._index = Index(settings.lookup, changelog)
         self._tally = Tally(changelog)
-        self._clocks = Clocks(runtime, commit_group)
+        self._clocks = Clocks(cluster, {topic.name for topic in config.topics.input}, commit_group)
         self._refill = Refill(cluster, changelog, self._review_queue)
-        self._timeouts = Timeouts(runtime, commit_group, self._retries, self._review_queue)
+        self._timeouts = Timeouts(engine, self._outputs, commit_group, self._retries, self._review_queue)
         self._committing: tuple[Counter[str], int, int] = Counter(), 0, read_to
         self._puts_committed = 0
         self._handlers: dict[str, Callable[[Record], None]] = {
@@ -91,7 +102,7 @@ class Leadership:
 
     async def tick(self) -> None:
         """Does what no record causes. A broker that is away is waited for."""
-        gauges = metrics.Gauges(self._changelog.view, self._runtime.config.review)
+        gauges = metrics.Gauges(self._changelog.view, self._settings)
         async with self._clocks as clocks:
             while True:
                 try:

@@ -1,28 +1,31 @@
 """Takes the policy's next step for retry requests that go unanswered."""
 
 import time
+from collections.abc import Callable
 
+from sidecar.chain.engine import Engine
 from sidecar.kafka.commit_group import CommitGroup
 from sidecar.review.queue import SWEEP, ReviewQueue
 from sidecar.review.retries import Retries, Unanswered
 from sidecar.review.superseding import escalated_instead
 from sidecar.service.publishing import Outputs
 from sidecar.service.review.reading import trace_headers
-from sidecar.service.runtime import Runtime
 from sidecar.telemetry.logs import log
 
 
 class Timeouts:
+    """Resumes the chain of each retry that is overdue, and publishes the verdict that follows."""
+
     def __init__(
-        self, runtime: Runtime, commit_group: CommitGroup, retries: Retries, review_queue: ReviewQueue
+        self,
+        engine: Callable[[], Engine],
+        outputs: Outputs,
+        commit_group: CommitGroup,
+        retries: Retries,
+        review_queue: ReviewQueue,
     ) -> None:
-        self._runtime, self._commit_group, self._retries, self._review_queue = (
-            runtime,
-            commit_group,
-            retries,
-            review_queue,
-        )
-        self._outputs = Outputs(runtime.config, runtime.cluster)
+        self._engine, self._outputs, self._commit_group = engine, outputs, commit_group
+        self._retries, self._review_queue = retries, review_queue
         self._resuming: set[str] = set()
 
     def begin(self, verified: float) -> int:
@@ -37,7 +40,7 @@ class Timeouts:
     async def _resume(self, unanswered: Unanswered) -> None:
         wait = unanswered.wait
         try:
-            verdict = await self._runtime.engine.resume(wait.event, wait.verdict)
+            verdict = await self._engine().resume(wait.event, wait.verdict)
         except Exception as error:
             # Starting again would meet the same wait, and no item would ever be settled.
             log.error("the step after an unanswered retry failed, so it goes to a person", exc_info=error)

@@ -1,38 +1,31 @@
 """The `review` role. Its state, its verdicts and its offsets commit in one transaction."""
 
 import asyncio
+from collections.abc import Callable
 
+from sidecar.chain.engine import Engine
+from sidecar.config import Config
 from sidecar.kafka import topics
+from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.commit_group import CommitGroup, InFlight, Worker
-from sidecar.kafka.consumer import Consumer
 from sidecar.kafka.reader import Reader
 from sidecar.kafka.records import Outgoing, Partition, Record
 from sidecar.review.view import View
-from sidecar.service.acls import retries
 from sidecar.service.review import metrics
 from sidecar.service.review.leadership import Leadership
 from sidecar.service.review.reading import apply_state
-from sidecar.service.runtime import Runtime
 
 _KEEP_SECONDS = 600
 """Far less than the day for which Kafka keeps the tombstones that a kept view has yet to read."""
 
 
-def role(runtime: Runtime) -> Consumer:
-    cluster, config = runtime.cluster, runtime.config
-    if retries(config):
-        # Built before the start, so that a repair after an unanswered retry spends from the shared budgets.
-        _ = runtime.engine
-    own = (topics.VERDICTS, topics.ESCALATIONS, topics.REVIEWS, topics.RETRY_WAITS)
-    names = sorted({*map(cluster.name, own), *config.review.topics})
-    return Consumer(cluster, "review", names, Reviewing(runtime), "single")
-
-
 class Reviewing(Worker):
-    """Every rebalance ends a term. The next one reads on in the same view, if all of that was committed."""
+    """Every rebalance ends a `Leadership`. The next one reads on in the same view, if all of that was committed."""
 
-    def __init__(self, runtime: Runtime) -> None:
-        self._runtime = runtime
+    def __init__(
+        self, config: Config, cluster: Cluster, engine: Callable[[], Engine], stopping: asyncio.Event
+    ) -> None:
+        self._config, self._cluster, self._engine, self._stopping = config, cluster, engine, stopping
         self._leadership: Leadership | None = None
         self._view: View | None = None
         self._read_to = 0
@@ -40,7 +33,7 @@ class Reviewing(Worker):
         self._expiry: asyncio.TimerHandle | None = None
 
     async def open(self, commit_group: CommitGroup) -> None:
-        cluster = self._runtime.cluster
+        cluster = self._cluster
         if self._expiry:
             self._expiry.cancel()
         self._view = view = self._view or View()
@@ -52,7 +45,7 @@ class Reviewing(Worker):
                     self._read_to = record.offset + 1
                 view.checkpoint()
                 await asyncio.sleep(0)
-        self._leadership = Leadership(self._runtime, commit_group, view, self._read_to)
+        self._leadership = Leadership(self._config, cluster, self._engine, commit_group, view, self._read_to)
         self._ticking = commit_group.spawn(self._leadership.tick())
 
     def handle(self, record: Record, in_flight: InFlight) -> None:
@@ -74,7 +67,7 @@ class Reviewing(Worker):
         metrics.clear()
         if self._expiry:
             self._expiry.cancel()
-        if self._runtime.stopping.is_set() or (leadership and not leadership.all_committed):
+        if self._stopping.is_set() or (leadership and not leadership.all_committed):
             self._forget()
             return
         if leadership:

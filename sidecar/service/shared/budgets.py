@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from heapq import nlargest
 
 from prometheus_client.core import GaugeMetricFamily, Metric
@@ -11,11 +11,11 @@ from sidecar.budget.leased import LeasedPool
 from sidecar.budget.ledger import Entry, Ledger, restore
 from sidecar.budget.periods import SECONDS, window_end
 from sidecar.budget.settings import SharedBudget
+from sidecar.chain.context import Resources
 from sidecar.kafka import topics
 from sidecar.kafka.cluster import BrokerError, Cluster
 from sidecar.kafka.reader import Reader
 from sidecar.kafka.records import Outgoing, Partition, Record
-from sidecar.service.runtime import Runtime
 from sidecar.service.shared.ordered_log import parsed, taking_part
 from sidecar.telemetry.metrics import REGISTRY
 
@@ -25,19 +25,20 @@ _STALLED_SECONDS = 15
 
 
 @contextlib.asynccontextmanager
-async def attach(runtime: Runtime) -> AsyncIterator[None]:
-    cluster, budgets = runtime.cluster, runtime.config.budgets
+async def attach(
+    cluster: Cluster, budgets: Sequence[SharedBudget], resources: Resources
+) -> AsyncIterator[Callable[[], str | None]]:
+    """Makes `resources` spend through the ledger. Yields what tells whether the ledger has stalled."""
     partition = Partition(cluster.name(topics.LEDGER), 0)
     await require_retention(cluster, partition.topic, budgets)
     # An entry that says nothing, so that a missing right to write shows now and not as a stall.
     await cluster.publish(Outgoing(partition.topic, None, Entry(holder="", time=time.time()).to_bytes()))
     ledger, offset = await load(cluster, partition)
-    runtime.resources.pool = pool = LeasedPool(budgets, ledger)
+    resources.pool = pool = LeasedPool(budgets, ledger)
     _USED.pool = pool
     holder = _Holder(pool, partition.topic, offset)
-    runtime.checks["budgets"] = holder.problem
     async with taking_part(cluster, partition, offset, holder):
-        yield
+        yield holder.problem
 
 
 async def load(cluster: Cluster, partition: Partition) -> tuple[Ledger, int]:

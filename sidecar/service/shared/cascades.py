@@ -4,19 +4,19 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 
+from sidecar.chain.context import Resources
 from sidecar.kafka import topics
 from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.reader import Reader
 from sidecar.kafka.records import Outgoing, Partition, Record
-from sidecar.service.runtime import Runtime
 from sidecar.service.shared.ordered_log import parsed, taking_part
 from sidecar.stages.cascade.learning import Learning, Revision, SharedLearning
 
 
 @contextlib.asynccontextmanager
-async def attach(runtime: Runtime, publish: bool = True) -> AsyncIterator[None]:
+async def attach(cluster: Cluster, resources: Resources, publish: bool = True) -> AsyncIterator[None]:
     """Without `publish`, cascades start from what is known and keep what they learn to themselves."""
-    cluster, learning = runtime.cluster, SharedLearning()
+    learning = SharedLearning()
     partition, learner = Partition(cluster.name(topics.LEARNING), 0), _Learner(cluster, learning)
     async with Reader(cluster, [partition.topic]) as reader:
         end = await reader.offsets("latest")
@@ -24,11 +24,11 @@ async def attach(runtime: Runtime, publish: bool = True) -> AsyncIterator[None]:
             for record in records:
                 learner.read(record)
     if publish:
-        runtime.resources.shared[Learning] = learning
+        resources.shared[Learning] = learning
         async with taking_part(cluster, partition, end[partition], learner):
             yield
     else:
-        runtime.resources.shared[Learning] = private = Learning()
+        resources.shared[Learning] = private = Learning()
         private.lessons = learning.lessons
         yield
 

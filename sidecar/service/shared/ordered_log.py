@@ -19,7 +19,9 @@ _TICK_SECONDS = 0.25
 _CLOSING_SECONDS = 3
 
 
-class Party(Protocol):
+class Participant(Protocol):
+    """One replica's side of a shared topic. It sets `wake` when it has something to propose."""
+
     wake: asyncio.Event
 
     def propose(self, closing: bool) -> Sequence[Outgoing]:
@@ -48,49 +50,49 @@ def parsed(record: Record, model: type[PublishedT]) -> PublishedT | None:
 
 @contextlib.asynccontextmanager
 async def taking_part(
-    cluster: Cluster, partition: Partition, offset: int, party: Party
+    cluster: Cluster, partition: Partition, offset: int, participant: Participant
 ) -> AsyncIterator[None]:
-    """Reads from `offset` and writes until the block ends, and then lets the party have a last word."""
+    """Reads from `offset` and writes until the block ends, and then lets the participant have a last word."""
     closing = asyncio.Event()
-    reading = asyncio.create_task(_read(cluster, partition, offset, party))
-    writing = asyncio.create_task(_write(cluster, partition.topic, party, closing))
+    reading = asyncio.create_task(_read(cluster, partition, offset, participant))
+    writing = asyncio.create_task(_write(cluster, partition.topic, participant, closing))
     try:
         yield
     finally:
         closing.set()
-        party.wake.set()
+        participant.wake.set()
         await asyncio.wait([writing], timeout=_CLOSING_SECONDS)
         reading.cancel()
         writing.cancel()
         await asyncio.wait([reading, writing])
 
 
-async def _read(cluster: Cluster, partition: Partition, offset: int, party: Party) -> None:
+async def _read(cluster: Cluster, partition: Partition, offset: int, participant: Participant) -> None:
     while True:
         try:
             async with Reader(cluster, [partition.topic], {partition: offset}) as reader:
                 while True:
                     for record in await reader.poll():
-                        party.read(record)
+                        participant.read(record)
                         offset = record.offset + 1
         except Exception as error:
             log.error("cannot read a shared topic", topic=partition.topic, error=describe(error))
             await asyncio.sleep(2)
 
 
-async def _write(cluster: Cluster, topic: str, party: Party, closing: asyncio.Event) -> None:
+async def _write(cluster: Cluster, topic: str, participant: Participant, closing: asyncio.Event) -> None:
     while True:
-        party.wake.clear()
+        participant.wake.clear()
         try:
-            if records := party.propose(closing.is_set()):
+            if records := participant.propose(closing.is_set()):
                 await cluster.publish(*records)
                 continue
         except Exception as error:
-            party.write_off()
+            participant.write_off()
             log.error("cannot write a shared topic", topic=topic, error=describe(error))
             await asyncio.sleep(1)
-        if closing.is_set() and party.settled:
+        if closing.is_set() and participant.settled:
             return
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(_TICK_SECONDS):
-                await party.wake.wait()
+                await participant.wake.wait()

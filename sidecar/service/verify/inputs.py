@@ -1,16 +1,18 @@
 """Turns input records into jobs for the engine."""
 
 import asyncio
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Protocol
 
 from sidecar.chain.engine import Job
+from sidecar.config import Config
 from sidecar.errors import InputError
 from sidecar.ingest.framing import SchemaId
 from sidecar.ingest.registry import RegistryError, SchemaNeeded
+from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.commit_group import CommitGroup, InFlight, PausePartition
-from sidecar.kafka.records import Record
+from sidecar.kafka.records import Partition, Record
 from sidecar.service.decoding.jobs import Decoding
-from sidecar.service.runtime import Runtime
 from sidecar.telemetry import metrics
 from sidecar.telemetry.logs import log
 
@@ -21,21 +23,27 @@ _LONGEST_PAUSE_SECONDS = 10
 
 
 class Receiver(Protocol):
+    """Takes each job, and each record that cannot become one."""
+
     def accept(self, job: Job, in_flight: InFlight) -> None: ...
     def refuse(self, record: Record, reason: str, in_flight: InFlight) -> None: ...
 
 
 class Inputs:
-    def __init__(self, runtime: Runtime, receiver: Receiver) -> None:
+    """Decodes records of every input format. `lag` gives the consumer's unfinished records, by partition."""
+
+    def __init__(
+        self, config: Config, cluster: Cluster, receiver: Receiver, lag: Callable[[], Mapping[Partition, int]]
+    ) -> None:
         self._receiver = receiver
-        self._decoding = decoding = Decoding(runtime.config, runtime.cluster)
+        self._decoding = decoding = Decoding(config, cluster)
         self._spans: SpanInputs | None = None
         self._fetching: dict[tuple[CommitGroup, SchemaId], asyncio.Task[None]] = {}
         self._outage: str | None = None
         if decoding.traces:
             from sidecar.service.verify import span_inputs
 
-            self._spans = span_inputs.SpanInputs(runtime, decoding.traces, receiver)
+            self._spans = span_inputs.SpanInputs(config, decoding.traces, receiver, lag)
 
     async def open(self, commit_group: CommitGroup) -> None:
         if self._spans:

@@ -1,23 +1,22 @@
 """The verify role's side of drift: signals for every event, and embeddings for as many as the allowance covers."""
 
 import asyncio
-import threading
 import time
 from collections import deque
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import orjson
 from prometheus_client import Counter, Gauge
 
+from sidecar import exiting
+from sidecar.chain.context import Resources
 from sidecar.drift.measure import checks, conversation_of, measure, sides, stream_name
+from sidecar.drift.settings import DriftSettings
 from sidecar.errors import SidecarError
 from sidecar.events import AgentOutput, Verdict
 from sidecar.events.drift import Signals
 from sidecar.events.wire import MAX_NAME
-from sidecar.kafka import topics
-from sidecar.kafka.commit_group import CommitGroup
 from sidecar.kafka.records import Outgoing
-from sidecar.service.runtime import Runtime
 from sidecar.telemetry.logs import log
 from sidecar.telemetry.metrics import REGISTRY, Labels
 
@@ -34,15 +33,21 @@ _BURST_SECONDS = 30
 _RELOAD_SECONDS = 600
 
 
-class SignalPublisher:
-    def __init__(self, runtime: Runtime) -> None:
-        settings = runtime.config.drift
-        self._by = settings.by
-        self._topic = runtime.cluster.name(topics.SIGNALS)
-        self._sampler = _Sampler(runtime, self._topic) if settings.semantic else None
+class Outlet(Protocol):
+    """Where a record goes that is ready only after its event is finished, such as a `CommitGroup`."""
 
-    def __call__(self, event: AgentOutput, verdict: Verdict, commit_group: CommitGroup) -> Outgoing | None:
-        """The event's signals. Its embeddings, if it is sampled, follow later on `commit_group`."""
+    def publish(self, record: Outgoing) -> None: ...
+
+
+class SignalPublisher:
+    """Measures an event and its verdict, as a record for the `monitor` role."""
+
+    def __init__(self, settings: DriftSettings, topic: str, resources: Resources) -> None:
+        self._by, self._topic = settings.by, topic
+        self._sampler = _Sampler(settings, topic, resources) if settings.semantic else None
+
+    def __call__(self, event: AgentOutput, verdict: Verdict, outlet: Outlet) -> Outgoing | None:
+        """The event's signals. Its embeddings, if it is sampled, follow later through `outlet`."""
         # A retry answers the chain's feedback, so it would follow the chain's changes and not the agent's.
         if event.attempt > 1 or event.incomplete or verdict.supersedes:
             return None
@@ -71,36 +76,32 @@ class SignalPublisher:
             }
         )
         if self._sampler:
-            self._sampler.offer(stream, record, event, commit_group)
+            self._sampler.offer(stream, record, event, outlet)
         return Outgoing(self._topic, stream.encode(), record)
-
-
-tap = SignalPublisher
 
 
 class _Waiting(NamedTuple):
     signals: bytes
     texts: dict[str, str]
-    commit_group: CommitGroup
+    outlet: Outlet
 
 
 class _Sampler:
     """Streams take turns, so a busy one cannot starve the rest. No record is held: a crash only thins the sample."""
 
-    def __init__(self, runtime: Runtime, topic: str) -> None:
-        settings = runtime.config.drift
-        self._runtime, self._topic, self._share = runtime, topic, settings.embedding_cpu
+    def __init__(self, settings: DriftSettings, topic: str, resources: Resources) -> None:
+        self._resources, self._topic, self._share = resources, topic, settings.embedding_cpu
         self._streams = Labels(settings.max_semantic_streams)
         self._waiting: dict[str, deque[_Waiting]] = {}
         self._task: asyncio.Task[None] | None = None
         self._embedder: Embedder | None = None
         self._paid_until = time.monotonic()
 
-    def offer(self, stream: str, signals: bytes, event: AgentOutput, commit_group: CommitGroup) -> None:
+    def offer(self, stream: str, signals: bytes, event: AgentOutput, outlet: Outlet) -> None:
         if not self._streams.admits(stream) or not (texts := sides(event)):
             return
         queue = self._waiting.setdefault(stream, deque())
-        queue.append(_Waiting(signals, texts, commit_group))
+        queue.append(_Waiting(signals, texts, outlet))
         while len(queue) > max(_MOST_WAITING // len(self._waiting), _FEWEST_PER_STREAM):
             queue.popleft()
         if self._task is None or self._task.done():
@@ -108,7 +109,7 @@ class _Sampler:
 
     async def _work(self) -> None:
         if self._embedder is None:
-            threading.Thread(target=self._load, name="sidecar-drift-model", daemon=True).start()
+            exiting.start_unawaited(self._load, "sidecar-drift-model")
         while self._embedder is None:  # noqa: ASYNC110
             await asyncio.sleep(0.2)
         while self._waiting:
@@ -135,14 +136,14 @@ class _Sampler:
 
         vectors = await asyncio.to_thread(embedded)
         record = meaning_record(Signals.model_validate_json(waiting.signals), embedder.name, vectors)
-        waiting.commit_group.publish(Outgoing(self._topic, record.stream.encode(), record.to_bytes()))
+        waiting.outlet.publish(Outgoing(self._topic, record.stream.encode(), record.to_bytes()))
         EMBEDDED.inc()
 
     def _load(self) -> None:
         """On a thread that a stop does not wait for, since it may download. Verdicts go on without the model."""
         while self._embedder is None:
             try:
-                self._embedder = self._runtime.resources.models.embedder()
+                self._embedder = self._resources.models.embedder()
                 EMBEDDER_UP.set(1)
             except Exception as error:
                 cause = str(error) if isinstance(error, SidecarError) else type(error).__name__

@@ -2,17 +2,18 @@
 
 import asyncio
 import time
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from prometheus_client import Counter
 
+from sidecar.config import Config
 from sidecar.errors import InputError
 from sidecar.ingest.otlp.assembly import NO_CONTENT, NO_TEXT, Answer
 from sidecar.ingest.otlp.waiting import Waiting
 from sidecar.kafka.commit_group import CommitGroup, InFlight
-from sidecar.kafka.records import Record
+from sidecar.kafka.records import Partition, Record
 from sidecar.service.decoding.trace_memory import TraceMemory
-from sidecar.service.runtime import Runtime
 from sidecar.telemetry import metrics
 from sidecar.telemetry.logs import log
 
@@ -46,9 +47,16 @@ class _Held(NamedTuple):
 
 
 class SpanInputs:
-    def __init__(self, runtime: Runtime, memory: TraceMemory, receiver: "Receiver") -> None:
-        config = runtime.config
-        self._runtime, self._memory, self._receiver = runtime, memory, receiver
+    """Holds each record of spans until the rest of its traces has had time to come, and then makes its jobs."""
+
+    def __init__(
+        self,
+        config: Config,
+        memory: TraceMemory,
+        receiver: "Receiver",
+        lag: Callable[[], Mapping[Partition, int]],
+    ) -> None:
+        self._lag, self._memory, self._receiver = lag, memory, receiver
         self._topics = {topic.name for topic in config.topics.input if topic.has_spans}
         traces = config.ingest.traces
         self._waiting = Waiting[_Held](traces.wait_seconds, _MAX_WAITING, traces.max_bytes)
@@ -98,7 +106,7 @@ class SpanInputs:
     async def _keep_time(self, commit_group: CommitGroup) -> None:
         while True:
             await asyncio.sleep(_TICK_SECONDS)
-            lag = self._runtime.consumers["verify"].lag()
+            lag = self._lag()
             for partition, window in commit_group.windows.items():
                 if lag.get(partition) == len(window):
                     self._waiting.idled(partition, _TICK_SECONDS)

@@ -2,46 +2,56 @@
 
 import asyncio
 import time
+from typing import TYPE_CHECKING
 
-from sidecar.chain.engine import LARGE_BYTES, Job
+from sidecar.chain.engine import LARGE_BYTES, Engine, Job
+from sidecar.config import Config
 from sidecar.events import Position, Verdict
+from sidecar.judge.gateway import Gateway
+from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.commit_group import CommitGroup, InFlight, PausePartition, Worker
 from sidecar.kafka.consumer import Consumer, Mode
 from sidecar.kafka.records import Outgoing, Record
 from sidecar.review.sample import Sampler
 from sidecar.service.publishing import Outputs
-from sidecar.service.runtime import Runtime
 from sidecar.service.verify.inputs import Inputs
 from sidecar.service.verify.reorder import ReorderBuffer, Slot
 from sidecar.telemetry import metrics
 from sidecar.telemetry.logs import log
 
-
-def role(runtime: Runtime) -> Consumer:
-    config = runtime.config
-    mode: Mode = "per_partition" if config.kafka.delivery == "exactly_once" else "at_least_once"
-    names = [topic.name for topic in config.topics.input]
-    return Consumer(runtime.cluster, "verify", names, Verifying(runtime), mode)
+if TYPE_CHECKING:
+    from sidecar.service.verify.signals import SignalPublisher
 
 
 class Verifying(Worker):
-    def __init__(self, runtime: Runtime) -> None:
-        config = runtime.config
-        self._runtime = runtime
-        self._engine = runtime.engine
-        self._inputs = Inputs(runtime, self)
-        self._outputs = Outputs(config, runtime.cluster)
+    """Gives each input record a verdict or a dead letter. It makes its own consumer, whose lag and share it reads."""
+
+    def __init__(
+        self,
+        config: Config,
+        cluster: Cluster,
+        engine: Engine,
+        judges: Gateway,
+        signals: "SignalPublisher | None",
+    ) -> None:
+        mode: Mode = "per_partition" if config.kafka.delivery == "exactly_once" else "at_least_once"
+        names = [topic.name for topic in config.topics.input]
+        self.consumer = Consumer(cluster, "verify", names, self, mode)
+        self._engine, self._judges = engine, judges
+        self._max_in_flight = config.kafka.max_in_flight
+        self._inputs = Inputs(config, cluster, self, self.consumer.lag)
+        self._outputs = Outputs(config, cluster)
         self._sampler = Sampler(config.review.review_sample) if config.review.review_sample else None
-        self._tap = runtime.tap
+        self._signal_publisher = signals
         self._buffers: dict[CommitGroup, ReorderBuffer] = {}
         self._waiting: dict[asyncio.Task[None], tuple[CommitGroup, Job]] = {}
 
     async def open(self, commit_group: CommitGroup) -> None:
-        self._buffers[commit_group] = ReorderBuffer(4 * self._runtime.config.kafka.max_in_flight)
+        self._buffers[commit_group] = ReorderBuffer(4 * self._max_in_flight)
         await self._inputs.open(commit_group)
 
     def problem(self) -> str | None:
-        return self._inputs.problem() or self._runtime.resources.judges.problem()
+        return self._inputs.problem() or self._judges.problem()
 
     def handle(self, record: Record, in_flight: InFlight) -> None:
         try:
@@ -55,7 +65,7 @@ class Verifying(Worker):
         if self._engine.begin(job) and job.size <= LARGE_BYTES:
             verdict = self._engine.now(job)
             self._publish(verdict, self._outputs.of(job, verdict, self._drawn(verdict)), in_flight)
-            if self._tap and (signals := self._signals(job, verdict, in_flight.commit_group)):
+            if self._signal_publisher and (signals := self._signals(job, verdict, in_flight.commit_group)):
                 in_flight.publish(signals)
             return
         task = in_flight.spawn(self._finish(job, in_flight, self._buffers[in_flight.commit_group].take()))
@@ -105,7 +115,7 @@ class Verifying(Worker):
     def _drawn(self, verdict: Verdict) -> float | None:
         if self._sampler is None:
             return None
-        return self._sampler.draw(verdict.id, time.time(), self._runtime.consumers["verify"].share)
+        return self._sampler.draw(verdict.id, time.time(), self.consumer.share)
 
     def _publish(self, verdict: Verdict, records: list[Outgoing], in_flight: InFlight) -> None:
         for record in records:
@@ -114,7 +124,9 @@ class Verifying(Worker):
 
     def _signals(self, job: Job, verdict: Verdict, commit_group: CommitGroup) -> Outgoing | None:
         try:
-            return self._tap(job.event, verdict, commit_group) if self._tap else None
+            return (
+                self._signal_publisher(job.event, verdict, commit_group) if self._signal_publisher else None
+            )
         except Exception as error:
             log.error("an event's drift signals were lost", exc_info=error)
             return None

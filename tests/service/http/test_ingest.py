@@ -11,10 +11,11 @@ from google.rpc.status_pb2 import Status
 from starlette.datastructures import Headers
 from starlette.testclient import TestClient
 
-from sidecar.config import load
+from sidecar.config import build, load
+from sidecar.kafka.cluster import Cluster
 from sidecar.service.http import ingest
 from sidecar.service.http.origin_check import LOOPBACK, refusal
-from sidecar.service.runtime import Runtime
+from sidecar.service.status import Status as ServiceStatus
 from tests.support.keys import openai_key
 from tests.support.otlp import TRACE, batch, chat
 from tests.support.service import Site, wait_for
@@ -28,8 +29,8 @@ def served(kafka, tmp_path_factory):
     with Site(kafka, tmp_path_factory.mktemp("gate")) as site:
         topics = {"input": [site.input, {"name": site.topic("spans"), "format": "otlp_proto"}]}
         ingest = {"max_record_bytes": 2_000_000, "traces": {"wait_seconds": 0}}
-        with site.running(topics=topics, ingest=ingest) as runtime:
-            url = f"http://127.0.0.1:{runtime.ports['ingest.gate']}"
+        with site.running(topics=topics, ingest=ingest) as service:
+            url = f"http://127.0.0.1:{service.status.ports['ingest.gate']}"
             with httpx.Client(base_url=url, timeout=60) as client:
                 yield site, client
 
@@ -115,16 +116,25 @@ def test_an_otlp_client_gets_its_error_as_a_status(served):
     )
 
 
+def gate_application(sections, status):
+    """With the engine behind it."""
+    config = load(sections)
+    engine = build.engine(config, build.resources(config, patient=True))
+    return ingest.Gate(
+        config, Cluster(config.kafka, config.topics), status, engine, None
+    ).application(), engine
+
+
 @contextlib.contextmanager
 def without_kafka(connected, **sections):
     """Its broker is a socket of this test's own that never answers."""
     with socket.create_server(("127.0.0.1", 0)) as silent:
         kafka = {"bootstrap_servers": f"127.0.0.1:{silent.getsockname()[1]}"}
-        runtime = Runtime(load({"kafka": kafka, "drift": {"enabled": False}, **sections}), ("verify",))
+        app, engine = gate_application({"kafka": kafka, **sections}, status := ServiceStatus())
         if connected:
-            runtime.connected.set()
-        with TestClient(ingest.application(runtime), base_url="http://localhost") as client:
-            yield client, runtime
+            status.connected.set()
+        with TestClient(app, base_url="http://localhost") as client:
+            yield client, engine
 
 
 @pytest.mark.parametrize("connected", [False, True])
@@ -145,8 +155,8 @@ def test_a_slow_verdict_times_out_and_requests_past_the_limit_are_turned_away(mo
         await asyncio.to_thread(leave.wait)
         await asyncio.Event().wait()
 
-    with without_kafka(False, ingest={"gate": {"max_requests": 1, "verify_seconds": 2}}) as (client, runtime):
-        monkeypatch.setattr(runtime.engine, "check", check)
+    with without_kafka(False, ingest={"gate": {"max_requests": 1, "verify_seconds": 2}}) as (client, engine):
+        monkeypatch.setattr(engine, "check", check)
         statuses = []
         slow = threading.Thread(
             target=lambda: statuses.append(client.post("/v1/verify", json={"output": "a"}))
@@ -184,7 +194,7 @@ def test_the_gate_is_off_until_it_is_configured():
 
 
 def test_bodies_that_are_still_arriving_count_toward_the_memory_limit():
-    app = ingest.application(Runtime(load({"ingest": {"max_record_bytes": 2000, "gate": {"port": 0}}})))
+    app, _ = gate_application({"ingest": {"max_record_bytes": 2000, "gate": {"port": 0}}}, ServiceStatus())
 
     async def upload_all():
         async def slowly():

@@ -30,7 +30,7 @@ def test_a_change_is_alerted_shown_sent_to_review_and_accepted(site):
     def command(*arguments):
         return CliRunner().invoke(app, ["drift", *arguments, "--config", config])
 
-    with site.running("verify", "monitor", **sections) as runtime:
+    with site.running("verify", "monitor", **sections) as service:
         sent = list(events(600, step(0, 0.5, at=300), agent="[red]bot"))
         site.send(*sent[:100], *sent, sent[0] | {"attempt": 2})
         site.send(b"not signals", None, topic="signals")
@@ -41,7 +41,7 @@ def test_a_change_is_alerted_shown_sent_to_review_and_accepted(site):
         published = b"".join(record.value() or b"" for record in site.records("signals"))
         assert b"help" not in published and b"Where" not in published
 
-        metrics = httpx.get(f"http://127.0.0.1:{runtime.ports['http']}/metrics").text
+        metrics = httpx.get(f"http://127.0.0.1:{service.status.ports['http']}/metrics").text
         assert 'sidecar_drift_alerts_total{signal="refusal",stream="[red]bot"} 1.0' in metrics
         assert 'sidecar_drift_active{chain="",signal="refusal",stream="[red]bot"} 1.0' in metrics
         assert (

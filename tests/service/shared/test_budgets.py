@@ -3,9 +3,10 @@ import contextlib
 
 import pytest
 
-from sidecar.config import load
+from sidecar.config import build, load
 from sidecar.errors import CheckError, SidecarError
-from sidecar.service.runtime import Runtime
+from sidecar.kafka.cluster import Cluster
+from sidecar.kafka.topics import LEDGER
 from sidecar.service.shared import budgets as shared_budgets
 from sidecar.telemetry.metrics import REGISTRY
 from sidecar.testing import ScriptedServer
@@ -15,11 +16,12 @@ from tests.support.service import wait_for
 
 @contextlib.asynccontextmanager
 async def replica(site, cap=20_000):
-    runtime = Runtime(load(site.config(budgets=[{"tokens": cap, "per": "month"}])))
-    async with runtime.cluster:
-        await runtime.cluster.ensure({site.topic("ledger"): runtime.topics()[site.topic("ledger")]})
-        async with shared_budgets.attach(runtime):
-            yield runtime.resources.pool
+    config = load(site.config(budgets=[{"tokens": cap, "per": "month"}]))
+    resources = build.resources(config, patient=True)
+    async with Cluster(config.kafka, config.topics) as cluster:
+        await cluster.ensure({site.topic("ledger"): LEDGER})
+        async with shared_budgets.attach(cluster, config.budgets, resources):
+            yield resources.pool
 
 
 async def spend(pool, calls=10_000):

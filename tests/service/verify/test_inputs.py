@@ -8,7 +8,6 @@ from sidecar.config import load
 from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.reader import Reader
 from sidecar.service.decoding.jobs import Decoding
-from sidecar.service.http import health
 from tests.support.otlp import TRACE, batch, chat, retrieval
 from tests.support.registry import FakeRegistry
 from tests.support.service import wait_for
@@ -42,12 +41,12 @@ def test_a_registry_outage_is_backlog_and_only_an_unknown_schema_is_a_dead_lette
     topics = {"input": [{"name": site.input, "format": "avro"}]}
     with (
         FakeRegistry() as registry,
-        site.running(topics=topics, ingest={"registry": {"url": registry.url}}) as runtime,
+        site.running(topics=topics, ingest={"registry": {"url": registry.url}}) as service,
     ):
         registry.add("replies", schema)
         registry.status = 503
         site.send(b"\0\0\0\0\1\4Hi", b"\0\0\0\0\x63\4Hi", b"\0\0\0\0\1\4Ho")
-        wait_for(lambda: "schema registry" in json.dumps(health.problems(runtime)), "the outage to show")
+        wait_for(lambda: "schema registry" in json.dumps(service.health.problems()), "the outage to show")
         assert site.read("dead-letters") == site.read("verdicts") == []
         registry.status = None
         assert sorted(verdict["source"]["offset"] for verdict in site.read("verdicts", 2)) == [0, 2]

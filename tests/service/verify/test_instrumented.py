@@ -109,8 +109,8 @@ def test_spans_come_out_as_verdicts_in_their_own_trace_and_ours_give_none(site):
 
 @pytest.mark.parametrize("way_in", ["collector", "gate"])
 def test_spans_in_json_give_the_same_verdicts(site, way_in):
-    with site.running(**settings(site, "otlp_json")) as runtime, contextlib.ExitStack() as stack:
-        url = f"http://127.0.0.1:{runtime.ports['ingest.gate']}"
+    with site.running(**settings(site, "otlp_json")) as running, contextlib.ExitStack() as stack:
+        url = f"http://127.0.0.1:{running.status.ports['ingest.gate']}"
         traces = run_agent(
             stack.enter_context(collector(site, "otlp_json")) if way_in == "collector" else url
         )

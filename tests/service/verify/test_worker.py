@@ -20,8 +20,8 @@ def chain(*stages, **options):
     return {"chains": {"main": {"stages": list(stages), **options}}}
 
 
-def get(runtime, path):
-    return httpx.get(f"http://127.0.0.1:{runtime.ports['http']}{path}", timeout=30, verify=False)
+def get(service, path):
+    return httpx.get(f"http://127.0.0.1:{service.status.ports['http']}{path}", timeout=30, verify=False)
 
 
 def test_each_codec_and_any_header_is_verified(site):
@@ -79,13 +79,13 @@ def test_bad_records_become_masked_dead_letters_and_the_partition_goes_on(site):
         b"\xff\xfe\x00": "",
         b"": "",
     }
-    with site.running(ingest={"max_record_bytes": 200_000}) as runtime:
+    with site.running(ingest={"max_record_bytes": 200_000}) as service:
         site.send(*bad, b" " * 200_001, None, headers=[("authorization", b"hunter2")])
         site.send(b'{"output": "cut \\ud83d"}', {"id": "last", "output": "Fine."})
         wait_for(lambda: site.committed().offset == len(bad) + 4, "the commit")
         assert (
             f'sidecar_passed_over_total{{reason="tombstone",topic="{site.input}"}} 1'
-            in get(runtime, "/metrics").text
+            in get(service, "/metrics").text
         )
     letters, verdicts = site.read("dead-letters"), site.read("verdicts")
     for letter, word in zip(letters, [*bad.values(), "max_record_bytes"], strict=False):
@@ -121,10 +121,10 @@ def test_an_escalation_too_large_for_the_broker_points_at_its_source(site, monke
 
 
 def test_a_match_that_fits_nothing_says_so_and_is_counted(site):
-    with site.running(**chain("secrets", match={"agent": "support-*"})) as runtime:
+    with site.running(**chain("secrets", match={"agent": "support-*"})) as service:
         site.send({"agent": site.prefix, "output": "Hello."})
         [verdict] = site.read("verdicts", 1)
-        lines = [line for line in get(runtime, "/metrics").text.splitlines() if site.prefix in line]
+        lines = [line for line in get(service, "/metrics").text.splitlines() if site.prefix in line]
     assert (verdict["outcome"], verdict["action"], verdict["reason"]) == (
         "skipped",
         "none",
@@ -145,8 +145,8 @@ def test_a_retry_request_has_feedback_and_the_last_attempt_escalates(site):
 
 def test_a_stage_longer_than_the_poll_interval_causes_no_rebalance(site):
     slow = chain({"predicate": {"function": "tests.support.stages:blocks"}})
-    with site.running(kafka={"max_poll_seconds": 2, "max_in_flight": 1}, **slow) as runtime:
-        coordinator = runtime.consumers["verify"]._member._client._coordinator
+    with site.running(kafka={"max_poll_seconds": 2, "max_in_flight": 1}, **slow) as service:
+        coordinator = service.consumers["verify"]._member._client._coordinator
         generation = coordinator.generation
         site.send({"output": "4"}, {"output": "0"})
         assert len(site.read("verdicts", 2)) == 2
@@ -171,25 +171,25 @@ def test_a_rate_limit_is_waited_out(site):
 
 def test_a_wrong_key_holds_events_and_readiness_says_so(site):
     with ScriptedServer(Reply(status=401)) as server:
-        with site.running(judges={"j": server.settings()}, **chain("confidence")) as runtime:
+        with site.running(judges={"j": server.settings()}, **chain("confidence")) as service:
             site.send({"input": "Count.", "output": "1"})
-            wait_for(lambda: get(runtime, "/readyz").status_code == 503, "readiness to fail")
-            assert "key" in get(runtime, "/readyz").json()["problems"]["verify"]
-            assert get(runtime, "/livez").status_code == 200
+            wait_for(lambda: get(service, "/readyz").status_code == 503, "readiness to fail")
+            assert "key" in get(service, "/readyz").json()["problems"]["verify"]
+            assert get(service, "/livez").status_code == 200
     assert site.read("verdicts") == []
     assert site.committed().offset <= 0
 
 
 def test_liveness_fails_when_the_consume_loop_hangs(site):
-    with site.running(http={"stuck_seconds": 3}) as runtime:
-        assert get(runtime, "/livez").status_code == 200
-        runtime.consumers["verify"]._member._client.getmany = lambda *_, **__: writer.asyncio.Event().wait()
-        wait_for(lambda: get(runtime, "/livez").status_code == 503, "liveness to fail")
+    with site.running(http={"stuck_seconds": 3}) as service:
+        assert get(service, "/livez").status_code == 200
+        service.consumers["verify"]._member._client.getmany = lambda *_, **__: writer.asyncio.Event().wait()
+        wait_for(lambda: get(service, "/livez").status_code == 503, "liveness to fail")
 
 
 def test_a_dead_fetcher_is_noticed_and_replaced(site):
-    with site.running() as runtime:
-        task = runtime.consumers["verify"]._member._client._fetcher._fetch_task
+    with site.running() as service:
+        task = service.consumers["verify"]._member._client._fetcher._fetch_task
         task.get_loop().call_soon_threadsafe(task.cancel)
         time.sleep(0.2)
         site.send({"output": "Fine."})

@@ -1,0 +1,42 @@
+"""What the `review` role needs, and how it is put together."""
+
+from sidecar.config import Config
+from sidecar.kafka import topics
+from sidecar.kafka.access import Acl
+from sidecar.kafka.consumer import Consumer
+from sidecar.service.role import Needs, Parts, Role, Work
+
+_CONSUMED = (topics.VERDICTS, topics.ESCALATIONS, topics.REVIEWS, topics.RETRY_WAITS)
+
+
+class ReviewRole(Role):
+    """Keeps the review queues, and turns people's decisions into verdicts. Its needs include the console's."""
+
+    name = "review"
+
+    def needs(self, config: Config) -> Needs:
+        state = {topics.REVIEW_STATE, topics.REVIEW_CLAIMS}
+        reads = {*_CONSUMED, *state, topics.INPUT, topics.DRIFT, topics.DEAD_LETTERS}
+        writes = {*state, topics.VERDICTS, topics.ESCALATIONS, topics.REVIEWS, topics.DEAD_LETTERS}
+        if config.drift.enabled:
+            reads.add(topics.MONITOR_STATE)
+            writes.add(topics.SIGNALS)
+        # The console's judged inspection spends too.
+        if config.budgets and config.judges and config.console.enabled:
+            reads.add(topics.LEDGER)
+            writes.add(topics.LEDGER)
+        acls = [
+            Acl("transactional id", self.group(config), "Write"),
+            Acl("group", config.kafka.group, "Describe"),
+        ]
+        # It takes up the policy of an unanswered retry, whose next step may spend.
+        retries = any("retry" in chain.on_fail + chain.on_uncertain for chain in config.chains.values())
+        return Needs(reads, writes, acls, engine=retries)
+
+    def build(self, parts: Parts) -> Work:
+        from sidecar.service.review.worker import Reviewing
+
+        config, cluster = parts.config, parts.cluster
+        names = sorted({*map(cluster.name, _CONSUMED), *config.review.topics})
+        worker = Reviewing(config, cluster, parts.engine, parts.status.stopping)
+        return Work([Consumer(cluster, self.name, names, worker, "single")])

@@ -1,0 +1,42 @@
+"""What the `verify` role needs, and how it is put together."""
+
+from sidecar.config import Config
+from sidecar.kafka import topics
+from sidecar.kafka.access import Acl
+from sidecar.service.role import Needs, Parts, Role, Work
+
+
+class VerifyRole(Role):
+    """Runs each event of the input topics through its chain. It also serves the HTTP gate."""
+
+    name = "verify"
+
+    def needs(self, config: Config) -> Needs:
+        writes = {
+            topics.VERDICTS, topics.ESCALATIONS, topics.RETRIES, topics.RETRY_WAITS, topics.DEAD_LETTERS,
+        }  # fmt: skip
+        if config.drift.enabled:
+            writes.add(topics.SIGNALS)
+        if config.ingest.gate.enabled:
+            writes.add(topics.INPUT)
+        acls = [
+            Acl("transactional id", f"{self.group(config)}.{topic.name}.", "Write", prefixed=True)
+            for topic in config.topics.input
+            if config.kafka.delivery == "exactly_once"
+        ]
+        return Needs({topics.INPUT}, writes, acls, engine=True)
+
+    def build(self, parts: Parts) -> Work:
+        from sidecar.service.verify.worker import Verifying
+
+        config, cluster, engine, signals = parts.config, parts.cluster, parts.engine(), None
+        if config.drift.enabled:
+            from sidecar.service.verify.signals import SignalPublisher
+
+            signals = SignalPublisher(config.drift, cluster.name(topics.SIGNALS), parts.resources)
+        consumer = Verifying(config, cluster, engine, parts.resources.judges, signals).consumer
+        if not config.ingest.gate.enabled:
+            return Work([consumer])
+        from sidecar.service.http.ingest import Gate
+
+        return Work([consumer], [Gate(config, cluster, parts.status, engine, signals).serve])
