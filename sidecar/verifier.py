@@ -31,8 +31,8 @@ class Verifier:
     """Runs `stages`, or else the chains of `config`, or else the default chain.
 
     A stage is an object, a name, or `{name: options}`. `judges` are models, or judges by name.
-    `on_fail`, `on_uncertain` and `budget` apply to every
-    chain. Each verdict goes to the `sinks`, and an escalated one to `on_escalate` too.
+    `on_fail`, `on_uncertain`, `on_unverified` and `budget` apply to every chain.
+    Each verdict goes to the `sinks`, and an escalated one to `on_escalate` too.
     """
 
     def __init__(
@@ -42,6 +42,7 @@ class Verifier:
         judges: Mapping[str, JudgeSource] | Sequence[str] | None = None,
         on_fail: str | None = None,
         on_uncertain: str | None = None,
+        on_unverified: str | None = None,
         budget: EventBudget | Mapping[str, float] | None = None,
         sinks: Sequence[Sink] = (),
         on_escalate: Sink | None = None,
@@ -49,7 +50,12 @@ class Verifier:
         self.config = load(config)
         self._sinks = sinks
         self._on_escalate = on_escalate
-        given = {"on_fail": on_fail, "on_uncertain": on_uncertain, "budget": budget}
+        given = {
+            "on_fail": on_fail,
+            "on_uncertain": on_uncertain,
+            "on_unverified": on_unverified,
+            "budget": budget,
+        }
         self._changes = {name: value for name, value in given.items() if value is not None}
         if not isinstance(judges, Mapping):
             judges = {model: model for model in ([judges] if isinstance(judges, str) else judges or ())}

@@ -7,6 +7,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from sidecar import masking
+from sidecar.chain.blank import BlankReply, is_blank
+from sidecar.chain.outcome import objections
 from sidecar.chain.policy import PolicyStep, feedback
 from sidecar.chain.repair import Rewrite
 from sidecar.chain.run import Run
@@ -20,7 +22,8 @@ async def act(policy: Sequence[PolicyStep], verdict: Verdict, run: Run | None) -
         if step.move == "retry" and verdict.attempt > step.retries:
             continue
         if step.move == "repair":
-            if run is None:
+            # What is left of an incomplete output must not go out as the answer.
+            if run is None or run.event.incomplete:
                 continue
             verdict.repaired_output = await _repaired(run, verdict)
             verdict.stages = run.entries
@@ -53,7 +56,7 @@ async def _repaired(run: Run, verdict: Verdict) -> Any:
 
 def _masked(run: Run, verdict: Verdict) -> Any:
     """None unless a stage that objected can mend the output itself."""
-    objectors = {result.stage for result in verdict.stages if result.outcome == verdict.outcome}
+    objectors = {result.stage for result in verdict.stages if result.outcome in ("fail", "uncertain")}
     event, mended = run.event, False
     for step in run.chain.every_step:
         if (output := step.stage.repaired(event)) != event.output:
@@ -70,11 +73,11 @@ async def _passes(run: Run, output: Any) -> bool:
         event = AgentOutput.model_validate({**dict(run.event), "output": output, "logprobs": None})
     except ValidationError:
         return False
+    if is_blank(event):
+        return False
     first = len(run.entries)
     result = await run.in_order(run.chain.steps, event, "repair")
     # A stage that objected must now pass: one that has nothing left to check has not been satisfied.
-    objectors = {
-        e.stage for e in run.entries[:first] if e.parent is None and e.outcome in ("fail", "uncertain")
-    }
+    objectors = {e.parent or e.stage for e in objections(run.entries[:first])} - {BlankReply.kind}
     satisfied = {e.stage for e in run.entries[first:] if e.outcome == "pass"}
     return result.outcome == "pass" and objectors <= satisfied

@@ -1,22 +1,28 @@
 """A chain made ready to run: its stages prepared and named, its version and its budget worked out."""
 
 import itertools
+from collections.abc import Iterator
 from functools import cached_property
 from inspect import iscoroutinefunction
 from typing import NamedTuple
 
 from sidecar.budget.account import Amount, EventBudget
+from sidecar.chain.blank import BlankReply, is_blank
 from sidecar.chain.context import Resources
 from sidecar.chain.groups import Group
-from sidecar.chain.policy import parse
+from sidecar.chain.outcome import objections
+from sidecar.chain.policy import PolicyStep
 from sidecar.chain.repair import Rewrite
 from sidecar.chain.settings import ChainSettings
 from sidecar.chain.stage import Stage, walk
 from sidecar.chain.version import version
 from sidecar.errors import ConfigError
+from sidecar.events import AgentOutput, StageResult, Verdict
 
 UNPLANNED_CALLS = 16
 """The default limit for a chain whose stages declare no calls, in case a custom one asks all the same."""
+_LEAK_SCANS = {"secrets", "pii", "all"}
+"""A chain of only these says nothing about the answer, so it lets a blank one pass."""
 
 
 class Step(NamedTuple):
@@ -34,11 +40,13 @@ class Step(NamedTuple):
 
 
 class Chain:
+    """Making one prepares its stages, and raises `ConfigError` if they or the budget cannot work."""
+
     def __init__(self, name: str, settings: ChainSettings, resources: Resources) -> None:
         self.name = name
         self.settings = settings
         self.resources = resources
-        self.policies = {"fail": parse(settings.on_fail), "uncertain": parse(settings.on_uncertain)}
+        self.policies = settings.policies
         stages = list(walk(settings.stages))
         repairs = any(step.move == "repair" for policy in self.policies.values() for step in policy)
         self.rewrite = Rewrite() if repairs and resources.judges.names else None
@@ -57,6 +65,32 @@ class Chain:
         self.every_step = every = [self.step(stage) for stage in stages]
         self.free = {step.label for step in every if not any(stage.plan() for stage in walk([step.stage]))}
         self.kinds = {stage.kind for stage in stages}
+        self.shares = {
+            label: share for stage in settings.stages for label, share in self._shares(stage, 1) if share < 1
+        }
+        """The share of the chain's events that each sampled stage checks."""
+        self._for_blank = self.steps
+        if self.kinds - _LEAK_SCANS:
+            self._for_blank = (self.step(BlankReply()), *self.steps)
+            self.free.add(BlankReply.kind)
+
+    def steps_for(self, event: AgentOutput) -> tuple[Step, ...]:
+        return self._for_blank if is_blank(event) else self.steps
+
+    def left_out_if_incomplete(self) -> dict[str, StageResult]:
+        """No judge is paid for an event that cannot pass, and no stage may fail it for what it lacks."""
+        return {
+            step.label: StageResult(stage=step.label, outcome="skipped", reason="The event is incomplete.")
+            for step in self.every_step
+            if step.label not in self.free or any(stage.needs_whole_event for stage in walk([step.stage]))
+        }
+
+    def policy(self, verdict: Verdict) -> tuple[PolicyStep, ...]:
+        """A doubt reaches its policy though another stage could not run. But that cannot accept the event."""
+        if verdict.outcome != "unverified":
+            return self.policies.get(verdict.outcome, ())
+        doubt = self.policies["uncertain"] if objections(verdict.stages) else ()
+        return (*(step for step in doubt if step.move != "accept"), *self.policies.get("unverified", ()))
 
     @cached_property
     def judges(self) -> set[str]:
@@ -81,6 +115,11 @@ class Chain:
                 label=next(name for name in names if name not in taken)
             )
         return step
+
+    def _shares(self, stage: Stage, outer: float) -> Iterator[tuple[str, float]]:
+        yield self.step(stage).label, outer * stage.sample
+        for inner in stage.nested():
+            yield from self._shares(inner, outer * stage.sample)
 
     def _budget(self, repairs: bool) -> EventBudget:
         given, judges = self.settings.budget, self.resources.judges

@@ -7,15 +7,16 @@ from datetime import UTC, datetime
 from typing import Any
 
 from opentelemetry.trace import use_span
+from pydantic_core import to_json
 
 from sidecar import masking
 from sidecar.chain.action import act
 from sidecar.chain.chain import Chain
-from sidecar.chain.outcome import OUTCOMES
+from sidecar.chain.conclusion import conclusion
 from sidecar.chain.policy import PolicyStep
-from sidecar.chain.run import Run, cause
+from sidecar.chain.run import Run
 from sidecar.events import NO_USAGE, AgentOutput, Position, Verdict
-from sidecar.events.verdict import Action, Outcome, verdict_id
+from sidecar.events.verdict import verdict_id
 from sidecar.telemetry import spans
 from sidecar.telemetry.traceparent import TraceParent
 
@@ -37,10 +38,7 @@ class Job:
     run: Run | None = None
 
 
-_Conclusion = tuple[Outcome, Action, str, str | None, str | None, float]
-"""Outcome, action, reason, cause, the deciding stage, and the chance that the event had of being checked."""
-
-_UNMATCHED: _Conclusion = "skipped", "none", "No chain matches this event.", "no_chain", None, 1.0
+_UNMATCHED = {"outcome": "skipped", "reason": "No chain matches this event.", "cause": "no_chain"}
 
 
 class Engine:
@@ -90,7 +88,7 @@ class Engine:
     async def resume(self, event: AgentOutput | None, earlier: Verdict) -> Verdict:
         """The verdict that follows when a retry request goes unanswered: the policy's next step."""
         chain = next((chain for chain in self.chains if chain.name == earlier.chain), None)
-        policy = chain.policies.get(earlier.outcome, ()) if chain else ()
+        policy = chain.policy(earlier) if chain else ()
         moves = [step.move for step in policy]
         steps = policy[moves.index("retry") + 1 :] if "retry" in moves else [PolicyStep("escalate")]
         names = earlier.tenant, earlier.agent, earlier.event_id, earlier.attempt
@@ -119,40 +117,40 @@ class Engine:
         probability = chain.settings.sample
         if probability < 1 and run.draw("") >= probability:
             reason = f"Sampled out: the chain checks a share of {probability:g}."
-            return self._verdict(job, ("skipped", "none", reason, "sampled_out", None, probability))
-        if event.incomplete:
-            reason = f"The event is incomplete: {masking.scrub(event.incomplete)}"
-            return self._verdict(job, ("unverified", "none", reason, "incomplete", None, probability))
+            return self._verdict(
+                job,
+                {"outcome": "skipped", "reason": reason, "cause": "sampled_out", "probability": probability},
+            )
         paced = 1.0
-        if chain.spends and chain.resources.pool:
+        if event.incomplete:
+            run.given = chain.left_out_if_incomplete()
+        elif chain.spends and chain.resources.pool:
             paced = chain.resources.pool.probability(event, chain.judges)
             run.paced_out = run.draw("/pace") >= paced
-        result = await run.in_order(chain.steps, event, None)
+        result = await run.in_order(chain.steps_for(event), event, None)
         # What free stages settle is settled whether or not pacing lets the event spend.
         if run.asked and (result.outcome != "fail" or result.stage not in chain.free):
             probability *= paced
-        outcome = OUTCOMES[result.outcome]
-        if outcome == "pass":
-            reason = (len(run.entries) == 1 and result.reason) or "Every stage that applied passed."
-            return self._verdict(job, ("pass", "accept", reason, None, result.stage, probability))
-        why = cause(outcome, result)
-        reason = result.reason or f"The stage {result.stage} gave {result.outcome}."
-        if why == "not_applicable":
-            reason = f"No stage applied. {result.reason}".strip()
-        verdict = self._verdict(job, (outcome, "none", reason, why, result.stage, probability))
-        await act(chain.policies.get(outcome, ()), verdict, run)
+        verdict = self._verdict(job, {**conclusion(run, result), "probability": probability})
+        if verdict.outcome != "pass":
+            await act(chain.policy(verdict), verdict, run)
         return verdict
 
-    def _verdict(self, job: Job, conclusion: _Conclusion) -> Verdict:
+    def _verdict(self, job: Job, concluded: dict[str, Any]) -> Verdict:
         event, run = job.event, job.run
         digest, event_id = event.digest(), event.id or ""
         version = run.chain.version if run else None
-        outcome, action, reason, why, decided_by, probability = conclusion
         key = self._audit_key
         return Verdict.of_valid(
             {
                 "id": verdict_id(
-                    event.tenant, event.agent, event_id, event.attempt, digest, version, job.supersedes
+                    event.tenant,
+                    event.agent,
+                    event_id,
+                    event.attempt,
+                    digest + _beside(event),
+                    version,
+                    job.supersedes,
                 ),
                 "event_id": event_id,
                 "agent": event.agent,
@@ -166,18 +164,22 @@ class Engine:
                 "source": job.source,
                 "chain": run.chain.name if run else None,
                 "chain_version": version,
-                "outcome": outcome,
-                "action": action,
-                "reason": reason,
-                "cause": why,
-                "decided_by": decided_by,
+                "action": "none",
                 "stages": run.entries if run else [],
                 "usage": run.usage if run else NO_USAGE,
-                "probability": probability,
                 "content_hash": hmac.digest(key, digest, "sha256").hex() if key else None,
                 "supersedes": job.supersedes,
+                **concluded,
             }
         )
+
+
+def _beside(event: AgentOutput) -> bytes:
+    """What a stage may read besides the content, so that events which may fare differently get two ids."""
+    marks = [call.is_error for call in event.tool_calls], [tool.annotations for tool in event.tools or ()]
+    return to_json(
+        (event.metadata, event.model, event.conversation, event.incomplete, event.sources is None, marks)
+    )
 
 
 def _carried(metadata: dict[str, Any], names: Sequence[str]) -> Any:

@@ -1,11 +1,11 @@
 """How the outcomes of stages make the outcome of a verdict."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from sidecar.events import StageResult
 from sidecar.events.verdict import Outcome
 
-_RANK = {"fail": 5, "error": 4, "uncertain": 3, "pass": 2, "not_applicable": 1, "skipped": 0}
+_RANK = {"fail": 5, "error": 4, "uncertain": 3, "pass": 2, "skipped": 1, "not_applicable": 0}
 
 OUTCOMES: dict[str, Outcome] = {
     "fail": "fail",
@@ -25,3 +25,25 @@ def deciding(results: Iterable[StageResult]) -> StageResult:
             gravest, rank = result, its
     assert gravest is not None
     return gravest
+
+
+def cause(result: StageResult) -> str:
+    """Why the verdict that this result decides is `unverified`, as one word."""
+    if result.outcome == "error":
+        return str(result.details.get("code", "error"))
+    return "unchecked" if result.outcome == "skipped" else "not_applicable"
+
+
+def unchecked(entries: Iterable[StageResult]) -> list[StageResult]:
+    """The chain's own stages that left something unlooked at. A stage answers for those nested in it."""
+    return [
+        entry
+        for entry in entries
+        if (entry.outcome in ("skipped", "error") or "unchecked" in entry.details) and entry.parent is None
+    ]
+
+
+def objections(entries: Sequence[StageResult]) -> list[StageResult]:
+    """The failures and doubts that stand. A nested one does if the stage that was to weigh it could not."""
+    heard = {None, *(entry.stage for entry in entries if entry.outcome == "error")}
+    return [entry for entry in entries if entry.outcome in ("fail", "uncertain") and entry.parent in heard]

@@ -3,6 +3,7 @@
 import re
 from typing import Literal, NamedTuple, cast, get_args
 
+from sidecar.chain.outcome import objections
 from sidecar.events import Verdict
 
 Move = Literal["retry", "repair", "escalate", "reject", "accept"]
@@ -50,9 +51,5 @@ def _step(text: str) -> PolicyStep:
 
 def feedback(verdict: Verdict) -> str:
     """What an agent needs to do better: the reason of every stage that objected."""
-    reasons = [
-        f"{result.stage}: {result.reason}"
-        for result in verdict.stages
-        if result.parent is None and result.outcome in ("fail", "uncertain")
-    ]
+    reasons = [f"{result.stage}: {result.reason}" for result in objections(verdict.stages)]
     return "\n".join(reasons) or verdict.reason

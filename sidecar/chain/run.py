@@ -18,11 +18,11 @@ from sidecar.chain.context import Context
 from sidecar.chain.outcome import deciding
 from sidecar.chain.stage import Stage
 from sidecar.errors import CheckError
-from sidecar.events import NO_USAGE, AgentOutput, StageResult, Usage
-from sidecar.events.verdict import Outcome
+from sidecar.events import NO_USAGE, AgentOutput, Finding, StageResult, Usage
 from sidecar.telemetry import spans
 
 MAX_REASON = 2000
+MAX_SUBJECT = 500
 
 
 class Run:
@@ -34,6 +34,8 @@ class Run:
         self.off_loop = off_loop
         self.paced_out = self.asked = False
         self.entries: list[StageResult] = []
+        self.given: dict[str, StageResult] = {}
+        """Results that stand in for the chain's stages of these names, which then do not run."""
         self.spanned: list[str] = []
         self._account: Account | None = None
 
@@ -61,7 +63,7 @@ class Run:
         """Stops at the first failure. Returns the deciding result."""
         results = []
         for index, step in enumerate(steps):
-            if step.plain and not self.off_loop:
+            if step.plain and not (self.off_loop or self.given):
                 results.append(result := self._at_once(step, event, parent))
             else:
                 results.append(result := await self._step(step, event, parent))
@@ -76,6 +78,9 @@ class Run:
 
     async def _step(self, step: Step, event: AgentOutput, parent: str | None) -> StageResult:
         _, label, sample, quick, _, members, side_by_side, _ = step
+        if parent is None and not members and label in self.given:
+            self.entries.append(self.given[label])
+            return self.given[label]
         if sample < 1 and self.draw(label) >= sample:
             return self._skip(step, parent, "Sampled out.")
         if members and not side_by_side:
@@ -149,13 +154,6 @@ class Run:
         return result
 
 
-def cause(outcome: Outcome, result: StageResult) -> str | None:
-    """Why a verdict is `unverified`, as one word."""
-    if outcome != "unverified":
-        return None
-    return str(result.details.get("code", "error")) if result.outcome == "error" else "not_applicable"
-
-
 def _scrubbed(result: StageResult) -> StageResult:
     """A new result that can be published: valid JSON, with no secret or personal data."""
     if not isinstance(result, StageResult):
@@ -164,11 +162,14 @@ def _scrubbed(result: StageResult) -> StageResult:
         outcome=result.outcome,
         score=result.score,
         reason=_reason(result.reason),
-        findings=[
-            finding.model_copy(update={"path": masking.scrub(finding.path)}) for finding in result.findings
-        ],
+        findings=[_scrubbed_finding(finding) for finding in result.findings],
         details=masking.scrub(from_json(to_json(result.details, inf_nan_mode="null", fallback=str))),
     )
+
+
+def _scrubbed_finding(finding: Finding) -> Finding:
+    subject = finding.subject and _reason(finding.subject)[:MAX_SUBJECT]
+    return finding.model_copy(update={"path": masking.scrub(finding.path), "subject": subject})
 
 
 def _error(label: str, error: Exception) -> StageResult:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator
 
 from sidecar.budget.account import EventBudget
-from sidecar.chain.policy import parse
+from sidecar.chain.policy import PolicyStep, parse
 from sidecar.chain.registry import StageSpec
 from sidecar.events import AgentOutput
 from sidecar.events.reading import as_text
@@ -52,6 +52,8 @@ def _fits(value: Any, globs: list[str] | None) -> bool:
 
 
 class ChainSettings(Options):
+    """Which events a chain takes, what it checks, and what follows from each outcome."""
+
     stages: list[StageSpec] = Field(min_length=1)
     """In order, stopping at the first failure."""
     match: Match | None = None
@@ -64,6 +66,21 @@ class ChainSettings(Options):
     """Steps tried from left to right: `retry(n)`, `repair`, `escalate`, `escalate(queue)`, `reject`."""
     on_uncertain: Policy = "escalate"
     """The same steps, or `accept`."""
+    on_unverified: Policy | None = None
+    """For an event that could not be checked: `escalate`, `escalate(queue)` or `reject`. By default, nothing."""
+
+    @property
+    def policies(self) -> dict[str, tuple[PolicyStep, ...]]:
+        """By the outcome that each is for."""
+        given = {"fail": self.on_fail, "uncertain": self.on_uncertain, "unverified": self.on_unverified}
+        return {outcome: parse(policy) for outcome, policy in given.items() if policy}
+
+    @field_validator("on_unverified")
+    @classmethod
+    def _needs_no_finding(cls, policy: str | None) -> str | None:
+        if policy and parse(policy)[0].move not in ("escalate", "reject"):
+            raise ValueError("use escalate, escalate(queue) or reject; there is no finding to mend or accept")
+        return policy
 
     @field_validator("on_fail")
     @classmethod

@@ -21,6 +21,8 @@ class Stage(Options):
     """Its name in the config."""
     version: ClassVar[int] = 1
     """Raise it when the same event and options could get another result."""
+    needs_whole_event: ClassVar[bool] = False
+    """True if it could fail an event for what is missing from it. It is then left out of an incomplete one."""
 
     name: str | None = None
     """Its name in verdicts, where a chain has two of a kind."""

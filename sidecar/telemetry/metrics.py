@@ -34,6 +34,7 @@ class Labels:
 
 
 _owners = Labels(500)
+_failure_kinds = Labels(500)
 
 
 def owner(agent: str, tenant: str | None) -> tuple[str, str]:
@@ -52,6 +53,9 @@ SPANS_DROPPED = Counter(
 )
 LAG = Gauge("sidecar_lag", "Records not yet finished.", ["role", "topic", "partition"], registry=REGISTRY)
 IN_FLIGHT = Gauge("sidecar_in_flight", "Records being worked on.", ["role"], registry=REGISTRY)
+FAILURES = Counter(
+    "sidecar_failures", "Failures and doubts, by their kind.", ["chain", "agent", "kind"], registry=REGISTRY
+)
 READY = Gauge("sidecar_ready", "1 while every role can work.", registry=REGISTRY)
 
 
@@ -61,6 +65,7 @@ class _Verdicts:
     def __init__(self) -> None:
         self._counts: dict[tuple[str | None, str, str | None, str, str, str | None], int] = {}
         self._stages: dict[tuple[str | None, str, str], list[float]] = {}
+        self._unchecked: Tally[tuple[str, str, str]] = Tally()
 
     def count(self, verdict: Verdict) -> None:
         chain = verdict.chain
@@ -70,6 +75,11 @@ class _Verdicts:
             key = chain, agent, tenant or None, *key[3:]
             count = self._counts.get(key, 0)
         self._counts[key] = count + 1
+        if kind := verdict.failure_kind:
+            known = _failure_kinds.admits((chain, verdict.agent, kind))
+            FAILURES.labels(chain or "", *((verdict.agent, kind) if known else (OTHER, OTHER))).inc()
+        for stage_name in verdict.unchecked:
+            self._unchecked[chain or "", stage_name, verdict.outcome] += 1
         for result in verdict.stages:
             stage = chain, result.stage, result.outcome
             if (buckets := self._stages.get(stage)) is None:
@@ -99,7 +109,14 @@ class _Verdicts:
         for (chain, stage, outcome), (*counts, total_ms) in list(self._stages.items()):
             buckets = list(zip(bounds, accumulate(counts), strict=True))
             stages.add_metric([chain or "", stage, outcome], buckets, total_ms / 1000)
-        yield from (verdicts, unchecked, stages)
+        left = CounterMetricFamily(
+            "sidecar_stages_unchecked",
+            "Verdicts that list a stage as unchecked.",
+            labels=["chain", "stage", "outcome"],
+        )
+        for left_labels, count in list(self._unchecked.items()):
+            left.add_metric(left_labels, count)
+        yield from (verdicts, unchecked, stages, left)
 
 
 VERDICTS = _Verdicts()

@@ -5,6 +5,8 @@ from functools import cache
 OUTCOME = "sidecar.outcome"
 ACTION = "sidecar.action"
 CAUSE = "sidecar.cause"
+FAILURE_KIND = "sidecar.failure_kind"
+UNCHECKED = "sidecar.unchecked"
 SCORE = "sidecar.score"
 AGENT = "sidecar.agent"
 TENANT = "sidecar.tenant"

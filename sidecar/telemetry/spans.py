@@ -57,6 +57,10 @@ def end_verdict(span: Span, event: AgentOutput, verdict: Verdict, spanned: Colle
             attributes[names.DECIDED_BY] = verdict.decided_by
         if verdict.cause:
             attributes[names.CAUSE] = verdict.cause
+        if verdict.failure_kind:
+            attributes[names.FAILURE_KIND] = verdict.failure_kind
+        if verdict.unchecked:
+            attributes[names.UNCHECKED] = verdict.unchecked
         for result in verdict.stages:
             if result.parent is None and result.stage not in spanned:
                 attributes[names.stage_outcome(result.stage)] = result.outcome

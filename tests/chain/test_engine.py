@@ -50,7 +50,7 @@ def test_the_outcome_follows_from_the_stages_in_order_or_side_by_side(given_outc
     if "fail" in given_outcomes:
         expected = "fail", "escalate"
     elif "error" in given_outcomes or set(given_outcomes) == {"not_applicable"}:
-        expected = "unverified", "none"
+        expected = "unverified", "escalate" if "uncertain" in given_outcomes else "none"
     else:
         expected = ("uncertain", "escalate") if "uncertain" in given_outcomes else ("pass", "accept")
     in_order, together = Verifier(*stages).verify(output="x"), Verifier({"all": stages}).verify(output="x")

@@ -7,7 +7,7 @@ from sidecar.events import StageResult
 from sidecar.stages.cascade.calibration import Calibration, Observation
 from sidecar.stages.cascade.combine import Scores
 
-Why = Literal["safe", "learning", "fallback", "slice", "doubt"]
+Why = Literal["safe", "learning", "fallback", "slice", "unwatched", "doubt"]
 
 _WITHOUT_SCORE = {"pass": 1.0, "uncertain": 0.5}
 
@@ -24,8 +24,8 @@ class Route(NamedTuple):
 
 
 def scores_of(results: Sequence[StageResult]) -> Scores | None:
-    """None if a tier failed or erred, or none applied: no score makes up for that."""
-    if any(result.outcome in ("fail", "error") for result in results):
+    """None if a tier failed, erred or read only a part, or none applied: no score makes up for that."""
+    if any(result.outcome in ("fail", "error") or "unchecked" in result.details for result in results):
         return None
     scores = tuple(
         result.score if result.score is not None and result.outcome in _WITHOUT_SCORE
@@ -35,13 +35,15 @@ def scores_of(results: Sequence[StageResult]) -> Scores | None:
     return None if all(score is None for score in scores) else scores
 
 
-def route(lesson: Calibration, scores: Scores | None, sliced: bool) -> Route:
+def route(lesson: Calibration, scores: Scores | None, sliced: bool, watched: bool = True) -> Route:
     score = lesson.score(scores)
     why: Why
     if lesson.threshold is None or score is None:
         why = "fallback" if lesson.epoch else "learning"
     elif sliced:
         why = "slice"
+    elif not watched:
+        why = "unwatched"
     else:
         why = "safe" if score > lesson.threshold else "doubt"
     return Route(why, score, scores, lesson.epoch, sliced)

@@ -16,8 +16,10 @@ from sidecar.chain.stage import Stage, walk
 from sidecar.events import AgentOutput, StageResult
 from sidecar.stages.cascade.calibration import NEVER, Promise
 from sidecar.stages.cascade.learning import CALIBRATED, Learning, Subject
+from sidecar.stages.cascade.reach import Reach
 from sidecar.stages.cascade.route import route, scores_of
 from sidecar.stages.cascade.semaphore import PerLoopSemaphore
+from sidecar.telemetry.logs import log
 
 _TURNS_WITHOUT_JUDGE = 64
 
@@ -70,7 +72,7 @@ class Cascade(Stage):
         results = []
         for tier in self.stages[:-1]:
             results.append(result := await context.run(tier, event))
-            if result.outcome in ("pass", "fail"):
+            if result.outcome == "fail" or (result.outcome == "pass" and "unchecked" not in result.details):
                 return _as(result, why="sure", **self._spared(context))
         result, saved = await self._last(event, context)
         # An earlier doubt or error stands, unless the last stage had something to say.
@@ -99,7 +101,8 @@ class Cascade(Stage):
         lesson = learning.lesson(subject)
         CALIBRATED.labels(subject.chain, subject.stage).set(lesson.threshold is not None)
         # The content counts too, so that a producer that reuses its ids cannot empty the slice.
-        way = route(lesson, scores_of(results), context.draw(event.digest().hex()) < promise.slice)
+        sliced = context.draw(event.digest().hex()) < promise.slice
+        way = route(lesson, scores_of(results), sliced, self._reach.watched(event))
         details: dict[str, Any] = {"why": way.why}
         if way.score is not None and way.score != NEVER and lesson.threshold is not None:
             details |= {"cheap_score": way.score, "threshold": max(0.0, lesson.threshold)}
@@ -112,9 +115,21 @@ class Cascade(Stage):
                 details={"tier": tiers, **details, **self._spared(context)},
             )
         last, saved = await self._last(event, context)
+        if self._reach.note(event, last):
+            log.warning(
+                "a cascade's last stage gives no answer, so its cheap tiers pass nothing until it does",
+                chain=subject.chain,
+                stage=subject.stage,
+                cause=last.details.get("code"),
+            )
         # A tier's outage says nothing of how it scores failures when it works.
         if last.outcome in ("pass", "fail") and results[-1].outcome != "error":
             learning.observe(subject, way.observation(event.id or "", last.outcome == "fail"))
+        doubts = [result for result in results if result.outcome in ("fail", "uncertain")]
+        if last.outcome == "skipped" and doubts:
+            last = doubts[-1].model_copy(
+                update={"outcome": "uncertain", "details": {"unchecked": last.reason}}
+            )
         return _as(last, **details, **saved)
 
     async def _last(self, event: AgentOutput, context: Context) -> tuple[StageResult, dict[str, float]]:
@@ -143,6 +158,10 @@ class Cascade(Stage):
         return PerLoopSemaphore()
 
     @cached_property
+    def _reach(self) -> Reach:
+        return Reach()
+
+    @cached_property
     def _last_cost(self) -> _MeanCost:
         return _MeanCost()
 
@@ -150,6 +169,8 @@ class Cascade(Stage):
 def _as(tier: StageResult, **details: Any) -> StageResult:
     if tier.outcome == "error":
         details["code"] = tier.details.get("code", "error")
+    if "unchecked" in tier.details:
+        details["unchecked"] = tier.details["unchecked"]
     return StageResult(
         outcome=tier.outcome,
         score=tier.score,

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pydantic_core import to_json, to_jsonable_python
 
+from sidecar.events.reading import pointer
 from sidecar.masking import scrub
 from sidecar.masking.values import safe_pointer
 from sidecar.stages.rules.parts import MAX_FINDINGS
@@ -23,6 +24,8 @@ class Violation(NamedTuple):
     path: str
     """A pointer into the value."""
     problem: str
+    rule: str | None = None
+    """Where in the schema the broken rule stands. Unlike `path`, it holds nothing from the value."""
 
     def __str__(self) -> str:
         return f"{self.path[:_LONGEST_RULE]} {self.problem}" if self.path else f"it {self.problem}"
@@ -46,7 +49,10 @@ class JsonSchema:
             if self.is_valid(value):
                 return []
         errors = islice(self._explainer.iter_errors(value), MAX_FINDINGS)
-        found = [Violation(safe_pointer("", error.instance_path), _problem(error)) for error in errors]
+        found = [
+            Violation(safe_pointer("", error.instance_path), _problem(error), _rule(error))
+            for error in errors
+        ]
         return found or [Violation("", "breaks a rule of the schema")]
 
     @cached_property
@@ -87,6 +93,11 @@ def _compiled(schema: Any, formats: bool) -> Validator:
             return jsonschema_rs.validator_for(schema, pattern_options=bounded, **options)
         except (ValueError, jsonschema_rs.ReferencingError) as error:
             raise ValueError(scrub(str(error).partition("\n")[0])[:300]) from None
+
+
+def _rule(error: ValidationError) -> str:
+    missing = [error.kind.as_dict()["property"]] if error.kind.name == "required" else []
+    return reduce(pointer, [*error.schema_path, *missing], "")
 
 
 def _problem(error: ValidationError) -> str:

@@ -15,6 +15,7 @@ from sidecar.chain.stage import Stage
 from sidecar.errors import CheckError, ConfigError
 from sidecar.events import AgentOutput, Finding, StageResult
 from sidecar.events.reading import as_text, strings
+from sidecar.masking import scrub
 from sidecar.stages.rules.parts import MAX_FINDINGS, replies
 
 _PATTERN_SECONDS = 1.0
@@ -88,7 +89,9 @@ class Predicate(Stage):
         if not outputs and not self._takes_event:
             return StageResult(outcome="not_applicable", reason="There is no output, only tool calls.")
         try:
-            broken = [fault for path, value in outputs for fault in self._faults(value, path)]
+            broken = [
+                fault for path, value in outputs for fault in self._faults(value, path, not event.incomplete)
+            ]
         except TimeoutError:
             raise CheckError(
                 f"A pattern took over {_PATTERN_SECONDS:g} s on this output.", "timeout"
@@ -108,27 +111,31 @@ class Predicate(Stage):
             else _result(answers)
         )
 
-    def _faults(self, value: Any, path: str) -> Iterator[tuple[Finding, str]]:
+    def _faults(self, value: Any, path: str, whole: bool) -> Iterator[tuple[Finding, str]]:
+        """What an output lacks is no fault unless it is `whole`."""
         text = as_text(value)
-        if self.min_length is not None and len(text) < self.min_length:
+        if whole and self.min_length is not None and len(text) < self.min_length:
             yield (
-                Finding(kind="length", path=path),
+                Finding(kind="length", path=path, subject="min_length"),
                 f"The output is shorter than {self.min_length} characters.",
             )
         if self.max_length is not None and len(text) > self.max_length:
             yield (
-                Finding(kind="length", path=path),
+                Finding(kind="length", path=path, subject="max_length"),
                 f"The output is longer than {self.max_length} characters.",
             )
         # In JSON text a line break is spelled `\n`, so a structured output's strings are searched too.
         texts = [text] if isinstance(value, str) else [text, *(item for _, item in strings(value, path))]
-        for pattern in self.matches:
+        for pattern in self.matches if whole else ():
             if _search(pattern, texts) is None:
-                yield Finding(kind="missing", path=path), f"The output does not match {pattern!r}."
+                finding = Finding(kind="missing", path=path, subject=_subject(pattern, self.matches))
+                yield finding, f"The output does not match {pattern!r}."
         for pattern in self.forbids:
             if found := _search(pattern, texts):
                 start, end = found.span() if isinstance(value, str) else (None, None)
-                finding = Finding(kind="forbidden", path=path, start=start, end=end)
+                finding = Finding(
+                    kind="forbidden", path=path, start=start, end=end, subject=_subject(pattern, self.forbids)
+                )
                 yield finding, f"The output matches the forbidden pattern {pattern!r}."
 
     def _call(self, function: Callable[..., Any], value: Any, event: AgentOutput) -> Any:
@@ -158,6 +165,12 @@ class Predicate(Stage):
         if not callable(function):
             raise ConfigError(f"{self.label}: {self.function} is not callable")
         return function
+
+
+def _subject(pattern: str, patterns: tuple[str, ...]) -> str:
+    """Two patterns that spell out an address each would read the same once masked, so those are numbered."""
+    masked = scrub(pattern)
+    return pattern if masked == pattern else f"{masked} #{patterns.index(pattern) + 1}"
 
 
 def _search(pattern: str, texts: list[str]) -> "regex.Match[str] | None":

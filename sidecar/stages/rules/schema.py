@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Annotated, Any, get_args
@@ -19,11 +19,13 @@ from sidecar.chain.context import Context, Resources
 from sidecar.chain.stage import Stage
 from sidecar.errors import ConfigError
 from sidecar.events import AgentOutput, Finding, StageResult
+from sidecar.events.reading import pointer
 from sidecar.masking.values import safe_pointer
 from sidecar.stages.rules.json_schema import JsonSchema, Violation
 from sidecar.stages.rules.parts import MAX_FINDINGS, replies
 
 _FENCED = re.compile(r"```[\w-]*\s(.*)```", re.DOTALL)
+_SYNTAX = "json"
 _STRUCTURE = frozenset({"properties", "required", "items", "prefixItems", "additionalProperties"})
 
 
@@ -68,10 +70,16 @@ class Schema(Stage):
             return StageResult(outcome="pass", score=1.0, reason="The output fits the schema.")
         if output is None and not event.candidates:
             return StageResult(outcome="not_applicable", reason="There is no output, only tool calls.")
+        if event.incomplete and isinstance(output, str) and not self._is_for_text:
+            return StageResult(outcome="skipped", reason="The JSON text may have been cut.")
         broken = [
             # A pointer cannot lead into a string.
             (
-                Finding(kind="schema", path=path if isinstance(value, str) else path + violation.path),
+                Finding(
+                    kind="schema",
+                    path=path if isinstance(value, str) else path + violation.path,
+                    subject=violation.rule,
+                ),
                 violation,
             )
             for path, value in replies(event)
@@ -102,12 +110,12 @@ class Schema(Stage):
         except ValueError as error:
             if may_be_text:
                 return []
-            return as_text if as_text and not structured else [Violation("", str(error))]
+            return as_text if as_text and not structured else [Violation("", str(error), _SYNTAX)]
         is_container = isinstance(parsed, dict | list)
         if may_be_text and not (structured and is_container):
             return []
         if not (as_text or is_container):
-            return [Violation("", "is not a JSON object or array")]
+            return [Violation("", "is not a JSON object or array", _SYNTAX)]
         return self._validator.violations(parsed)
 
     def _against_model(self, model: type[BaseModel], value: Any) -> list[Violation]:
@@ -116,13 +124,13 @@ class Schema(Stage):
                 data = self._parsed(value) if isinstance(value, str) else value
             except ValueError as error:
                 if not model.__pydantic_root_model__:
-                    return [Violation("", str(error))]
+                    return [Violation("", str(error), _SYNTAX)]
                 data = value
             # As JSON, so that a strict model takes a date written as text.
             model.model_validate_json(to_json(data, by_alias=True))
         except ValidationError as error:
             return [
-                _from_pydantic(data, fault)
+                _from_pydantic(data, fault, self._field_names)
                 for fault in error.errors(include_url=False, include_input=False)[:MAX_FINDINGS]
             ]
         return []
@@ -135,6 +143,13 @@ class Schema(Stage):
             return from_json(fence[1] if fence else text, allow_inf_nan=False)
         except ValueError as error:
             raise ValueError(f"is not valid JSON ({error})") from None
+
+    @cached_property
+    def _field_names(self) -> set[str]:
+        root = self.fingerprint()
+        return {
+            name for part in (root, *root.get("$defs", {}).values()) for name in part.get("properties", ())
+        }
 
     @cached_property
     def _is_for_text(self) -> bool:
@@ -203,8 +218,10 @@ def _top_level(root: dict[str, Any]) -> Iterator[dict[str, Any]]:
             waiting.append(root.get(section, {}).get(name) if section in ("$defs", "definitions") else None)
 
 
-def _from_pydantic(data: Any, fault: Any) -> Violation:
+def _from_pydantic(data: Any, fault: Any, fields: set[str]) -> Violation:
     """pydantic's `loc` also names union members and missing fields, which a pointer cannot reach."""
+    # Any other part of it is an index, or a key that the agent chose.
+    rule = reduce(pointer, [*(key if key in fields else "*" for key in fault["loc"]), fault["type"]], "")
     keys = []
     for key in fault["loc"]:
         if (isinstance(data, dict) and key in data) or (
@@ -213,11 +230,11 @@ def _from_pydantic(data: Any, fault: Any) -> Violation:
             keys.append(key)
             data = data[key]
     if fault["type"] == "missing":
-        return Violation(safe_pointer("", keys), f'lacks the property "{fault["loc"][-1]}"')
+        return Violation(safe_pointer("", keys), f'lacks the property "{fault["loc"][-1]}"', rule)
     # A validator's own message, and a few of pydantic's, quote the value.
     quotes = fault["type"] in ("value_error", "assertion_error", "union_tag_invalid") or "error" in fault.get(
         "ctx", ()
     )
     known = fault["type"] in get_args(ErrorType)
     detail = f": {fault['msg']}" if known and not quotes else ""
-    return Violation(safe_pointer("", keys), f"breaks the rule {fault['type']}{detail}")
+    return Violation(safe_pointer("", keys), f"breaks the rule {fault['type']}{detail}", rule)

@@ -124,3 +124,17 @@ async def test_on_a_backlog_it_learns_and_falls_back_as_soon_as_on_a_trickle():
     whys = [verdict.stages[0].details["why"] for verdict in verdicts]
     assert whys.count("learning") < 220
     assert whys.index("fallback") < 1300
+
+
+async def test_while_the_last_stage_cannot_answer_for_a_tenant_nothing_of_its_passes_on_the_promise():
+    verifier = await taught()
+
+    async def outcomes(last, **owner):
+        return [(await verifier.averify(told(n, 0.9, last) | owner)).outcome for n in range(100)]
+
+    assert set(await outcomes("error", tenant="spent")) == {"unverified"}
+    assert "safe" in [entry.details["why"] for entry in await entries(verifier, 0.9, "pass")]
+    running_out = await outcomes("error")
+    assert set(running_out[running_out.index("unverified") :]) == {"unverified"}
+    whys = [entry.details["why"] for entry in await entries(verifier, 0.9, "pass")]
+    assert whys.count("unwatched") <= 1 and whys.count("safe") > 150
