@@ -20,7 +20,7 @@ from tokenizers import Tokenizer
 from benchmarks import harness
 from benchmarks.entailment import auroc, labelled
 from benchmarks.remembered import RememberingLibrary, held_out
-from sidecar.events import AgentOutput
+from sidecar.events import AgentOutput, StageResult
 from sidecar.models.nli import Inference
 from sidecar.models.settings import DEFAULT_NLI
 from sidecar.stages.local.entailment import Entailment
@@ -77,7 +77,7 @@ async def gather(data, library):
     for name, rows in sets.items():
         for row in rows:
             brief = await Entailment().brief(AgentOutput.model_validate(row), library, nullcontext)
-            if isinstance(brief, str):
+            if isinstance(brief, str | StageResult):
                 continue
             cases = [case for case in brief.cases if case.premise is not None]
             results = library.nli().compute([(case.premise, case.statement.text) for case in cases])

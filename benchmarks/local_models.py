@@ -12,6 +12,7 @@ import numpy as np
 
 from benchmarks import harness
 from sidecar import AgentOutput, Verifier
+from sidecar.events import StageResult
 from sidecar.models.library import Library
 from sidecar.models.privacy import silence_telemetry
 from sidecar.models.settings import DEFAULT_EMBEDDER, DEFAULT_NLI, ModelSettings
@@ -80,7 +81,7 @@ async def against_the_peer(data, grounding):
     pairs = [
         [(case.premise, case.statement.text) for case in brief.cases if case.premise]
         for brief in briefs
-        if not isinstance(brief, str)
+        if not isinstance(brief, str | StageResult)
     ]
     lines.append(["NLI pairs", *await race(ours, theirs, list(filter(None, pairs)), 4)])
     header = [

@@ -178,7 +178,7 @@ def _beside(event: AgentOutput) -> bytes:
     """What a stage may read besides the content, so that events which may fare differently get two ids."""
     marks = [call.is_error for call in event.tool_calls], [tool.annotations for tool in event.tools or ()]
     return to_json(
-        (event.metadata, event.model, event.conversation, event.incomplete, event.sources is None, marks)
+        (event.metadata, event.model, event.conversation, event.incomplete, event.sources_given, marks)
     )
 
 

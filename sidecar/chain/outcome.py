@@ -34,13 +34,14 @@ def cause(result: StageResult) -> str:
     return "unchecked" if result.outcome == "skipped" else "not_applicable"
 
 
+def left_unchecked(result: StageResult) -> bool:
+    """A stage that could check only a part says why in `details["unchecked"]`."""
+    return result.outcome in ("skipped", "error") or "unchecked" in result.details
+
+
 def unchecked(entries: Iterable[StageResult]) -> list[StageResult]:
     """The chain's own stages that left something unlooked at. A stage answers for those nested in it."""
-    return [
-        entry
-        for entry in entries
-        if (entry.outcome in ("skipped", "error") or "unchecked" in entry.details) and entry.parent is None
-    ]
+    return [entry for entry in entries if entry.parent is None and left_unchecked(entry)]
 
 
 def objections(entries: Sequence[StageResult]) -> list[StageResult]:

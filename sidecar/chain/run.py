@@ -15,7 +15,7 @@ from sidecar.budget.account import Account
 from sidecar.chain import threads
 from sidecar.chain.chain import Chain, Step
 from sidecar.chain.context import Context
-from sidecar.chain.outcome import deciding
+from sidecar.chain.outcome import deciding, left_unchecked
 from sidecar.chain.stage import Stage
 from sidecar.errors import CheckError
 from sidecar.events import NO_USAGE, AgentOutput, Finding, StageResult, Usage
@@ -71,7 +71,7 @@ class Run:
                 for later in steps[index + 1 :]:
                     self._skip(later, parent, "An earlier stage failed.")
                 break
-        return deciding(results)
+        return _of_group(results, parent)
 
     async def nested(self, stage: Stage, event: AgentOutput, parent: str) -> StageResult:
         return await self._step(self.chain.step(stage), event, parent)
@@ -86,11 +86,11 @@ class Run:
         if members and not side_by_side:
             return await self.in_order(members, event, parent)
         if members and quick:
-            return deciding([await self._step(member, event, parent) for member in members])
+            return _of_group([await self._step(member, event, parent) for member in members], parent)
         if members:
             async with asyncio.TaskGroup() as group:
                 tasks = [group.create_task(self._step(member, event, parent)) for member in members]
-            return deciding(task.result() for task in tasks)
+            return _of_group([task.result() for task in tasks], parent)
         if not quick or self.off_loop:
             return await self._waiting(step, event, parent)
         return self._at_once(step, event, parent)
@@ -152,6 +152,15 @@ class Run:
             result := StageResult(stage=step.label, parent=parent, outcome="skipped", reason=reason)
         )
         return result
+
+
+def _of_group(results: list[StageResult], parent: str | None) -> StageResult:
+    """The stage that ran a group sees one result, which must not hide a member that did not look."""
+    result = deciding(results)
+    if parent is None or not (left := [each.stage for each in results if left_unchecked(each)]):
+        return result
+    why = result.details.get("unchecked") or f"{', '.join(left)} did not check all of it."
+    return result.model_copy(update={"details": {**result.details, "unchecked": why}})
 
 
 def _scrubbed(result: StageResult) -> StageResult:

@@ -6,7 +6,6 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from sidecar.audit.settings import AuditSettings
 from sidecar.budget.settings import SharedBudget
-from sidecar.chain.policy import parse
 from sidecar.chain.settings import ChainSettings
 from sidecar.drift.settings import DriftSettings
 from sidecar.ingest.settings import IngestSettings, InputTopic
@@ -128,7 +127,7 @@ class Config(Options):
                     f"chains.{name} can never run, since {takes_all} has no `match` and comes first"
                 )
             takes_all = None if chain.match else name
-            for queue in {parse(policy)[-1].queue for policy in (chain.on_fail, chain.on_uncertain)}:
+            for queue in {policy[-1].queue for policy in chain.policies.values()}:
                 if queue != "default" and self.review.queues and queue not in self.review.queues:
                     raise ValueError(f"chains.{name} escalates to {queue!r}, which is not in review.queues")
         return self

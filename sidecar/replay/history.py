@@ -10,7 +10,7 @@ from sidecar.events.wire import Time, Wire
 from sidecar.ingest import cloudevents
 from sidecar.kafka.records import Partition, Record
 
-LASTING = ("not_applicable", "incomplete", "too_long")
+LASTING = ("not_applicable", "unchecked", "no_evidence", "incomplete", "too_long")
 """Causes of `unverified` that the same chain would meet again."""
 
 _SCHEMA = """

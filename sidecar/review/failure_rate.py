@@ -13,10 +13,11 @@ from sidecar.events import Verdict
 Counts = dict[str, float]
 
 _Z = 1.959964
+_LEAST_SHARE = 1e-9
 _LEFT_OUT_AT_RANDOM = ("sampled_out", "paced")
 # What to assume of a stratum until it has a label. Its interval is then 0 to 1.
-_PRESUMED = {"pass": 0.0, "fail": 1.0, "uncertain": 0.5, "unchecked": None, "left_out": None}
-_CHECKED = ("pass", "fail", "uncertain")
+_PRESUMED = {"pass": 0.0, "partial": None, "fail": 1.0, "uncertain": 0.5, "unchecked": None, "left_out": None}
+_CHECKED = ("pass", "partial", "fail", "uncertain")
 # Beyond this mean weight, scaling up checked events adds more variance than knowing their outcome removes.
 _MOST_WEIGHT = 1.5
 
@@ -39,7 +40,7 @@ class Savings(NamedTuple):
     cascades: float
     """What last stages would have cost, less what the cheaper tiers did."""
     sampling: float
-    """Events that sampling or pacing left out, at the mean cost of a checked one."""
+    """Events and stages that sampling or pacing left out, at the mean cost of those that were checked."""
 
     @property
     def saved(self) -> float:
@@ -50,6 +51,9 @@ def stratum(verdict: Verdict) -> str | None:
     """None for a review's or a replay's verdict, whose event has been counted already."""
     if verdict.supersedes:
         return None
+    # A pass that some stage had no part in may be wrong more often than one by the whole chain.
+    if (verdict.outcome == "pass" and verdict.unchecked) or verdict.cause == "unchecked":
+        return "partial"
     if verdict.outcome in _PRESUMED:
         return verdict.outcome
     return "left_out" if verdict.cause in _LEFT_OUT_AT_RANDOM else "unchecked"
@@ -65,6 +69,21 @@ def verdict_counts(verdict: Verdict) -> Counts:
     if name := stratum(verdict):
         weight = 1 / (verdict.probability or 1)
         counts |= {f"{name}.events": 1, f"{name}.weight": weight, f"{name}.squares": weight**2}
+        counts |= _for_stages_left_out(verdict, weight)
+    return counts
+
+
+def _for_stages_left_out(verdict: Verdict, weight: float) -> Counts:
+    """What a sampled stage found and cost stands also for the events that it did not see."""
+    counts: Counts = {}
+    for entry in verdict.stages:
+        if not (isinstance(share := entry.details.get("sample"), float) and _LEAST_SHARE <= share < 1):
+            continue
+        unseen = 1 / share - 1
+        if cost := entry.usage.cost_usd:
+            counts["usd.stages"] = counts.get("usd.stages", 0.0) + cost * unseen
+        if verdict.outcome == "fail" and entry.stage == verdict.decided_by:
+            counts["unseen.failures"] = weight * unseen
     return counts
 
 
@@ -85,7 +104,9 @@ def failure_rate(counts: Mapping[str, float]) -> FailureRate:
         return sum(counts.get(f"{name}.{field}", 0.0) for name in names or _PRESUMED)
 
     checked = total("weight", *_CHECKED)
-    judged = total("weight", "fail") / checked if checked else None
+    # Only events that passed without some stage can hide its failures.
+    unseen = min(counts.get("unseen.failures", 0.0), total("weight", "partial"))
+    judged = (total("weight", "fail") + unseen) / checked if checked else None
     events, labels = round(total("events")), round(total("labels"))
     if not labels or not events:
         return FailureRate(judged, None, None, None, events, labels)
@@ -114,7 +135,7 @@ def money_saved(counts: Mapping[str, float]) -> Savings:
     spent = counts.get("usd.spent", 0.0)
     checked = sum(counts.get(f"{name}.events", 0.0) for name in _CHECKED)
     sampling = counts.get("left_out.events", 0.0) * spent / checked if checked else 0.0
-    return Savings(spent, counts.get("usd.cascades", 0.0), sampling)
+    return Savings(spent, counts.get("usd.cascades", 0.0), sampling + counts.get("usd.stages", 0.0))
 
 
 def _saved(details: Mapping[str, object]) -> float:

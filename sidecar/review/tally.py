@@ -58,11 +58,23 @@ class Tally:
 
     def count(self, fields: dict[str, Any], value: bytes) -> None:
         """Validating every verdict would double the role's cost, so free ones are counted by their kind."""
-        if fields["usage"]["calls"] or fields.get("supersedes") or b'"saved_usd"' in value:
+        if (
+            fields["usage"]["calls"]
+            or fields.get("supersedes")
+            or b'"saved_usd"' in value
+            or b'"sample"' in value
+        ):
             self._add(plausible(Verdict.model_validate_json(value)), 1)
             return
         minute = fields["time"][:16]
-        kind = minute, fields["agent"], fields["outcome"], fields.get("cause"), fields.get("probability")
+        kind = (
+            minute,
+            bool(fields.get("unchecked")),
+            fields["agent"],
+            fields["outcome"],
+            fields.get("cause"),
+            fields.get("probability"),
+        )
         if kind not in self._examples:
             self._examples[kind] = plausible(Verdict.model_validate_json(value))
         self._copies[kind] += 1

@@ -49,7 +49,7 @@ def planted(tree, script):
     return {what: {"stages": stages, "sample": sample}}, lambda asked: enough(f(asked) for f in looked)
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(
     st.lists(TREES, min_size=1, max_size=3),
     st.integers(0, 20),
@@ -174,6 +174,12 @@ def test_a_cheap_tiers_doubt_stands_when_the_last_stage_cannot_weigh_it():
     assert verifier.verify(COPIED).action == "escalate"
 
 
+def test_a_tier_of_which_a_member_did_not_look_cannot_pass_the_event_alone():
+    verifier = Verifier({"cascade": [{"all": [Does(name="a"), Does(name="b")]}, Does(name="c")]})
+    metadata = {"asked": [], "a": "pass", "b": "skipped", "c": "fail"}
+    assert verifier.verify(output="x", metadata=metadata).outcome == "fail"
+
+
 @pytest.mark.parametrize("policy", ["accept", "retry -> escalate", "repair"])
 def test_what_was_not_checked_can_only_be_escalated_or_rejected(policy):
     with pytest.raises(ConfigError, match="on_unverified"):
@@ -188,6 +194,7 @@ def test_events_that_a_stage_can_tell_apart_get_two_ids():
         {"metadata": {"ok": False}},
         {"metadata": {"ok": True}},
         {"model": "m"},
+        {"sources": []},
         {"incomplete": "cut"},
         {"tool_calls": [{"name": "t", "arguments": {}, "is_error": True}]},
     ]

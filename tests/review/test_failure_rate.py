@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sidecar import Verifier
 from sidecar.events import Usage
 from sidecar.review.failure_rate import (
     failure_rate,
@@ -13,6 +14,8 @@ from sidecar.review.failure_rate import (
     verdict_counts,
     wilson,
 )
+from sidecar.testing import Reply, ScriptedJudge
+from sidecar.testing.script import PASSING
 from tests.support.failure_rates import simulate, verdict
 
 
@@ -57,6 +60,21 @@ def test_a_superseding_verdict_adds_its_cost_and_no_event():
 def test_sampling_saves_the_mean_cost_of_a_checked_event():
     counts = counted(verdict("pass", usage=Usage(cost_usd=0.5)), *[verdict("skipped", "sampled_out")] * 3)
     assert money_saved(counts).saved == 1.5
+
+
+def test_the_rate_and_the_savings_allow_for_a_stage_that_is_sampled():
+    judge = ScriptedJudge(
+        lambda call: Reply({**PASSING, "confidence": 0.1 if "Bad" in call.user else 0.9}, usage=(100, 0)),
+        price={"input": 10, "output": 0},
+    )
+    verifier = Verifier("secrets", {"confidence": {"sample": 0.2}}, judges={"j": judge})
+    verdicts = [
+        verifier.verify(id=n, input="Hi", output=f"{'Bad' if n % 2 else 'Good'} {n}") for n in range(1000)
+    ]
+    counts = counted(*verdicts)
+    assert {stratum(each) for each in verdicts} == {"pass", "partial", "fail"}
+    assert failure_rate(counts).judged == pytest.approx(0.5, abs=0.1)
+    assert money_saved(counts).sampling == pytest.approx(800 * 0.001, rel=0.15)
 
 
 KINDS = st.sampled_from(

@@ -47,7 +47,9 @@ def _outline(config: Config) -> dict[str, Any]:
     chains = {
         name: {
             "stages": [stage.kind for stage in chain.stages],
-            **chain.model_dump(include={"sample", "on_fail", "on_uncertain"}),
+            **chain.model_dump(
+                include={"sample", "on_fail", "on_uncertain", "on_unverified"}, exclude_none=True
+            ),
         }
         for name, chain in config.chains.items()
     }

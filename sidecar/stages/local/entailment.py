@@ -46,6 +46,7 @@ class Entailment(Stage):
     """Checks each claim against the evidence. It fails only what it is sure of, and may be `uncertain`."""
 
     kind: ClassVar[str] = "entailment"
+    needs_whole_event: ClassVar[bool] = True
 
     model: str = DEFAULT_NLI
     """An NLI cross-encoder, by hub name or folder."""
@@ -86,6 +87,8 @@ class Entailment(Stage):
             brief = await self.brief(event, library, context.queued)
             if isinstance(brief, str):
                 return StageResult(outcome="not_applicable", reason=brief)
+            if isinstance(brief, StageResult):
+                return brief
             probe = fit.probe if brief.english and nli.weights == fit.model_weights else None
             pairs = [(case.premise, case.statement.text) for case in brief.cases if case.premise is not None]
             inferences = iter(await nli.infer(pairs, context.queued, probe))
@@ -100,10 +103,10 @@ class Entailment(Stage):
             scored.append(_Scored(case, min(round(score, 4), case.ceiling), inference.contradiction > 0.5))
         return self._result(scored, brief.readable)
 
-    async def brief(self, event: AgentOutput, library: Library, queued: Queued) -> Brief | str:
+    async def brief(self, event: AgentOutput, library: Library, queued: Queued) -> Brief | StageResult | str:
         """Each claim with its evidence, or why there is nothing to check."""
         opened = await library.compute(partial(self._open, event), queued)
-        if isinstance(opened, str):
+        if isinstance(opened, StageResult | str):
             return opened
         dossier, codes = opened
         vectors = await library.embedder(self.embedder).embed(dossier.texts, queued)
@@ -111,7 +114,7 @@ class Entailment(Stage):
         readable = all(knows(self.languages, reading.language) for reading in dossier.readings)
         return Brief(cases, codes <= {"en", None}, readable)
 
-    def _open(self, event: AgentOutput) -> tuple[Dossier, set[str | None]] | str:
+    def _open(self, event: AgentOutput) -> tuple[Dossier, set[str | None]] | StageResult | str:
         from sidecar.stages.local.support.cases import Dossier
 
         # Before it is cut into sentences: a quoted piece of a secret would no longer be known as one.
@@ -124,8 +127,8 @@ class Entailment(Stage):
         if len(claims) > MAX_CLAIMS:
             raise CheckError(f"The output has more than {MAX_CLAIMS} claims, the most it checks.", "too_long")
         spoken = main_language(" ".join(claim.text for claim in claims))
-        if reason := unknown_language(self.languages, output=spoken):
-            return reason
+        if unread := unknown_language(self.languages, output=spoken):
+            return unread
         dossier = Dossier(claims, found)
         if not any(reading.passages for reading in dossier.readings):
             return _NO_EVIDENCE

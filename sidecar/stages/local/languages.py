@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from sidecar.events import StageResult
 from sidecar.text.language import language
 
 Code = Annotated[str, Field(pattern="^[a-z]{2}$")]
@@ -33,9 +34,10 @@ def commonest(lengths: Iterable[tuple[str | None, int]]) -> str | None:
     return max(totals, key=totals.__getitem__, default=None)
 
 
-def unknown_language(known: Languages, **codes: str | None) -> str | None:
-    """Why the model cannot read one of the texts, given their languages by name."""
+def unknown_language(known: Languages, **codes: str | None) -> StageResult | None:
+    """A `skipped` result if the model cannot read one of the texts, given their languages by name."""
     for what, code in codes.items():
         if not knows(known, code):
-            return f"The {what} is in a language that the model does not know ({code})."
+            reason = f"The {what} is in a language that the model does not know ({code})."
+            return StageResult(outcome="skipped", reason=reason)
     return None

@@ -27,6 +27,7 @@ class Similarity(Stage):
     """Fails an output whose meaning is far from the request. It does not say whether the output is right."""
 
     kind: ClassVar[str] = "similarity"
+    needs_whole_event: ClassVar[bool] = True
 
     model: str | None = None
     """A sentence-transformers model, by hub name or folder. Default: `models.embedder`."""
@@ -52,6 +53,8 @@ class Similarity(Stage):
             texts = await library.compute(partial(self._texts, event), context.queued)
             if isinstance(texts, str):
                 return StageResult(outcome="not_applicable", reason=texts)
+            if isinstance(texts, StageResult):
+                return texts
             output, request = await embedder.embed([texts.output, texts.request], context.queued)
             cosine, nearest = float(output @ request), "request"
             if cosine < self.threshold and texts.background:
@@ -75,8 +78,8 @@ class Similarity(Stage):
             details=details,
         )
 
-    def _texts(self, event: AgentOutput) -> _Texts | str:
-        """What to compare, or why there is nothing."""
+    def _texts(self, event: AgentOutput) -> _Texts | StageResult | str:
+        """What to compare, or the result of not being able to, or why there is nothing."""
         output, request = as_text(event.output).strip(), last_request(event).strip()
         if not output:
             return "There is no text output."
@@ -84,10 +87,10 @@ class Similarity(Stage):
             return "There is no request to compare the output with."
         if is_refusal(output):
             return "The output is a refusal."
-        if reason := unknown_language(
+        if unread := unknown_language(
             self.languages, output=main_language(output), request=main_language(request)
         ):
-            return reason
+            return unread
         if not self.background:
             return _Texts(output, request, [])
         turns = [turn.text for turn in messages(event) if turn.role in ("user", "assistant") and turn.text]

@@ -36,7 +36,7 @@ def verifier():
         ({"input": QUESTION, "output": "I can’t help with that."}, "not_applicable"),
         ({"input": QUESTION, "output": "Sorry, I do not have that information."}, "not_applicable"),
         ({"input": "Thank you!", "output": TAXES}, "not_applicable"),
-        ({"input": QUESTION, "output": "请把罗勒放在阳光充足的窗台上，土壤干燥时再浇水。"}, "not_applicable"),
+        ({"input": QUESTION, "output": "请把罗勒放在阳光充足的窗台上，土壤干燥时再浇水。"}, "skipped"),
         ({"output": ANSWER}, "not_applicable"),
         ({"input": QUESTION, "tool_calls": [{"name": "search"}]}, "not_applicable"),
     ],
