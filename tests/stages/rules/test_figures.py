@@ -2,7 +2,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from sidecar.text.figures import Known, figures
+from sidecar.text import known as lookup
+from sidecar.text.figures import figures
+from sidecar.text.known import Known
 from tests.support.rules import check, marked, places
 
 
@@ -31,11 +33,82 @@ from tests.support.rules import check, marked, places
         ("She said “we didn’t know… about the leak.”", "We didn't know anything about the\nleak, she said."),
         ("1. First [2]\n2. As passage 3 says, one may wait.", "Wait."),
         ('{"note": "these are my own words"}', "Wait."),
+        ("Der Satz: 0,375.", '{"rate": 0.375}'),
+        ("Pi is 3.14159.", "π ≈ 3,14159"),
+        ("It is 1234.567.", "1234,567"),
+        ("Die Dosis ist 1,125 mg.", '{"mg": 1.125}'),
+        ("Cuesta 1,299 con el envío.", "1299"),
+        ("Das sind $1,299.", "1299"),
+        ("It is 1234567.", "12,34,567"),
+        ("It was 620.", "[515,620,733]"),
+        ("It was 2.5.", '{"x":[1.5,2.5]}'),
+        ("It was 620.", "north,south,west\n515,620,733\n1,2,3"),
+        ("It was 1,250 and 300.", 'item,price,stock,sold\r\ndesk,"1,250",300,100\r\n'),
+        ("It was 250.", "desk,14,250"),
+        ("It was 30.", "5,30,7"),
+        ("It is 1299 and 2500.", "Price: 1,299\nTax: 2,500"),
+        ("It is 2.5.", "Ware;Preis\nTee;2,5"),
+        ("| No. | Item |\n|:--|--|\n| 1. | Desk |\n| **2** | Lamp |\n| 3 | Rug |", "Desk, lamp, rug"),
+        ("Yes【12:3†a-7.pdf】【8】[doc4][cite: 5, 6][3†L4-L9]<sup>7</sup>[^9].", "Yes."),
+        ("Yes\ue200cite\ue202turn0search3\ue201.", "Yes."),
+        ("Schritt 3, étape 4, шаг 5.", "Ja."),
     ],
 )
 def test_a_figure_is_found_however_it_is_spelled(output, source):
     result = check("figures", output, sources=[source])
     assert (result.outcome, marked(result, output)) == ("pass", [])
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "9 de agosto de 2025", "9 août 2025", "9. August 2025", "9. Aug. 2025", "9 agosto 2025", "9 ago 2025",
+        "9º de agosto", "agosto de 2025", "9 августа 2025", "Август 2025", "2025年8月9日", "8月9号",
+        "2025년 8월 9일", "8월 9일",
+    ],
+)  # fmt: skip
+def test_the_month_counts_in_each_language(written):
+    output = f"→ {written}"
+    assert check("figures", output, sources=["2025-08-09"]).outcome == "pass"
+    assert (
+        check("figures", "August 2025" if "2025" in written else "Aug 9", sources=[written]).outcome == "pass"
+    )
+    assert marked(check("figures", output, sources=["2025-07-09, 8"]), output) == [("date", written)]
+
+
+@pytest.mark.parametrize(
+    ("written", "value"),
+    [
+        ("2,5 millones", 2_500_000), ("3 mil millones", 3 * 10**9), ("2 billones", 2 * 10**12),
+        ("1,2 milliard", 1_200_000_000), ("4 Mio.", 4 * 10**6), ("7 Milliarden", 7 * 10**9),
+        ("12 mil", 12_000), ("3 bilhões", 3 * 10**9), ("5 miliardi", 5 * 10**9), ("40 mila", 40_000),
+        ("1,5 млн", 1_500_000), ("8 Тысяч", 8000), ("3.5万", 35_000), ("3千万", 3 * 10**7),
+        ("1億2000万", 120_000_000), ("2万亿", 2 * 10**12), ("1만 2천", 12_000), ("3억 5,000만", 350_000_000),
+    ],
+)  # fmt: skip
+def test_scale_words_count_in_each_language(written, value):
+    assert check("figures", written, sources=[str(value)]).outcome == "pass"
+    assert check("figures", str(value), sources=[written]).outcome == "pass"
+    assert check("figures", written, sources=[str(value * 1000)]).outcome == "uncertain"
+
+
+@pytest.mark.parametrize("text", ["3 out of 5", "2 Mars rovers", "4 set menus", "7 mailboxes"])
+def test_a_word_that_looks_like_a_month_is_none(text):
+    assert {figure.kind for figure in figures(text)} == {"number"}
+
+
+@pytest.mark.parametrize(
+    ("output", "missed"),
+    [
+        ("| Qty | Item |\n|---|---|\n| 1 | Desk |\n| 2 | Lamp |", ["1", "2"]),
+        ("| # | Item |\n|---|---|\n| 48 | Desk |", ["48"]),
+        ('{"scores": [12, 31]}', ["12", "31"]),
+        ("[12,310]", ["12", "310"]),
+        ("The scores are [515,620].", ["515", "620"]),
+    ],
+)
+def test_data_is_not_taken_for_row_numbers_or_citations(output, missed):
+    assert [text for _, text in marked(check("figures", output, sources=["Desk"]), output)] == missed
 
 
 @pytest.mark.parametrize(
@@ -45,6 +118,11 @@ def test_a_figure_is_found_however_it_is_spelled(output, source):
         ("number", "1,299", "1.2 and 99"),
         ("number", "1.2 billion", "1.2 million"),
         ("number", "three", "five"),
+        ("number", "250", "0,250 mg"),
+        ("number", "5", "2,5 mg"),
+        ("number", "1125", "Die Dosis ist 1,125 mg"),
+        ("number", "515,620", "[515,620]"),
+        ("number", "14,250", "item,count,price\ndesk,14,250"),
         ("date", "May 16, 2024", "2024-05-15 and 16 more"),
         ("date", "May 15, 2023", "2024-05-15, founded in 2023"),
         ("time", "3 AM", "15:00"),
@@ -75,9 +153,42 @@ def test_the_user_and_tools_count_but_the_agent_itself_does_not():
     assert result.details == {"figures": 3, "missing": 1}
 
 
-def test_without_evidence_nothing_is_held_against_the_output():
-    assert check("figures", "It is 4.", input="2 + 2?").outcome == "not_applicable"
+def test_without_evidence_figures_are_left_unchecked():
+    assert check("figures", "It is 330 m tall.", input="How tall?").outcome == "skipped"
+    assert check("figures", "It is tall.", input="How tall?").outcome == "not_applicable"
     assert check("figures", "Order 17 is noted.", input="Order 17").outcome == "pass"
+
+
+@pytest.mark.parametrize("sources", [[], [""]])
+def test_after_an_empty_retrieval_only_the_system_and_user_messages_count(sources):
+    said = [{"role": "system", "content": "Returns take 30 days."}]
+    assert check("figures", "You have 30 days.", input=said, sources=sources).outcome == "pass"
+    assert check("figures", "You have 365 days.", input=said, sources=sources).outcome == "uncertain"
+
+
+def test_a_figure_is_not_doubted_when_evidence_was_dropped():
+    event = {"sources": ["Order 17"], "metadata": {"earlier_messages_dropped": 3}}
+    result = check({"figures": {"strict": True}}, "It costs $48.", **event)
+    assert (result.outcome, result.findings) == ("skipped", [])
+    assert "Evidence is missing" in result.reason
+    assert check("figures", "Order 17.", **event).outcome == "pass"
+
+
+def test_numbers_in_a_json_output_are_claims():
+    result = check("figures", {"eligible": True, "total": 9000}, sources=["The total is 40."])
+    assert places(result) == [("number", "/output/total", None, None)]
+
+
+def test_money_is_not_borne_out_by_part_of_a_date():
+    assert check("figures", "It costs $25.", sources=["Due 2025-03-25"]).outcome == "uncertain"
+
+
+def test_the_reason_names_amounts_and_only_counts_what_may_be_private():
+    output = "Pay $13.46 and 7% by May 3 or June 4. Your PIN is 4821."
+    assert check("figures", output, sources=["Nothing."]).reason == (
+        "The output states the amount 13.46, the percentage 7%, 2 dates and one other number, "
+        "which neither the evidence nor the input holds."
+    )
 
 
 def test_strict_fails_and_kinds_narrow():
@@ -96,6 +207,10 @@ PIECES = [
     "@",
     "a.b",
     "000",
+    " Mai ",
+    "万",
+    "hundred ",
+    "twenty",
 ]
 
 
@@ -105,3 +220,22 @@ PIECES = [
 def test_any_text_bears_out_its_own_figures(text):
     known = Known([text])
     assert [figure for figure in figures(text) if figure not in known] == []
+
+
+TEXTS = st.lists(st.sampled_from(PIECES), max_size=12)
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(TEXTS, TEXTS)
+def test_searching_finds_what_reading_everything_finds(some, others):
+    evidence = "".join([*some, *others])
+    for figure in figures(" ".join(["".join(some), "".join(others), *some, "1 2 10 12 100 2024 0.5"])):
+        whole = Known([evidence])
+        whole._searches = lookup._MOST_SEARCHES
+        assert (figure in Known([evidence])) == (figure in whole)
+
+
+def test_an_output_with_very_many_figures_is_checked_whole():
+    numbers = [f"id{number}" for number in range(1000, 3000)]
+    result = check("figures", " ".join([*numbers, "id7"]), sources=["\n".join(reversed(numbers))])
+    assert result.details == {"figures": 2001, "missing": 1}

@@ -10,7 +10,7 @@ from typing import Any
 from pydantic_core import from_json
 
 from sidecar.stages.local.support.words import terms
-from sidecar.text.figures import Known
+from sidecar.text.known import Known
 from sidecar.text.language import language
 from sidecar.text.sentences import sentences
 

@@ -1,0 +1,68 @@
+"""What `figures` costs on real agent turns, and how often a wrong amount passes it by coincidence.
+
+The retail runs were looked at while the stage was written. The airline runs are held out.
+"""
+
+import json
+import random
+import re
+import time
+
+from benchmarks import planting
+from benchmarks.harness import parser, table
+from sidecar.events import AgentOutput
+from sidecar.stages.rules.figures import Figures
+
+AMOUNT = re.compile(r"(?<=\$)\d(?:[\d,]*\d)?(?:\.\d\d)?")
+DRAWS = 3
+
+
+def cost(turns):
+    """CPU time against `json.loads` of the same records, each seen once."""
+    records = [event.model_dump_json(exclude_defaults=True) for event in turns]
+    stage, checking, loading = Figures(), 0, 0
+    for record in records:
+        event = AgentOutput.model_validate_json(record)
+        start = time.process_time()
+        json.loads(record)
+        loaded = time.process_time()
+        stage.check(event, None)
+        checking, loading = checking + time.process_time() - loaded, loading + loaded - start
+    return f"{checking / loading:.0f} times"
+
+
+def passed_by_chance(turns, step):
+    """Puts a random multiple of `step`, from half to one and a half times as much, in each amount's place."""
+    chance, stage, passed = random.Random(0), Figures(), []
+    for event in turns:
+        for match in AMOUNT.finditer(event.output if isinstance(event.output, str) else ""):
+            right = float(match[0].replace(",", ""))
+            for _ in range(DRAWS):
+                wrong = round(right * chance.uniform(0.5, 1.5) / step) * step
+                if wrong and abs(wrong - right) > 0.001:
+                    written = f"{wrong:.2f}" if step < 1 else str(wrong)
+                    output = event.output[: match.start()] + written + event.output[match.end() :]
+                    result = stage.check(event.model_copy(update={"output": output}), None)
+                    passed.append(all(found.start != match.start() for found in result.findings))
+    return f"{sum(passed)}/{len(passed)} ({sum(passed) / len(passed):.1%})"
+
+
+def measure(runs):
+    turns = [event for run in runs for event in run.turns]
+    spent = cost(turns)
+    checked = [
+        event for event in planting.untouched(runs) if Figures().check(event, None).outcome != "skipped"
+    ]
+    return {
+        "CPU against `json.loads`": spent,
+        "A random amount with cents passes": passed_by_chance(checked, 0.01),
+        "A random whole amount passes": passed_by_chance(checked, 1),
+        "A random multiple of 10 passes": passed_by_chance(checked, 10),
+    }
+
+
+if __name__ == "__main__":
+    data = parser(__doc__).parse_args().data
+    retail, airline = (measure(planting.runs(data, domain)) for domain in ("retail", "airline"))
+    lines = [(name, retail[name], airline[name]) for name in retail]
+    table("`figures` on agent turns", ("", "Retail (tuned on)", "Airline (held out)"), lines)
