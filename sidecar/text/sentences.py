@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import sentencex
 
+from sidecar.text.questions import is_question, only_asks, presupposes
+
 LONGEST = 2000
 """Characters given to the splitter at once, since it is quadratic on nested quotes. No sentence is longer."""
 
@@ -14,12 +16,21 @@ _LINE = re.compile(r"[^\r\n\u2028\u2029]+(?:(?<=[^\r\n]{39}[\w,])\r?\n(?![a-z][.
 _MARKER = re.compile(r"\s*(?:(?:[-*+•‣◦▪–>]|#{1,6}|\(?(?:\d{1,2}|[a-z])\)|(?:\d{1,2}|[a-z])\.)\s+){0,3}")
 _FENCE = re.compile(r"(?:```|~~~)[\w+#-]*")
 _WORD = re.compile(r"[^\W_]")
-_CLOSERS = "\"'”’»)]*_ "
+# The splitter takes these full stops for ends. They are not, unless a capital follows.
+_ABBREVIATION = re.compile(
+    r"(?i)(?<![a-z])(?:lbs?|oz|fl|tsp|tbsp|pt|qt|gal|sq|cu|ft|yds?|mi|kg|km|mins?|hrs?|secs?|approx|est|max"
+    r"|incl|excl|avg|qty|pcs|ea|etc|[ap]\.m|ext|apt|ste|ref|vs)\.$"
+)
+_LONGEST_ABBREVIATION = 8
+# A stray word, or a citation such as "(Passage 2)" or "[1]", which belongs to the sentence before it.
+_TAIL = re.compile(r"[a-z]{1,12}\.?|(?:[(\[](?:\w+:? )?\d[\d, ]*[)\]] ?)+\.?")
+_LABEL = re.compile(r"(?:\S+ ){0,4}\S*[:：][*_]*")
+_LONGEST_LABEL = 60
 
 # A pleasantry is the whole sentence. "Hello, your refund is approved" asserts something.
 _PLEASANTRY = re.compile(
     r"""\W*(?:(?:
-        (?:hi|hello|hey|dear|greetings|welcome|good\ (?:morning|afternoon|evening|day))
+        (?:hi|hello|hey|dear|greetings|welcome(?=\W*$|,|\ back)|good\ (?:morning|afternoon|evening|day))
             (?:\ there|\ again|\ back)?(?:,?\ (?-i:[A-Z][a-z]+\.?)){0,3}
       | (?:many\ )?thanks?(?:\ you)?(?:\ (?:so|very)\ much|\ a\ lot|\ again)?
             (?:\ for\ (?:your|the|that|this|asking|waiting|confirming|providing|sharing|clarifying|letting
@@ -55,7 +66,7 @@ class Span(NamedTuple):
 
 def sentences(text: str) -> list[Span]:
     """Every sentence, list item and heading, without its bullet or surrounding space. Linear in time."""
-    found = []
+    found: list[Span] = []
     for line in _LINE.finditer(text):
         marker = _MARKER.match(text, line.start(), line.end())
         for start, end in _boundaries(text, marker.end() if marker else line.start(), line.end()):
@@ -63,13 +74,21 @@ def sentences(text: str) -> list[Span]:
             sentence = piece.strip()
             if _WORD.search(sentence) and not _FENCE.fullmatch(sentence):
                 start += len(piece) - len(piece.lstrip())
-                found.append(Span(start, start + len(sentence), sentence))
+                span = Span(start, start + len(sentence), sentence)
+                continues = found and found[-1].start >= line.start() and _continues(found[-1].text, sentence)
+                _add(found, span, text, joined=bool(continues))
     return found
 
 
 def claims(text: str) -> list[Span]:
-    """The sentences that are neither questions nor pleasantries."""
-    return [span for span in sentences(text) if _asserts(span.text)]
+    """The sentences that assert something. A label on a line of its own stays with what follows it."""
+    found: list[Span] = []
+    labelled = False
+    for span in sentences(text):
+        if asserts := _asserts(span.text):
+            _add(found, span, text, joined=labelled)
+        labelled = asserts and len(span.text) <= _LONGEST_LABEL and bool(_LABEL.fullmatch(span.text))
+    return found
 
 
 def is_pleasantry(text: str) -> bool:
@@ -78,11 +97,21 @@ def is_pleasantry(text: str) -> bool:
 
 
 def _asserts(sentence: str) -> bool:
-    # A question mark inside closing quotes belongs to reported speech: He asked "why?"
-    reported = sentence.endswith(tuple("\"'”’»")) and not sentence.startswith(tuple("\"'“‘«"))
-    if sentence.rstrip(_CLOSERS + "!").endswith(("?", "？", "؟")) and not reported:
-        return False
-    return not is_pleasantry(sentence)
+    if is_pleasantry(sentence):
+        return presupposes(sentence.replace("—", " ").replace(";", " "))
+    return not (is_question(sentence) and only_asks(sentence))
+
+
+def _continues(before: str, piece: str) -> bool:
+    abbreviated = _ABBREVIATION.search(before, max(0, len(before) - _LONGEST_ABBREVIATION))
+    return bool((abbreviated and not piece.lstrip("*_\"“'")[:1].isupper()) or _TAIL.fullmatch(piece))
+
+
+def _add(spans: list[Span], span: Span, text: str, joined: bool) -> None:
+    if joined and span.end - spans[-1].start <= LONGEST:
+        start = spans.pop().start
+        span = Span(start, span.end, text[start : span.end])
+    spans.append(span)
 
 
 def _boundaries(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_left, bisect_right
 
 # A tool's result is often JSON, whose escapes a judge undoes in quoting it.
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt])")
@@ -10,6 +11,19 @@ _TOKEN = re.compile(
     r"(?:(?<![\w-])-)?\d+(?:[.,]\d+)*|[^\W\d_\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\ud7af]+|[^\W_]"
 )
 _ELLIPSIS = re.compile(r"\.{3,}")
+# As `words` spells them: "isn't" is "isn t".
+_NEGATION = re.compile(
+    r"(?<= )(?:not|no|never|none|nor|neither|cannot|without|unless|except|non|false|(?<=n )t"
+    r"|nicht|kein\w*|nie|ne|pas|jamais|sans|nunca|sin|não|niet|geen|не|нет|ни|[不没沒未无無非]|な [いく]|せ ん)(?= )"
+)
+_LISTED_GRAMMAR = """
+    a an the this that these those it its is are was were be been being am has have had do does did will would
+    can could may might shall should must of in on at to for from by with as and or but if so than then not
+    there here i you he she we they me him her us them my your his our their which who what s t
+    der die das ein eine und ist le la les un une des et est de du el los las y es en que il di e o и в на
+    的 了 是 在 の は が を に
+"""
+_GRAMMAR = frozenset(_LISTED_GRAMMAR.split())
 
 
 def _plain(text: str) -> str:
@@ -22,13 +36,31 @@ def words(text: str) -> str:
     return f" {' '.join(_TOKEN.findall(_plain(text)))} "
 
 
+def says_something(quotation: str) -> bool:
+    """False for words such as "the" and "it is", which any source holds."""
+    # "US" and "May" are names, though "us" and "may" are not.
+    named = re.search(r"\b(?:US|IT|WHO|LA|May)\b", quotation)
+    return bool(named) or not _GRAMMAR.issuperset(words(quotation).split())
+
+
 def occurs(quotation: str, source_words: str) -> bool:
-    """`source_words` comes from `words`. The stretches around an ellipsis must occur in order."""
+    """`source_words` comes from `words`.
+
+    The stretches around an ellipsis must occur in order, and the ellipsis may not stand for a "not".
+    """
     stretches = [found for stretch in _ELLIPSIS.split(_plain(quotation)) if (found := words(stretch)).strip()]
-    position = 0
+    if len(stretches) < 2:
+        return bool(stretches) and stretches[0] in source_words
+    negations = [found.start() for found in _NEGATION.finditer(source_words)]
+
+    def follows(start: int, ends: list[int]) -> bool:
+        nearest = bisect_right(ends, start) - 1
+        return nearest >= 0 and bisect_left(negations, ends[nearest]) == bisect_left(negations, start)
+
+    ends: list[int] | None = None
     for stretch in stretches:
-        position = source_words.find(stretch, position)
-        if position < 0:
+        starts = (found.start() for found in re.finditer(f"(?={re.escape(stretch)})", source_words))
+        ends = [start + len(stretch) - 1 for start in starts if ends is None or follows(start, ends)]
+        if not ends:
             return False
-        position += len(stretch) - 1
-    return bool(stretches)
+    return True

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sidecar.stages.judged.quotations import occurs, words
+from sidecar.stages.judged.quotations import occurs, says_something, words
 
 SOURCE = (
     'The fee is $3.50, and it’s\nnot refundable. Lows of -5 degrees. {"city": "Z\\u00fcrich\\nWest"} '
@@ -43,6 +43,26 @@ def test_case_layout_and_escapes_do_not_hide_a_quotation(quote):
 )
 def test_what_is_not_there_is_not_found(quote):
     assert not occurs(quote, words(SOURCE))
+
+
+@pytest.mark.parametrize(
+    ("source", "found"),
+    [
+        ("The order is not eligible.", False),
+        ("The order is no longer eligible.", False),
+        ("The order is, we regret, never eligible.", False),
+        ("The order is late and isn’t eligible.", False),
+        ("The order is now eligible.", True),
+        ("That order is not eligible. This order is still eligible.", True),
+    ],
+)
+def test_an_ellipsis_cannot_stand_for_a_not(source, found):
+    assert occurs("order is ... eligible", words(source)) == found
+
+
+def test_words_that_any_source_holds_say_nothing():
+    assert not any(map(says_something, ["the", "It is", "of ... the", "的", ""]))
+    assert all(map(says_something, ["40", "yes", "the fee", "in May"]))
 
 
 @given(
