@@ -6,12 +6,12 @@ from pathlib import Path
 
 from benchmarks import harness
 
-# The soak takes half an hour, and has a target of its own in the Makefile. The other two measure nothing.
+# The soak takes half an hour and has a Makefile target, `judge_quality` needs a judge, and two measure nothing.
 RUNNABLE = [
     file.stem
     for file in sorted(Path(__file__).parent.glob("[a-z]*.py"))
     if '__name__ == "__main__"' in file.read_text()
-    and file.stem not in ("soak", "fit_entailment", "baselines")
+    and file.stem not in ("soak", "judge_quality", "fit_entailment", "baselines")
 ]
 
 parser = harness.parser(__doc__)

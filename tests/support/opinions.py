@@ -25,16 +25,21 @@ def each(call, field, answer):
     return {"items": [{"number": n, **answer(text)} for n, text in entries(call.fields[field]).items()]}
 
 
+def ruling(verdict, *quotes, note=""):
+    """A judge's answer on one claim. Each quotation is a source's number and its words."""
+    return {"quotes": [{"source": n, "quote": text} for n, text in quotes], "note": note, "verdict": verdict}
+
+
 def cites(call):
     """Supports a claim with the source that holds it word for word."""
 
-    def ruling(claim):
+    def looked_up(claim):
         for number, source in entries(call.fields["sources"]).items():
             if claim in source:
-                return {"source": number, "quote": claim, "verdict": "supported"}
-        return {"source": None, "quote": "", "verdict": "unsupported"}
+                return ruling("supported", (number, claim))
+        return ruling("unsupported")
 
-    return each(call, "claims", ruling)
+    return each(call, "claims", looked_up)
 
 
 def marks(call, grade):
@@ -75,11 +80,12 @@ def opinion(call, good):
             return {"defense": "The scripted defence.", "holds": good}
         case "RulingList":
             number, source = next(iter(entries(call.fields["sources"]).items()))
-            quote = " ".join(re.sub(r"^\(.*?\) ", "", source).split()[:3])
-            ruling = {"source": number, "quote": quote, "verdict": "supported" if good else "contradicted"}
-            return each(call, "claims", lambda _: ruling)
+            quote = " ".join(source.partition("\n")[2].split()[:6])
+            return each(
+                call, "claims", lambda _: ruling("supported" if good else "contradicted", (number, quote))
+            )
         case "Audit":
-            broken = [] if good else [{"rule": "The scripted rule", "how": why}]
+            broken = [] if good else [{"rule": "The scripted rule", "how": why, "severity": "major"}]
             return {"reason": why, "broken_rules": broken, "unperformed_actions": []}
         case "MarkList":
             return marks(call, "S" if good else "B")

@@ -2,7 +2,8 @@
 
 from typing import ClassVar
 
-from sidecar.stages.judged.citing import Citing, Status
+from sidecar.stages.judged.citing import Citing
+from sidecar.stages.judged.rulings import Status
 
 
 class Grounded(Citing):

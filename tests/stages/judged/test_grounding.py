@@ -2,7 +2,7 @@ import pytest
 
 from sidecar import Verifier
 from sidecar.testing import ScriptedJudge
-from tests.support.opinions import approves, cites, each, entries, judged
+from tests.support.opinions import approves, cites, each, entries, judged, ruling
 
 both = pytest.mark.parametrize("stage", ["grounded", "faithful"])
 SOURCES = ["The shop opens at nine.", {"id": "policy", "text": "Returns take ten days. Gifts are exempt."}]
@@ -10,7 +10,7 @@ FILLER = "".join(f"The harbour stayed open all through year {year}. " for year i
 
 
 def rules(verdict, source=1, quote="shop opens"):
-    return lambda call: each(call, "claims", lambda _: {"source": source, "quote": quote, "verdict": verdict})
+    return lambda call: each(call, "claims", lambda _: ruling(verdict, (source, quote)))
 
 
 def test_every_claim_is_cited_in_one_call():
@@ -45,6 +45,7 @@ def test_an_unsupported_claim_fails_grounded_and_not_faithful():
         (-1, "Gifts"),
         (None, "shop"),
         (1, ""),
+        (1, "the"),
     ],
 )
 def test_a_quotation_must_be_in_the_source_that_is_cited(source, quote):
@@ -70,7 +71,7 @@ def test_a_source_cannot_pose_as_another():
 @both
 @pytest.mark.parametrize("numbers", [[1], [1, 1], [0, 1], [1, 2, 3]])
 def test_a_claim_that_the_judge_passes_over_is_an_error(stage, numbers):
-    items = [{"number": n, "source": 1, "quote": "shop opens", "verdict": "supported"} for n in numbers]
+    items = [{"number": n, **ruling("supported", (1, "shop opens"))} for n in numbers]
     result, _ = judged(stage, {"items": items}, on={"output": "It opens. It is free.", "sources": SOURCES})
     assert result.outcome == "error"
 
@@ -79,12 +80,9 @@ def test_a_claim_that_the_judge_passes_over_is_an_error(stage, numbers):
 @pytest.mark.parametrize(
     "on",
     [
-        {"output": "It opens at nine."},
-        {"output": "It opens at nine.", "sources": [""]},
-        {"output": "It opens.", "input": [{"role": "assistant", "content": "It opens."}]},
         {"output": "I can’t help with that.", "sources": SOURCES},
         {"output": "Hello! How can I help?", "sources": SOURCES},
-        {"output": {"count": 3}, "sources": SOURCES},
+        {"output": {"confidence": 0.9}, "sources": SOURCES},
         {"tool_calls": [{"name": "hours", "result": "Nine."}]},
     ],
 )
@@ -176,8 +174,12 @@ def test_six_sentences_on_600_words_take_one_call_and_a_third_of_4265_tokens():
 def test_the_numbers_of_a_json_output_are_claims_but_for_those_about_itself():
     output = {"item": "Lamp", "price": 999, "confidence": 0.9, "citations": [1], "in_stock": True}
     result, _ = judged("grounded", cites, on={"output": output, "sources": ["item: Lamp, price: 5"]})
-    assert [claim["claim"] for claim in result.details["claims"]] == ["item: Lamp", "price: 999"]
-    assert (result.outcome, [finding.path for finding in result.findings]) == ("fail", ["/output/price"])
+    assert [claim["claim"] for claim in result.details["claims"]] == [
+        "item: Lamp",
+        "price: 999",
+        "in_stock: true",
+    ]
+    assert [finding.path for finding in result.findings] == ["/output/price", "/output/in_stock"]
 
 
 def test_a_value_that_only_its_key_gives_away_is_masked_in_the_verdict():

@@ -8,9 +8,10 @@ from typing import Any
 from sidecar.events import AgentOutput, Finding
 from sidecar.events.reading import pointer
 from sidecar.masking import scrub
-from sidecar.stages.assertions import assertions
+from sidecar.stages.assertions import about_itself, assertions
 from sidecar.stages.local.support.passages import key_words, spoken
 from sidecar.stages.local.support.words import terms, words
+from sidecar.text.questions import as_statement
 from sidecar.text.refusal import is_refusal
 from sidecar.text.sentences import claims
 
@@ -62,7 +63,7 @@ def statements(event: AgentOutput) -> Iterator[Statement]:
     for path, wording in fields.items():
         yield Statement(Finding(kind="unsupported", path=path), wording, tuple(terms(wording)))
     for claim in assertions(event):
-        wording = " ".join(_ATTRIBUTION.sub("", claim.text).split()).replace(" .", ".")
+        wording = " ".join(_ATTRIBUTION.sub("", as_statement(claim.text)).split()).replace(" .", ".")
         if words(wording) and claim.path not in fields and not is_abstention(wording):
             wording = wording[0].upper() + wording[1:]
             yield Statement(claim.finding("unsupported"), wording, tuple(terms(wording)))
@@ -88,5 +89,5 @@ def _short_fields(value: Any, path: str, key: str) -> Iterator[tuple[str, str]]:
             and not is_refusal(value)
         ):
             yield path, f"{key}: {value.strip().removesuffix('.')}."
-    elif value is not None:
+    elif value is not None and not about_itself(path):
         yield path, f"{key or 'answer'}: {spoken(value)}."
