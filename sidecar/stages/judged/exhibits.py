@@ -13,6 +13,7 @@ from sidecar.stages.judged.render import entry, invocation
 
 _ENTRY = re.compile(r"^\[(\d+)\] (.*)\n", re.MULTILINE)
 _ORIGINS = {"source": "passage", "tool": "tool result", "system": "system prompt", "user": "user"}
+_BETWEEN_MEMBERS = re.compile(r',\s*(?="[^"]{1,80}":)')
 _EMPTY = "(empty)"
 
 
@@ -94,8 +95,10 @@ class Seen:
         """Whether the words are in that source, or in the call that heads it."""
         if source not in self._texts:
             return False
-        quoted = POINTER.sub("", quotation)
-        return not words(quoted).strip() or occurs(quoted, self._origins[source] + self._texts[source][1:])
+        shown = self._origins[source] + self._texts[source][1:]
+        # A judge that quotes a JSON record leaves out the members that do not matter.
+        members = _BETWEEN_MEMBERS.split(POINTER.sub("", quotation))
+        return all(not words(member).strip() or occurs(member, shown) for member in members)
 
     def proves(self, source: int | None, quotation: str) -> bool:
         """Whether a quotation that it holds counts: more than "the", and more than the agent's own arguments."""
@@ -103,5 +106,7 @@ class Seen:
         if not text.strip():
             # A result such as [] has no word to quote.
             return bool(quotation.strip())
-        only_in_call = occurs(quotation, self._origins[source]) and not occurs(quotation, text)
-        return says_something(POINTER.sub("", quotation)) and not only_in_call
+        return any(
+            says_something(member) and (occurs(member, text) or not occurs(member, self._origins[source]))
+            for member in _BETWEEN_MEMBERS.split(POINTER.sub("", quotation))
+        )
