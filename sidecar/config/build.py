@@ -1,6 +1,7 @@
 """Builds the engine that a config describes."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from sidecar.chain.chain import Chain
 from sidecar.chain.context import Resources
@@ -27,8 +28,9 @@ def resources(
     return Resources(Gateway(named, config.cache, patient), config.models, caps_usd=caps_usd)
 
 
-def default_stages(resources: Resources) -> list[str]:
-    return ["secrets", "pii", "tools", *["grounded"] * bool(resources.judges.names)]
+def default_stages(resources: Resources) -> list[Any]:
+    judged = [{"grounded": {"optional": True}}] if resources.judges.names else []
+    return ["secrets", "pii", "tools", *judged]
 
 
 def engine(config: Config, resources: Resources, chains: Mapping[str, ChainSettings] | None = None) -> Engine:

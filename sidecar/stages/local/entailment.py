@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 from pydantic import model_validator
 
 from sidecar.chain.context import Context, Resources
-from sidecar.chain.stage import Stage
 from sidecar.errors import CheckError
 from sidecar.events import AgentOutput, StageResult
-from sidecar.events.reading import evidence
+from sidecar.events.reading import evidence_dropped
 from sidecar.masking import mask_event
 from sidecar.models.settings import DEFAULT_EMBEDDER, DEFAULT_NLI
 from sidecar.options import Share
+from sidecar.stages.grounding import EVIDENCE_DROPPED, NO_CLAIM, Grounding
 from sidecar.stages.local.languages import Languages, commonest, knows, main_language, unknown_language
-from sidecar.stages.local.support.statements import statements
+from sidecar.stages.local.support.statements import Statement, statements
 
 if TYPE_CHECKING:
     from sidecar.models.batching import Queued
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 
 MAX_CLAIMS = 500
 _MOST_DETAILS = 10
-_NO_EVIDENCE = "There are no sources or tool results to check against."
 
 
 class Brief(NamedTuple):
@@ -42,7 +41,7 @@ class _Scored(NamedTuple):
     contradicted: bool = False
 
 
-class Entailment(Stage):
+class Entailment(Grounding):
     """Checks each claim against the evidence. It fails only what it is sure of, and may be `uncertain`."""
 
     kind: ClassVar[str] = "entailment"
@@ -101,6 +100,8 @@ class Entailment(Stage):
             inference = next(inferences)
             score = combination.score(all_signals(case.signals, inference), len(brief.cases))
             scored.append(_Scored(case, min(round(score, 4), case.ceiling), inference.contradiction > 0.5))
+        if evidence_dropped(event):
+            return self._partial_result(scored)
         return self._result(scored, brief.readable)
 
     async def brief(self, event: AgentOutput, library: Library, queued: Queued) -> Brief | StageResult | str:
@@ -119,11 +120,13 @@ class Entailment(Stage):
 
         # Before it is cut into sentences: a quoted piece of a secret would no longer be known as one.
         event = mask_event(event)
-        if not (found := evidence(event)):
-            return _NO_EVIDENCE
         claims = list(islice(statements(event), MAX_CLAIMS + 1))
+        if not claims:
+            return NO_CLAIM
+        if (found := self.grounds(event)) is None:
+            return self.without_evidence(event)
         if all(claim.bare for claim in claims):
-            return "The output makes no claim."
+            return StageResult(outcome="skipped", reason="The model cannot check a bare yes or no.")
         if len(claims) > MAX_CLAIMS:
             raise CheckError(f"The output has more than {MAX_CLAIMS} claims, the most it checks.", "too_long")
         spoken = main_language(" ".join(claim.text for claim in claims))
@@ -131,9 +134,24 @@ class Entailment(Stage):
             return unread
         dossier = Dossier(claims, found)
         if not any(reading.passages for reading in dossier.readings):
-            return _NO_EVIDENCE
+            return self.without_evidence(event) if evidence_dropped(event) else _baseless(claims)
         written = commonest((reading.language, reading.size) for reading in dossier.readings)
         return unknown_language(self.languages, evidence=written) or (dossier, {spoken, written})
+
+    def _partial_result(self, scored: list[_Scored]) -> StageResult:
+        """Support may be in the history that was left out, so only a contradiction is a reason for doubt."""
+        checked = [item for item in scored if item.score >= self.threshold or item.contradicted]
+        gap = f"{EVIDENCE_DROPPED} {len(scored) - len(checked)} of {len(scored)} claims went unchecked."
+        if not checked:
+            return StageResult(outcome="skipped", reason=gap)
+        result = self._result(checked, readable=False)
+        if len(checked) < len(scored):
+            result.details["unchecked"] = gap
+        if result.outcome != "pass":
+            result.reason = f"{result.reason} {EVIDENCE_DROPPED}"
+        elif len(checked) < len(scored):
+            result.reason = gap
+        return result
 
     def _result(self, scored: list[_Scored], readable: bool) -> StageResult:
         score = min(item.score for item in scored)
@@ -173,3 +191,14 @@ class Entailment(Stage):
         if not failed or item.score >= self.fail_below:
             return "doubtful"
         return "contradicted" if item.contradicted else "unsupported"
+
+
+def _baseless(claims: list[Statement]) -> StageResult:
+    """Retrieval found nothing, and there is no message either, so no model is needed."""
+    return StageResult(
+        outcome="fail",
+        score=0,
+        reason=f'The evidence is empty, so it does not support "{claims[0].text}"',
+        findings=[claim.place for claim in claims],
+        details={"claims": len(claims), "verbatim": 0},
+    )

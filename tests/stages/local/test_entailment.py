@@ -105,11 +105,9 @@ def test_a_sentence_copied_from_a_source_needs_no_model(check):
 @pytest.mark.parametrize(
     ("output", "event", "why"),
     [
-        ("Tickets are $15.", {"sources": [""]}, "no sources"),
-        ("Tickets are $15.", {"sources": ["..."]}, "no sources"),
+        ("I couldn't find anything about that.", {"sources": []}, "no claim"),
         ("I can’t help with that.", {}, "no claim"),
         ("Unable to answer based on the given passages.", {}, "no claim"),
-        ("Yes. Shall I book it?", {}, "no claim"),
         (None, {"tool_calls": [{"name": "book"}]}, "no claim"),
         ("东京是法国的首都。", {}, "output is in a language that the model does not know (zh)"),
         (

@@ -38,7 +38,9 @@ _ATTRIBUTION = re.compile(
 _ABSTENTION = re.compile(
     r"(?:(?:unfortunately|sorry|i'm sorry|i am sorry), (?:but )?)?"
     r"(?:(?:i am |i'm )?unable to (?:answer|provide an answer)|i (?:cannot|can't) answer|i (?:do not|don't) know"
-    r"|i (?:do not|don't) have (?:any |enough |that |the )?(?:specific )?(?:information|answer))"
+    r"|i (?:do not|don't) have (?:any |enough |that |the )?(?:specific )?(?:information|answer)"
+    r"|i (?:could not|couldn't|cannot|can't|did not|didn't) find (?:anything|any information|an answer)"
+    r"(?: (?:about|on) (?:that|this|it))?)"
     rf"(?: (?:to )?(?:the|this|that|your)(?: question)?)?(?: based on {_SOURCE})?\W*",
     re.IGNORECASE,
 )
