@@ -1,15 +1,24 @@
-"""litellm, made to contact nothing of its own accord and to keep no record of a call. Import it from here."""
+"""litellm, made to contact nothing of its own accord and to keep no record of a call. Import it from here.
 
+An application may use litellm too, so what is silenced here is silenced only inside `quietly`.
+"""
+
+import contextlib
 import json
 import logging
 import os
+import re
+import sys
 import uuid
 import warnings
+from collections.abc import Iterator
+from contextvars import ContextVar
 from datetime import datetime
+from types import ModuleType
 from typing import Any
 
-# Without the first four, importing litellm fetches lists from the internet and loads any `.env` it finds.
-for _name, _value in {
+# litellm reads these as it loads. Without the first four, it fetches lists and loads any `.env` that it finds.
+_WHILE_LOADING = {
     "LITELLM_LOCAL_MODEL_COST_MAP": "True",
     "LITELLM_OFFLINE_MODE": "true",
     "LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS": "True",
@@ -17,20 +26,68 @@ for _name, _value in {
     # A judge's `concurrency` is the limit. A wait for litellm's pool would count as the judge's time.
     "AIOHTTP_CONNECTOR_LIMIT": "65536",
     "AIOHTTP_CONNECTOR_LIMIT_PER_HOST": "65536",
-}.items():
-    os.environ.setdefault(_name, _value)
+}
+
+if "litellm" not in sys.modules:
+    _unset = _WHILE_LOADING.keys() - os.environ.keys()
+    os.environ.update({name: _WHILE_LOADING[name] for name in _unset})
+    try:
+        from litellm.anthropic_beta_headers_manager import _load_beta_headers_config
+
+        _load_beta_headers_config()
+    finally:
+        for _name in _unset:
+            del os.environ[_name]
 
 import litellm as litellm  # noqa: E402
 from litellm._internal_context import is_internal_call  # noqa: E402
 from litellm.litellm_core_utils.litellm_logging import Logging  # noqa: E402
 from litellm.llms.custom_httpx.http_handler import AsyncHTTPHandler as AsyncHTTPHandler  # noqa: E402
 
-litellm.suppress_debug_info = True
-litellm.disable_hf_tokenizer_download = True
+_ours = ContextVar("sidecar_calls_litellm", default=False)
+
+
+def _on_for_us(name: str) -> property:
+    """One of litellm's switches. Everyone else reads and sets the module's own value."""
+    return property(
+        lambda module: _ours.get() or vars(module)[name],
+        lambda module, value: vars(module).update({name: value}),
+        lambda module: vars(module).pop(name),
+    )
+
+
+class _Switches(ModuleType):
+    suppress_debug_info = _on_for_us("suppress_debug_info")
+    disable_hf_tokenizer_download = _on_for_us("disable_hf_tokenizer_download")
+
+
+class _QuotingWarnings:
+    """In place of a warning filter's regular expression."""
+
+    pattern = "(?s)Pydantic serializer warnings.*field_name='(content|token)'"
+
+    def match(self, message: str) -> bool:
+        return _ours.get() and re.match(self.pattern, message) is not None
+
+
 # Its log lines and warnings quote requests and replies.
-logging.getLogger("LiteLLM").setLevel(logging.CRITICAL + 1)
-QUOTING_WARNINGS = "(?s)Pydantic serializer warnings.*field_name='(content|token)'"
-warnings.filterwarnings("ignore", QUOTING_WARNINGS)
+_WARNINGS: Any = ("ignore", _QuotingWarnings(), Warning, None, 0)
+logging.getLogger("LiteLLM").addFilter(lambda _: not _ours.get())
+litellm.__class__ = _Switches
+
+
+@contextlib.contextmanager
+def quietly() -> Iterator[None]:
+    """In this task, litellm logs, prints and downloads nothing, and runs none of the application's callbacks."""
+    # `catch_warnings` and `resetwarnings` drop filters.
+    if _WARNINGS not in warnings.filters:
+        warnings.filters.insert(0, _WARNINGS)  # type: ignore[attr-defined]
+    ours, internal = _ours.set(True), is_internal_call.set(True)
+    try:
+        yield
+    finally:
+        is_internal_call.reset(internal)
+        _ours.reset(ours)
 
 
 class _Unlogged(Logging):  # type: ignore[misc]
@@ -54,25 +111,23 @@ class _Unpriced(_Unlogged):
 
 async def complete(priced: bool, **arguments: Any) -> Any:
     """Logging and pricing are half of litellm's CPU time, so it prices only when asked to."""
-    record = (_Unlogged if priced else _Unpriced)(
-        model=arguments["model"],
-        messages=arguments["messages"],
-        stream=False,
-        call_type="acompletion",
-        start_time=datetime.now(),
-        litellm_call_id=uuid.uuid4().hex,
-        function_id="",
-    )
-    record.update_environment_variables(litellm_params={}, optional_params={})
-    internal = is_internal_call.set(True)
-    try:
-        return await litellm.acompletion(litellm_logging_obj=record, **arguments)
-    except Exception:
-        if response := _from_parts(record.received):
-            return response
-        raise
-    finally:
-        is_internal_call.reset(internal)
+    with quietly():
+        record = (_Unlogged if priced else _Unpriced)(
+            model=arguments["model"],
+            messages=arguments["messages"],
+            stream=False,
+            call_type="acompletion",
+            start_time=datetime.now(),
+            litellm_call_id=uuid.uuid4().hex,
+            function_id="",
+        )
+        record.update_environment_variables(litellm_params={}, optional_params={})
+        try:
+            return await litellm.acompletion(litellm_logging_obj=record, **arguments)
+        except Exception:
+            if response := _from_parts(record.received):
+                return response
+            raise
 
 
 def _from_parts(received: Any) -> Any:

@@ -10,7 +10,7 @@ from sidecar.errors import ConfigError
 from sidecar.judge.compatible import Connection
 from sidecar.judge.dialect import Dialect
 from sidecar.judge.faults import classify
-from sidecar.judge.offline import complete, litellm
+from sidecar.judge.offline import complete, litellm, quietly
 from sidecar.judge.profile import FRAMING, UNKNOWN_CONTEXT, Profile, is_flat
 from sidecar.judge.protocol import Call, Completion, JudgeFault
 from sidecar.judge.request import Token
@@ -26,6 +26,7 @@ _ABORTED = ("abort", "error", "insufficient_system_resource")
 class ProviderJudge:
     """Constructing one raises `ConfigError` for an unknown provider or a missing key."""
 
+    @quietly()
     def __init__(self, name: str, settings: JudgeSettings) -> None:
         provider, model = self._route(name, settings)
         listed = self._listed(provider, model)

@@ -6,14 +6,12 @@ from collections.abc import AsyncIterator, Collection, Iterable, Mapping
 from typing import Any, Self
 
 from aiokafka import errors
-from aiokafka.admin import AIOKafkaAdminClient, NewTopic
+from aiokafka.admin import NewTopic
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
-from aiokafka.conn import collect_hosts
 
 from sidecar.errors import SidecarError
 from sidecar.kafka import access
-from sidecar.kafka.connections import closed, tolerate_dropped_connections
-from sidecar.kafka.headers import tolerate_any_header
+from sidecar.kafka.internals import Connection, KafkaAdmin, closed, collect_hosts
 from sidecar.kafka.login import BrokerError, BrokerUnreachable, log_in
 from sidecar.kafka.records import Outgoing, Partition
 from sidecar.kafka.security import client_arguments, reload_certificates
@@ -21,15 +19,7 @@ from sidecar.kafka.settings import KafkaSettings, TopicSettings
 from sidecar.kafka.topics import Topic
 from sidecar.kafka.writer import DEFAULT_LIMIT, Writer
 
-__all__ = [
-    "BrokerError",
-    "BrokerUnreachable",
-    "Cluster",
-    "check_fetcher",
-    "close_client",
-    "describe",
-    "group_of",
-]
+__all__ = ["BrokerError", "BrokerUnreachable", "Cluster", "describe", "group_of"]
 
 _PUBLISH_SECONDS = 30
 # The batch's header, and the growth of data that does not compress.
@@ -57,30 +47,13 @@ def group_of(settings: KafkaSettings, role: str) -> str:
     return settings.group if role == "verify" else f"{settings.group}.{role}"
 
 
-def check_fetcher(client: Any) -> None:
-    """A consumer whose fetch task has died raises nothing, and looks as if its topics were quiet."""
-    if (task := client._fetcher._fetch_task).done():
-        raise errors.KafkaError("the client stopped fetching") from (
-            None if task.cancelled() else task.exception()
-        )
-
-
-async def close_client(client: Any) -> None:
-    """A consumer that cannot reach its coordinator would wait for it without end."""
-    if not await closed(client.stop(), 3):
-        coordinator = client._coordinator
-        for name in ("_coordination_task", "_heartbeat_task", "_commit_refresh_task"):
-            if task := getattr(coordinator, name, None):
-                task.cancel()
-        if client._fetcher:
-            client._fetcher._fetch_task.cancel()
-        await closed(client._client.close(), 3)
-
-
 class Cluster:
+    """How to reach one Kafka cluster, and what we know of it. Consumers, readers and writers are made from it.
+
+    Making one connects to nothing. `async with` checks that a broker will serve us, and closes the writer.
+    """
+
     def __init__(self, settings: KafkaSettings, topics: TopicSettings) -> None:
-        tolerate_any_header()
-        tolerate_dropped_connections()
         self.settings = settings
         self.topics = topics
         self.arguments = client_arguments(settings)
@@ -109,8 +82,10 @@ class Cluster:
         return group_of(self.settings, role)
 
     def limit(self, topic: str) -> int:
-        """The largest `Outgoing.size` that the topic takes."""
-        return int(self._limits.get(topic, DEFAULT_LIMIT) * _MARGIN) - 200
+        """The largest `Outgoing.size` that the topic takes, and that we would read back."""
+        return (
+            int(min(self._limits.get(topic, DEFAULT_LIMIT), self.settings.max_record_bytes) * _MARGIN) - 200
+        )
 
     def writer(self, transactional_id: str | None = None) -> Writer:
         return Writer(self.settings, self.arguments, self._limits, transactional_id)
@@ -154,7 +129,7 @@ class Cluster:
         return failures
 
     @contextlib.asynccontextmanager
-    async def _connection(self) -> AsyncIterator[tuple[Any, list[tuple[str, int]]]]:
+    async def _connection(self) -> AsyncIterator[tuple[Connection, list[tuple[str, int]]]]:
         reload_certificates(self.settings, self.arguments)
         try:
             hosts = collect_hosts(self.arguments["bootstrap_servers"])
@@ -178,16 +153,14 @@ class Cluster:
 
     @contextlib.asynccontextmanager
     async def admin(self) -> AsyncIterator[Any]:
-        client = AIOKafkaAdminClient(**self.arguments)
+        client = KafkaAdmin(**self.arguments)
         try:
             await client.start()
             yield client
         except (errors.KafkaError, TimeoutError) as error:
             kind = BrokerError if type(error) in _ACLS else BrokerUnreachable
             if isinstance(error, errors.NodeNotReadyError):
-                advertised = ", ".join(
-                    f"{each.host}:{each.port}" for each in client._client.cluster.brokers()
-                )
+                advertised = ", ".join(client.advertised())
                 raise kind(
                     f"Kafka answered, but a broker that it advertises ({advertised}) does not: "
                     "if that one is up, check its advertised.listeners."

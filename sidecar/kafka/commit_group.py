@@ -60,11 +60,12 @@ class Owner(Protocol):
 class InFlight:
     """One record in flight. Its offset is committed once it is released and all it published is confirmed."""
 
-    __slots__ = ("_holds", "_outgoing", "commit_group", "offset", "partition", "size")
+    __slots__ = ("_holds", "_outgoing", "commit_group", "offset", "partition", "size", "window")
 
     def __init__(self, commit_group: CommitGroup, partition: Partition, offset: int, size: int) -> None:
         self.commit_group = commit_group
         self.partition = partition
+        self.window = commit_group.windows[partition]
         self.offset = offset
         self.size = size
         self._holds = 1
@@ -125,9 +126,13 @@ class CommitGroup:
     def partitions(self) -> list[Partition]:
         return list(self.windows)
 
-    def add(self, partition: Partition, committed: Commit | None) -> None:
-        self.windows[partition] = window = Window(committed)
-        self._committed[partition] = window.commit()
+    def add(self, partition: Partition, committed: Commit | None, topic_id: str = "") -> None:
+        self.windows[partition] = window = Window(committed, topic_id)
+        self._committed[partition] = committed or window.commit()
+
+    def start_again(self, partition: Partition, topic_id: str) -> None:
+        """The partition's offsets now hold other records. Those in flight finish, but move no offset."""
+        self.windows[partition] = Window(None, topic_id)
 
     def publish(self, record: Outgoing) -> None:
         """For what no record caused, such as a timer."""
@@ -236,21 +241,17 @@ class CommitGroup:
 
     def _take_committable(self) -> tuple[list[InFlight], dict[Partition, Commit]]:
         """A record whose offset finds no room in the metadata waits: a restart would publish it again."""
-        finished: defaultdict[Partition, set[int]] = defaultdict(set)
+        finished: defaultdict[Window, set[int]] = defaultdict(set)
         for in_flight in self._finished:
-            finished[in_flight.partition].add(in_flight.offset)
+            finished[in_flight.window].add(in_flight.offset)
         offsets = {}
         for partition, window in self.windows.items():
-            offsets[partition] = window.commit(finished[partition])
+            offsets[partition] = window.commit(finished[window])
             if not offsets[partition].whole:
-                finished[partition] = window.leading(finished[partition])
-                offsets[partition] = window.commit(finished[partition])
-        finished_records = [
-            in_flight for in_flight in self._finished if in_flight.offset in finished[in_flight.partition]
-        ]
-        self._finished = [
-            in_flight for in_flight in self._finished if in_flight.offset not in finished[in_flight.partition]
-        ]
+                finished[window] = window.leading(finished[window])
+                offsets[partition] = window.commit(finished[window])
+        finished_records = [each for each in self._finished if each.offset in finished[each.window]]
+        self._finished = [each for each in self._finished if each.offset not in finished[each.window]]
         return finished_records, self._changed(offsets)
 
     def _take_outgoing(self, finished_records: list[InFlight]) -> list[Outgoing]:
@@ -262,7 +263,7 @@ class CommitGroup:
     def _confirm(self, finished_records: list[InFlight]) -> None:
         self.sending_since, size = None, 0
         for in_flight in finished_records:
-            self.windows[in_flight.partition].finish(in_flight.offset)
+            in_flight.window.finish(in_flight.offset)
             size += in_flight.size
         self._owner.freed(len(finished_records), size)
 

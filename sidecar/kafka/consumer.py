@@ -10,6 +10,8 @@ from sidecar.kafka.cluster import Cluster, describe
 from sidecar.kafka.commit_group import Worker
 from sidecar.kafka.member import Member
 from sidecar.kafka.records import Partition
+from sidecar.kafka.removals import Removals
+from sidecar.kafka.start import start_at_end
 from sidecar.telemetry.logs import log
 
 Mode = Literal["at_least_once", "per_partition", "single"]
@@ -40,6 +42,8 @@ class Consumer:
         self.interval = interval or cluster.settings.commit_seconds
         self.share = 1.0
         """This member's part of the partitions."""
+        self.removals = Removals(role)
+        self._skips_history = role == "verify" and cluster.settings.start == "latest"
         self._member: Member | None = None
         self._error: str | None = None
         self._stopping = asyncio.Event()
@@ -48,8 +52,11 @@ class Consumer:
         pause = 0.0
         while not self._stopping.is_set():
             began = time.monotonic()
-            self._member = Member(self, self._stopping)
             try:
+                if self._skips_history:
+                    await start_at_end(self.cluster, self.role, self.topics)
+                    self._skips_history = False
+                self._member = Member(self, self._stopping)
                 await self._member.run()
             except Exception as error:
                 self._error = describe(error)

@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from aiokafka import errors
-from aiokafka.conn import create_conn
-from aiokafka.protocol.metadata import MetadataRequest
 
 from sidecar.errors import SidecarError
+from sidecar.kafka.internals import Connection, connect
 from sidecar.kafka.security import NoToken
 
 _SECONDS = 10
@@ -22,25 +21,27 @@ class BrokerUnreachable(BrokerError):
     """Worth trying again."""
 
 
-async def log_in(host: str, port: int, arguments: Mapping[str, Any]) -> tuple[Any, list[tuple[str, int]]]:
+async def log_in(
+    host: str, port: int, arguments: Mapping[str, Any]
+) -> tuple[Connection, list[tuple[str, int]]]:
     """An open connection, and the addresses that the cluster advertises."""
     address, options = f"{host}:{port}", {**arguments, "request_timeout_ms": _SECONDS * 1000}
     del options["bootstrap_servers"]
     try:
-        connection = await create_conn(host, port, **options)
+        connection = await connect(host, port, **options)
     except (OSError, errors.KafkaError, ValueError) as error:
         raise _not_connected(address, error) from None
     try:
         # A broker that wants a login, or that rejected a token, shows it only at the first request.
-        reply = await connection.send(MetadataRequest([]))
-        if not reply.brokers and options.get("sasl_mechanism") == "OAUTHBEARER":
+        brokers = await connection.brokers()
+        if not brokers and options.get("sasl_mechanism") == "OAUTHBEARER":
             raise errors.SaslAuthenticationFailed
     except BaseException as error:
         connection.close()
         if isinstance(error, errors.KafkaError | TimeoutError):
             raise _not_served(address, error, options.get("sasl_mechanism")) from None
         raise
-    return connection, [(host, port) for _node, host, port, *_ in reply.brokers]
+    return connection, brokers
 
 
 def _not_connected(address: str, error: Exception) -> BrokerError:

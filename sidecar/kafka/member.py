@@ -6,13 +6,21 @@ import time
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition
+from aiokafka import ConsumerRebalanceListener, TopicPartition
 from aiokafka.coordinator.assignors.roundrobin import RoundRobinPartitionAssignor
-from aiokafka.errors import CommitFailedError, IllegalStateError
+from aiokafka.errors import (
+    CommitFailedError,
+    IllegalStateError,
+    KafkaError,
+    NoOffsetForPartitionError,
+    OffsetOutOfRangeError,
+)
 
-from sidecar.kafka.cluster import check_fetcher, close_client, describe
+from sidecar.kafka.cluster import describe
 from sidecar.kafka.commit_group import CommitGroup, InFlight, PausePartition
-from sidecar.kafka.records import Partition, Record
+from sidecar.kafka.internals import KafkaConsumer
+from sidecar.kafka.records import Partition, Record, size_of
+from sidecar.kafka.removals import Backlog
 from sidecar.kafka.single import SingleMemberAssignor
 from sidecar.kafka.window import Commit
 from sidecar.kafka.writer import for_client
@@ -24,12 +32,16 @@ if TYPE_CHECKING:
 _SLICE = 256
 _TURN_SECONDS = 0.02
 _COMMIT_SECONDS = 5
+_WATCH_SECONDS = 1
 _STALLED_WRITE_SECONDS = 15
 _NO_PARTITION = TopicPartition("", 0)
 
 
 class Member(ConsumerRebalanceListener):  # type: ignore[misc]
-    """It ends at the first error, so nothing is ever half recovered."""
+    """Joins the group, feeds records to the worker while the window has room, and hands partitions over.
+
+    It ends at the first error, so nothing is ever half recovered. The `Consumer` then makes another.
+    """
 
     def __init__(self, consumer: "Consumer", stopping: asyncio.Event) -> None:
         self.group, self.worker = consumer.group, consumer.worker
@@ -40,20 +52,23 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
         self._settings = settings = consumer.cluster.settings
         self._commit_groups: list[CommitGroup] = []
         self._reading: dict[Partition, CommitGroup] = {}
+        self._topic_ids: dict[str, str] = {}
+        self._past_ids: set[str] = set()
+        self._new_ids = False
         self._opening: asyncio.Task[None] | None = None
         self._handing_over = asyncio.Lock()
         self._room = asyncio.Event()
         self._failed: asyncio.Future[BaseException] = asyncio.get_running_loop().create_future()
-        self._client = AIOKafkaConsumer(
+        self._client = KafkaConsumer(
+            settings.max_record_bytes,
+            settings.max_in_flight_bytes,
             **consumer.cluster.arguments,
             group_id=self.group,
-            enable_auto_commit=False,
-            auto_offset_reset=settings.start if consumer.role == "verify" else "earliest",
-            isolation_level="read_committed",
+            # The client would move past removed records in silence.
+            auto_offset_reset="none",
             partition_assignment_strategy=[
                 SingleMemberAssignor if consumer.mode == "single" else RoundRobinPartitionAssignor
             ],
-            fetch_max_bytes=8 * 2**20,
             metadata_max_age_ms=15_000,
             session_timeout_ms=int(settings.session_seconds * 1000),
             heartbeat_interval_ms=int(min(settings.session_seconds / 4, 1) * 1000),
@@ -64,20 +79,22 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
 
     async def run(self) -> None:
         polling, stopping = asyncio.create_task(self._poll()), asyncio.create_task(self._stopping.wait())
+        watching = asyncio.create_task(self._watch_topics())
         try:
-            ends: list[asyncio.Future[Any]] = [polling, stopping, self._failed]
+            ends: list[asyncio.Future[Any]] = [polling, watching, stopping, self._failed]
             await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
-            if polling.done():
-                polling.result()
+            for task in (polling, watching):
+                if task.done():
+                    task.result()
             if self._failed.done():
                 raise self._failed.result()
             await self._hand_over(drain=True)
         finally:
-            polling.cancel()
-            stopping.cancel()
+            for each in (polling, watching, stopping):
+                each.cancel()
             self.fail(RuntimeError("closed"))
             await self._hand_over(drain=False)
-            await close_client(self._client)
+            await self._client.close()
 
     async def _poll(self) -> None:
         client, settings = self._client, self._settings
@@ -85,10 +102,11 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
         await client.start()
         while True:
             self.turned = time.monotonic()
-            check_fetcher(client)
-            room = settings.max_in_flight - self.records
-            if room > 0 and self._bytes < settings.max_in_flight_bytes and not self._handing_over.locked():
-                batches = await client.getmany(timeout_ms=500, max_records=min(room, _SLICE))
+            if self._new_ids:
+                self._follow_new_topics()
+            room, size = settings.max_in_flight - self.records, settings.max_in_flight_bytes - self._bytes
+            if room > 0 and size > 0 and not self._handing_over.locked():
+                batches = await self._take(min(room, _SLICE), size)
                 self.turned, reading = time.monotonic(), self._reading
                 for partition, records in batches.items():
                     if partition in reading and reading is self._reading:
@@ -103,7 +121,61 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._room.wait(), 0.2)
             # This counts as polling, so the group keeps us. Unlike a pause, it keeps what is already fetched.
-            await client.getmany(_NO_PARTITION)
+            await client.take(_NO_PARTITION, seconds=0, most=1)
+
+    async def _take(self, most: int, size: int) -> dict[Partition, list[Record]]:
+        try:
+            return await self._client.take(seconds=0.5, most=most, size=size)
+        except NoOffsetForPartitionError:
+            pass  # `_open` is about to give it one.
+        except OffsetOutOfRangeError as error:
+            for partition, offset in error.args[0].items():
+                await self._find_place(partition, offset)
+        return {}
+
+    async def _find_place(self, partition: Partition, offset: int) -> None:
+        """The partition no longer has `offset`. Reading goes on from the first record that it does have."""
+        await self._learn_topic_ids()
+        first = (await self._client.beginning_offsets([partition]))[partition]
+        self._follow_new_topics()
+        commit_group, progress = self._reading.get(partition), self._client.progress(partition)
+        if not (commit_group and progress and progress[0] == offset):
+            return
+        window = commit_group.windows[partition]
+        if offset > first:
+            self._consumer.removals.report(partition, "truncated", None)
+            commit_group.start_again(partition, window.topic_id)
+        elif count := window.unfinished_before(first):
+            self._consumer.removals.report(partition, "retention", count)
+        self._client.seek(partition, first)
+
+    async def _watch_topics(self) -> None:
+        """A topic that is made anew may grow past our position unseen, and a fetch names it only by name."""
+        while True:
+            await asyncio.sleep(_WATCH_SECONDS)
+            if backlogs := self._backlogs():
+                with contextlib.suppress(KafkaError):
+                    ids = await self._learn_topic_ids()
+                    self._consumer.removals.note(
+                        {each: left for each, left in backlogs.items() if left.topic_id == ids.get(each[0])}
+                    )
+
+    async def _learn_topic_ids(self) -> dict[str, str]:
+        ids = await self._client.topic_ids(self._consumer.topics)
+        for topic, topic_id in ids.items():
+            # A broker that lags behind the others still gives the old one.
+            if topic_id not in self._past_ids:
+                self._past_ids.add(topic_id)
+                self._topic_ids[topic], self._new_ids = topic_id, True
+        return ids
+
+    def _follow_new_topics(self) -> None:
+        self._new_ids = self._opening is not None and not self._opening.done()
+        for partition, commit_group in self._reading.items():
+            known, now = commit_group.windows[partition].topic_id, self._topic_ids.get(partition[0], "")
+            if known != now and self._consumer.removals.check(partition, known, now, handed_over=False):
+                commit_group.start_again(partition, now)
+                self._client.seek(partition, 0)
 
     async def _admit(self, commit_group: CommitGroup, partition: Partition, records: list[Record]) -> None:
         window, handle = commit_group.windows[partition], self.worker.handle
@@ -116,7 +188,7 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
                     return
             if not window.admit(record.offset):
                 continue
-            in_flight = InFlight(commit_group, partition, record.offset, len(record.value or b""))
+            in_flight = InFlight(commit_group, partition, record.offset, size_of(record))
             try:
                 handle(record, in_flight)
             except PausePartition:
@@ -132,13 +204,15 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
         """Else the committed lag of a transactional topic never reaches 0, and an autoscaler never rests."""
         self._swept = self.turned
         for partition, commit_group in reading.items() if reading is self._reading else ():
-            state = self._state(partition)
-            if state and state.has_valid_position:
-                commit_group.windows[partition].pass_over(state.position)
+            if progress := self._client.progress(partition):
+                commit_group.windows[partition].pass_over(progress[0])
 
     def on_partitions_assigned(self, assigned: set[Any]) -> None:
         # No heartbeat goes out while this runs, so fencing and restoring get a task of their own.
         self._client.pause(*assigned)
+        for partition in assigned:
+            # Any position keeps the client from looking for one of its own.
+            self._client.seek(partition, 0)
         self.joined, self.turned = True, time.monotonic()
         total = sum(len(self._client.partitions_for_topic(topic) or ()) for topic in self._consumer.topics)
         self._consumer.share = len(assigned) / max(total, 1)
@@ -160,14 +234,10 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
                     CommitGroup(self, consumer.cluster.writer(fence), fence is not None, consumer.interval)
                 )
             await asyncio.gather(*(commit_group.writer.start() for commit_group in self._commit_groups))
-            # The client's public `committed` leaves out the metadata.
-            stored = await self._client._coordinator.fetch_committed_offsets(assigned)
+            places = await self._places(assigned) if assigned else {}
             for commit_group, partitions in zip(self._commit_groups, groups, strict=False):
                 for partition in partitions:
-                    committed = Commit(*stored[partition]) if partition in stored else None
-                    commit_group.add(partition, committed)
-                    if committed:
-                        self._client.seek(partition, committed.offset)
+                    commit_group.add(partition, *places[partition])
                 await self.worker.open(commit_group)
                 commit_group.start()
                 self._reading.update(dict.fromkeys(partitions, commit_group))
@@ -175,6 +245,25 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
             log.info("partitions assigned", role=consumer.role, partitions=[f"{t}/{p}" for t, p in assigned])
         except Exception as error:
             self.fail(error)
+
+    async def _places(self, assigned: list[Partition]) -> dict[Partition, tuple[Commit | None, str]]:
+        """Moves to where each partition is read from, and gives its commit and its topic's id."""
+        removals, places = self._consumer.removals, {}
+        stored = await self._client.commits(assigned)
+        await self._learn_topic_ids()
+        removals.assigned(assigned)
+        for partition in assigned:
+            commit = stored.get(partition)
+            known = commit.topic_id if commit else ""
+            topic_id = self._topic_ids.get(partition[0], known)
+            stale = removals.check(partition, known, topic_id, handed_over=True)
+            places[partition] = None if stale else commit, topic_id
+        offsets = {partition: commit.offset for partition, (commit, _) in places.items() if commit}
+        if unread := [partition for partition in assigned if partition not in offsets]:
+            offsets |= await self._client.beginning_offsets(unread)
+        for partition, offset in offsets.items():
+            self._client.seek(partition, offset)
+        return places
 
     async def _hand_over(self, drain: bool) -> None:
         async with self._handing_over:
@@ -222,7 +311,7 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
     def problem(self) -> str | None:
         if not self.joined:
             return "joining its consumer group"
-        if self._client._coordinator.coordinator_id is None:
+        if not self._client.has_coordinator:
             return "cannot reach the broker"
         if self._opening and not self._opening.done():
             return "restoring its state"
@@ -235,16 +324,13 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
         return None
 
     def lag(self) -> dict[Partition, int]:
-        lag = {}
-        for partition, commit_group in self._reading.items():
-            state = self._state(partition)
-            if state and state.has_valid_position and state.highwater is not None:
-                lag[partition] = max(state.highwater - state.position, 0) + len(
-                    commit_group.windows[partition]
-                )
-        return lag
+        return {partition: left.unread + left.in_flight for partition, left in self._backlogs().items()}
 
-    def _state(self, partition: Partition) -> Any:
-        """The client's public `position` would wait for the broker."""
-        assignment = self._client._subscription.subscription.assignment
-        return assignment and assignment.state_value(partition)
+    def _backlogs(self) -> dict[Partition, Backlog]:
+        backlogs = {}
+        for partition, commit_group in self._reading.items():
+            position, end = self._client.progress(partition) or (0, None)
+            if end is not None:
+                window = commit_group.windows[partition]
+                backlogs[partition] = Backlog(window.topic_id, max(end - position, 0), len(window))
+        return backlogs

@@ -1,15 +1,14 @@
 """Reads topics outside any group: to restore state, to follow along, or to read a range again."""
 
 from collections.abc import AsyncIterator, Iterable, Mapping
-from copy import copy
 from datetime import datetime
 from typing import Literal, Self
 
-from aiokafka import AIOKafkaConsumer, TopicPartition
-from aiokafka.consumer.fetcher import READ_UNCOMMITTED
+from aiokafka import TopicPartition
 from aiokafka.errors import KafkaError
 
-from sidecar.kafka.cluster import BrokerError, Cluster, check_fetcher, close_client, describe
+from sidecar.kafka.cluster import BrokerError, Cluster, describe
+from sidecar.kafka.internals import KafkaConsumer
 from sidecar.kafka.records import Partition, Record
 
 Place = Literal["earliest", "latest"] | datetime | Mapping[Partition, int]
@@ -27,12 +26,10 @@ class Reader:
         """A fetch that finds nothing holds up the connection for `wait_ms`, so set it low to seek about."""
         self._topics = list(topics)
         self._start = start
-        self._client = AIOKafkaConsumer(
+        self._client = KafkaConsumer(
+            cluster.settings.max_record_bytes,
             **cluster.arguments,
-            enable_auto_commit=False,
             auto_offset_reset="earliest",
-            isolation_level="read_committed",
-            fetch_max_bytes=8 * 2**20,
             fetch_max_wait_ms=wait_ms,
         )
         self.partitions: list[Partition] = []
@@ -47,7 +44,7 @@ class Reader:
         return self
 
     async def __aexit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
-        await close_client(self._client)
+        await self._client.close()
         if isinstance(error, KafkaError):
             raise BrokerError(f"Cannot read {', '.join(self._topics)}: {describe(error)}.") from None
 
@@ -58,10 +55,7 @@ class Reader:
         partitions = [TopicPartition(*partition) for partition in self.partitions]
         if place == "earliest":
             return dict(await self._client.beginning_offsets(partitions))
-        # The client's `end_offsets` would stop at the first open transaction.
-        uncommitted = copy(self._client._fetcher)
-        uncommitted._isolation_level = READ_UNCOMMITTED
-        ends = dict(await uncommitted.end_offsets(partitions, 30_000))
+        ends = await self._client.log_ends(partitions)
         if isinstance(place, datetime):
             found = await self._client.offsets_for_times(dict.fromkeys(partitions, place.timestamp() * 1000))
             ends.update({partition: first.offset for partition, first in found.items() if first})
@@ -78,10 +72,12 @@ class Reader:
         for partition, offset in offsets.items():
             self._client.seek(TopicPartition(*partition), offset)
 
+    async def topic_ids(self) -> dict[str, str]:
+        return await self._client.topic_ids(self._topics)
+
     async def poll(self, seconds: float = 0.5, most: int = 2000) -> list[Record]:
         """The next records, in order within each partition; none if `seconds` pass first."""
-        check_fetcher(self._client)
-        batches = await self._client.getmany(timeout_ms=seconds * 1000, max_records=most)
+        batches = await self._client.take(seconds=seconds, most=most)
         return [record for records in batches.values() for record in records]
 
     async def one(self, partition: Partition, offset: int) -> Record | None:
@@ -104,9 +100,8 @@ class Reader:
             for partition, position in (await self.positions()).items()
             if position < ends.get(partition, 0)
         ]:
-            check_fetcher(self._client)
             wanted = [TopicPartition(*partition) for partition in behind]
-            batches = await self._client.getmany(*wanted, timeout_ms=50, max_records=2000)
+            batches = await self._client.take(*wanted, seconds=0.05, most=2000)
             for partition, records in batches.items():
                 if records[-1].offset >= ends[partition]:
                     self._client.seek(partition, ends[partition])
@@ -116,10 +111,9 @@ class Reader:
         if isinstance(self._start, Mapping):
             self.partitions = list(self._start)
         else:
-            metadata = await self._client._client.fetch_all_metadata()
-            for topic in self._topics:
-                if not (numbers := metadata.partitions_for_topic(topic)):
+            for topic, numbers in (await self._client.existing_partitions(self._topics)).items():
+                if not numbers:
                     raise BrokerError(f"The topic {topic} does not exist, or the broker's ACLs hide it.")
-                self.partitions += [Partition(topic, number) for number in sorted(numbers)]
+                self.partitions += [Partition(topic, number) for number in numbers]
         self._client.assign([TopicPartition(*partition) for partition in self.partitions])
         self.seek(await self.offsets(self._start))

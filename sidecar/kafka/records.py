@@ -1,7 +1,7 @@
 """Records on their way in and out."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, Self
 
 Headers = Sequence[tuple[str, bytes | None]]
 
@@ -14,6 +14,8 @@ class Partition(NamedTuple):
 
 
 class Record(Protocol):
+    """A record as it was read. Its `timestamp` is in milliseconds."""
+
     topic: str
     partition: int
     offset: int
@@ -21,6 +23,29 @@ class Record(Protocol):
     key: bytes | None
     value: bytes | None
     headers: Headers
+
+
+class TooLarge(bytes):
+    """The value of a record that is over `kafka.max_record_bytes`. It is empty: the record was never unpacked."""
+
+    size: int
+    reason: str
+
+    @classmethod
+    def of(cls, size: int, limit: int) -> Self:
+        value = cls()
+        value.size = size
+        value.reason = f"The record has {size:,} bytes uncompressed, and kafka.max_record_bytes is {limit:,}."
+        return value
+
+
+def size_of(record: Record) -> int:
+    """The bytes that it took to read the record."""
+    value = record.value
+    size = value.size if type(value) is TooLarge else len(value or b"") + len(record.key or b"")
+    for name, value in record.headers:
+        size += len(name) + len(value or b"")
+    return size
 
 
 class Outgoing(NamedTuple):

@@ -32,6 +32,8 @@ class TlsSettings(Options):
 
 
 class SaslSettings(Options):
+    """How to log in to the broker."""
+
     mechanism: Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512", "OAUTHBEARER", "AWS_MSK_IAM"]
     """`AWS_MSK_IAM` needs the `msk` extra."""
     username: str | None = None
@@ -62,6 +64,8 @@ class SaslSettings(Options):
 
 
 class KafkaSettings(Options):
+    """How to reach the broker, and how records are read and committed."""
+
     bootstrap_servers: Annotated[str, BeforeValidator(_joined, json_schema_input_type=str | list[str])] = (
         "localhost:9092"
     )
@@ -71,7 +75,7 @@ class KafkaSettings(Options):
     delivery: Literal["at_least_once", "exactly_once"] = "at_least_once"
     """With `exactly_once`, a `read_committed` consumer never sees a verdict twice."""
     start: Literal["earliest", "latest"] = "earliest"
-    """Where a new group starts in an input topic."""
+    """Where a new group starts. A group that has run reads all that it has not seen, on new partitions too."""
     tls: Annotated[
         TlsSettings | None, BeforeValidator(_switched, json_schema_input_type=TlsSettings | bool | None)
     ] = None
@@ -83,7 +87,9 @@ class KafkaSettings(Options):
     max_in_flight: int = Field(default=4096, ge=1)
     """Records that a role holds at once."""
     max_in_flight_bytes: int = Field(default=32 * 2**20, ge=1)
-    """Bytes of records that a role holds at once."""
+    """Bytes of records that a role holds at once, uncompressed. The last record to enter may go past it."""
+    max_record_bytes: int = Field(default=16 * 2**20, ge=2**20)
+    """A record that is larger than this, uncompressed, is not unpacked and becomes a dead letter."""
     commit_seconds: float = Field(default=0.1, gt=0, le=10)
     """The time between commits, which is the work that a crash repeats."""
     drain_seconds: float = Field(default=20, ge=0)
@@ -95,6 +101,8 @@ class KafkaSettings(Options):
 
 
 class TopicSettings(Options):
+    """What our own topics are called, and how they are created."""
+
     prefix: str = Field(default="verify", pattern=r"^[A-Za-z0-9._-]+$")
     """Starts the name of every topic that we publish to."""
     create: bool = True

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from aiokafka.coordinator.assignors.abstract import AbstractPartitionAssignor
-from aiokafka.coordinator.protocol import ConsumerProtocolMemberAssignment, ConsumerProtocolMemberMetadata
+
+from sidecar.kafka.internals import MemberAssignment, MemberMetadata
 
 _STARTED = time.time_ns().to_bytes(8, "big")
 
@@ -21,13 +22,12 @@ class SingleMemberAssignor(AbstractPartitionAssignor):  # type: ignore[misc]
         topics = members[active].subscription
         everything = [(topic, sorted(cluster.partitions_for_topic(topic) or ())) for topic in sorted(topics)]
         return {
-            member: ConsumerProtocolMemberAssignment(0, everything if member == active else [], b"")
-            for member in members
+            member: MemberAssignment(0, everything if member == active else [], b"") for member in members
         }
 
     @classmethod
     def metadata(cls, topics: Iterable[str]) -> Any:
-        return ConsumerProtocolMemberMetadata(0, list(topics), _STARTED)
+        return MemberMetadata(0, list(topics), _STARTED)
 
     @classmethod
     def on_assignment(cls, assignment: Any) -> None:

@@ -10,6 +10,8 @@ FOREVER = -1
 
 @dataclass(frozen=True)
 class Topic:
+    """One of our topics, with the settings that it is created with. `purpose` and `key` are for the docs."""
+
     suffix: str
     purpose: str
     key: str

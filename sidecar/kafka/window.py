@@ -11,16 +11,37 @@ MAX_METADATA = 4000
 
 
 class Commit(NamedTuple):
-    """`metadata` lists the lengths of alternate unfinished and finished runs, starting at `offset`."""
+    """A partition's committed offset.
+
+    `metadata` lists the lengths of alternate unfinished and finished runs, starting at `offset`, and has the
+    id of the topic that these offsets belong to.
+    """
 
     offset: int
     metadata: str
     whole: bool = True
     """False when finished runs were left out for lack of room. A restart would repeat those."""
 
+    @property
+    def topic_id(self) -> str:
+        """Empty if the broker has no such ids, or another program made the commit."""
+        try:
+            return str(json.loads(self.metadata)["topic"])
+        except (ValueError, TypeError, KeyError):
+            return ""
+
+
+def made_anew(known_id: str, topic_id: str) -> bool:
+    """A copy of a topic on another cluster has another id too, but is given offsets that fit it."""
+    (known_cluster, _, known), (cluster, _, topic) = known_id.rpartition("/"), topic_id.rpartition("/")
+    return bool(known and topic) and known_cluster == cluster and known != topic
+
 
 class Window:
-    def __init__(self, committed: Commit | None = None) -> None:
+    """The records of one partition that are read and not yet finished, and the commit that describes them."""
+
+    def __init__(self, committed: Commit | None = None, topic_id: str = "") -> None:
+        self.topic_id = topic_id
         self._next = committed.offset if committed else 0
         self._open: dict[int, None] = {}
         self._inherited = deque(_finished_runs(committed)) if committed else deque[tuple[int, int]]()
@@ -62,6 +83,11 @@ class Window:
         """Offsets before `position` that were never admitted hold no record, only transaction markers."""
         self._next = max(self._next, position)
 
+    def unfinished_before(self, offset: int) -> int:
+        """How many offsets below `offset` neither we have read nor an earlier owner has finished."""
+        finished = sum(max(min(end, offset) - max(start, self._next), 0) for start, end in self._inherited)
+        return max(offset - self._next - finished, 0)
+
     def finish(self, offset: int) -> None:
         self._open.pop(offset, None)
 
@@ -83,10 +109,12 @@ class Window:
                 edges += (start, end)
         # The last unfinished run is all that is yet to come, and has no end.
         runs = [after - before for before, after in pairwise(edges[:-1])]
-        whole = True
-        while len(metadata := json.dumps({"v": 1, "runs": runs}, separators=(",", ":"))) > MAX_METADATA:
+        whole, topic = True, {"topic": self.topic_id} if self.topic_id else {}
+        while (
+            len(metadata := json.dumps({"v": 1, "runs": runs, **topic}, separators=(",", ":"))) > MAX_METADATA
+        ):
             runs, whole = runs[: int(len(runs) * 0.45) * 2], False
-        return Commit(edges[0], metadata if runs else "", whole)
+        return Commit(edges[0], metadata if runs or topic else "", whole)
 
     def _unfinished(self, also_finished: Collection[int]) -> Iterator[tuple[int, int]]:
         for offset in sorted(offset for offset in self._open if offset not in also_finished):

@@ -8,10 +8,10 @@ from collections.abc import AsyncIterator, Iterable, Mapping
 from typing import Any
 from zlib import crc32
 
-from aiokafka import AIOKafkaProducer, TopicPartition
+from aiokafka import TopicPartition
 from aiokafka.errors import MessageSizeTooLargeError
 
-from sidecar.kafka.connections import closed
+from sidecar.kafka.internals import KafkaProducer
 from sidecar.kafka.records import Outgoing, Partition
 from sidecar.kafka.settings import KafkaSettings
 from sidecar.kafka.window import Commit
@@ -33,7 +33,7 @@ class Writer:
         transactional_id: str | None = None,
     ) -> None:
         self._limits = limits
-        self._producer = AIOKafkaProducer(
+        self._producer = KafkaProducer(
             **arguments,
             enable_idempotence=True,
             transactional_id=transactional_id,
@@ -50,14 +50,7 @@ class Writer:
 
     async def stop(self) -> None:
         """Waits only briefly: what is unacknowledged by now is not committed, and will be done again."""
-        stopped = False
-        try:
-            stopped = await closed(self._producer.stop(), 1)
-        finally:
-            # `stop` leaves these open when it is interrupted, as it is while the broker is away.
-            if not stopped:
-                await closed(self._producer._sender.close(), 1)
-                await closed(self._producer.client.close(), 3)
+        await self._producer.close()
 
     async def send(self, records: Iterable[Outgoing]) -> None:
         """Returns once every in-sync replica has them all. Keeps their order within a partition."""

@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-import warnings
 from pathlib import Path
 
 import pytest
@@ -12,7 +11,6 @@ import pytest
 from sidecar.errors import CheckError, ConfigError
 from sidecar.judge.choice import DEFAULT_MODELS, judges_from
 from sidecar.judge.gateway import Gateway
-from sidecar.judge.offline import QUOTING_WARNINGS
 from sidecar.judge.request import Text, Token
 from sidecar.judge.settings import JudgeSettings
 from sidecar.stages.judged.replies import numbered
@@ -167,8 +165,6 @@ async def test_turning_reasoning_on_takes_away_what_it_forbids(server, through):
 @pytest.mark.parametrize("provider", ["openai", "azure", "hosted_vllm", "openrouter", "deepseek"])
 async def test_of_a_thinking_part_and_a_text_part_the_text_is_read(server, recwarn, monkeypatch, provider):
     monkeypatch.setenv("JUDGE_KEY", "for-a-test")
-    # pytest drops the filters that modules have set.
-    warnings.filterwarnings("ignore", QUOTING_WARNINGS)
     parts = [
         {"type": "thinking", "thinking": json.dumps(GOOD)},
         {"type": "text", "text": '{"reason": "No.",'},
@@ -301,7 +297,6 @@ print(len(server.requests), os.environ.get("FROM_DOTENV"))
 
 def test_nothing_is_contacted_loaded_or_printed_that_the_config_does_not_name(tmp_path):
     (tmp_path / ".env").write_text("FROM_DOTENV=yes")
-    # This process has set litellm's switches already, and the child is to do so itself.
     env = {name: value for name, value in os.environ.items() if not name.startswith("LITELLM_")}
     env["PYTHONPATH"] = str(Path(__file__).parents[2])
     done = subprocess.run(

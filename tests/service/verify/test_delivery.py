@@ -26,7 +26,7 @@ def ids(site, count=0):
 def test_after_a_kill_only_the_record_that_hung_is_verified_again(site, delivery):
     first = site.start(env={"HANG": "1"}, **config("hangs_when_told", delivery))
     site.send(*({"id": output, "output": output} for output in ("before", "hang", "after")))
-    wait_for(lambda: site.committed().metadata, "a commit above the prefix")
+    wait_for(lambda: '"runs":[1' in site.committed().metadata, "a commit above the prefix")
     assert (site.committed().offset, json.loads(site.committed().metadata)["runs"]) == (1, [1, 1])
     first.kill()
     site.start(**config("hangs_when_told", delivery))
@@ -46,7 +46,7 @@ def test_sigterm_drains_and_commits(site, delivery):
 @DELIVERIES
 def test_a_member_that_joins_and_leaves_causes_no_loss_and_no_repeat(site, delivery):
     site.create(partitions=4)
-    settings, sent = config("sleeps", delivery), 0
+    settings, sent = config("sleeps", delivery, session_seconds=30), 0
 
     def send_until(condition):
         def more():
@@ -59,11 +59,15 @@ def test_a_member_that_joins_and_leaves_causes_no_loss_and_no_repeat(site, deliv
 
         wait_for(more)
 
+    def held(process):
+        lines = [line for line in process.log.splitlines() if "partitions assigned" in line]
+        return lines and len(json.loads(lines[-1])["partitions"])
+
     first = site.start(**settings)
     second = site.start(ready=False, **settings)
-    send_until(lambda: "partitions assigned" in second.log and first.log.count("partitions assigned") == 2)
+    send_until(lambda: held(first) == held(second) == 2)
     second.popen.terminate()
-    send_until(lambda: first.log.count("partitions assigned") == 3)
+    send_until(lambda: held(first) == 4)
     assert Counter(ids(site, sent)) == Counter(map(str, range(sent)))
     assert second.popen.wait(60) == 0
 

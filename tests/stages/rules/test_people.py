@@ -18,9 +18,7 @@ def stage(monkeypatch):
     attempts = []
 
     def refuse(*address):
-        # A client that another test left behind may still be trying its own loopback server.
-        if "127.0.0.1" not in repr(address):
-            attempts.append(address)
+        attempts.append(address)
         raise OSError("no network in this test")
 
     monkeypatch.setattr(socket.socket, "connect", refuse)

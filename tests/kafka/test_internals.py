@@ -1,0 +1,64 @@
+import asyncio
+import re
+from pathlib import Path
+
+import pytest
+import uvloop
+from aiokafka.errors import KafkaConnectionError
+
+import sidecar
+from sidecar.kafka.internals import KafkaProducer, closed, connect
+
+
+def test_no_other_file_reaches_into_aiokafka():
+    inner = re.compile(
+        r"aiokafka\.(conn|client|consumer|producer|protocol|record|coordinator\.protocol)\b"
+        r"|\._(fetcher|coordinator|subscription)\b|(client|producer)\._\w"
+    )
+    sources = {path: path.read_text(encoding="utf-8") for path in Path(sidecar.__file__).parent.rglob("*.py")}
+    users = [path for path, text in sources.items() if "aiokafka" in text and inner.search(text)]
+    assert [path.name for path in users] == ["internals.py"]
+
+
+def test_a_write_to_a_dropped_connection_is_an_error_that_the_client_retries(kafka):
+    async def write():
+        producer = KafkaProducer(bootstrap_servers=kafka)
+        await producer.start()
+        try:
+            connection = await producer.client._get_conn(producer.client.get_random_node())
+            connection._writer.transport.abort()
+            await connection.brokers()
+        finally:
+            await producer.close()
+
+    with pytest.raises(KafkaConnectionError, match="No connection"):
+        uvloop.run(write())
+
+
+async def test_a_task_that_outlives_its_client_ends_and_does_not_connect_again(kafka):
+    producer = KafkaProducer(bootstrap_servers=kafka)
+    await producer.start()
+    await producer.close()
+    late = asyncio.create_task(producer.client.ready(producer.client.get_random_node()))
+    await asyncio.wait([late])
+    assert late.cancelled()
+
+
+async def test_a_topic_has_an_id_and_asking_creates_none(site):
+    site.create()
+    host, port = site.bootstrap.split(":")
+    connection = await connect(host, int(port))
+    facts = await connection.topics([site.input, site.topic("missing")])
+    await connection.close()
+    assert facts[site.input].id
+    assert not facts[site.topic("missing")].id
+    assert site.topic("missing") not in site.admin.list_topics(timeout=30).topics
+
+
+async def test_a_client_that_fails_to_close_does_not_cancel_its_user():
+    async def cancelled_inside():
+        raise asyncio.CancelledError
+
+    assert not await closed(cancelled_inside(), 30)
+    assert not await closed(asyncio.Event().wait(), 0.01)
+    assert await closed(asyncio.sleep(0), 30)
