@@ -11,10 +11,13 @@ import time
 from benchmarks import planting
 from benchmarks.harness import parser, table
 from sidecar.events import AgentOutput
+from sidecar.events.reading import evidence, has_evidence
 from sidecar.stages.rules.figures import Figures
+from sidecar.text.figures import figures
+from sidecar.text.known import Known
 
 AMOUNT = re.compile(r"(?<=\$)\d(?:[\d,]*\d)?(?:\.\d\d)?")
-DRAWS = 3
+DRAWS = 5
 
 
 def cost(turns):
@@ -33,8 +36,9 @@ def cost(turns):
 
 def passed_by_chance(turns, step):
     """Puts a random multiple of `step`, from half to one and a half times as much, in each amount's place."""
-    chance, stage, passed = random.Random(0), Figures(), []
+    chance, stage, passed, quoted = random.Random(0), Figures(), [], 0
     for event in turns:
+        known = Known(item.text for item in evidence(event))
         for match in AMOUNT.finditer(event.output if isinstance(event.output, str) else ""):
             right = float(match[0].replace(",", ""))
             for _ in range(DRAWS):
@@ -44,15 +48,15 @@ def passed_by_chance(turns, step):
                     output = event.output[: match.start()] + written + event.output[match.end() :]
                     result = stage.check(event.model_copy(update={"output": output}), None)
                     passed.append(all(found.start != match.start() for found in result.findings))
-    return f"{sum(passed)}/{len(passed)} ({sum(passed) / len(passed):.1%})"
+                    quoted += passed[-1] and known.states(figures(written)[0])
+    share, worked_out = sum(passed) / len(passed), (sum(passed) - quoted) / len(passed)
+    return f"{share:.1%} of {len(passed)} ({worked_out:.1%} by arithmetic)"
 
 
 def measure(runs):
     turns = [event for run in runs for event in run.turns]
     spent = cost(turns)
-    checked = [
-        event for event in planting.untouched(runs) if Figures().check(event, None).outcome != "skipped"
-    ]
+    checked = [event for event in planting.untouched(runs) if has_evidence(event)]
     return {
         "CPU against `json.loads`": spent,
         "A random amount with cents passes": passed_by_chance(checked, 0.01),

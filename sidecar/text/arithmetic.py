@@ -12,7 +12,7 @@ from itertools import accumulate, combinations
 from sidecar.text.figures import Figure
 from sidecar.text.operands import Operands, operands, operands_among, size
 
-CHANCE = 0.08
+CHANCE = 0.05
 """The largest share of a number's wrong neighbours that may be worked out along with it."""
 _NEAREST = 12
 _LATEST_EVIDENCE = 12
