@@ -9,11 +9,11 @@ from typing import Any, NamedTuple, get_args
 from pydantic import Field
 
 from sidecar.chain.context import Context
-from sidecar.chain.stage import Stage
 from sidecar.events import AgentOutput, Finding, StageResult
-from sidecar.events.reading import evidence, evidence_dropped, has_evidence, messages
+from sidecar.events.reading import evidence, evidence_dropped, messages
 from sidecar.masking.folding import Folded
 from sidecar.masking.values import as_json_value, safe_pointer
+from sidecar.stages.grounding import Grounding
 from sidecar.stages.rules.parts import MAX_FINDINGS, replies
 from sidecar.text.arithmetic import Arithmetic
 from sidecar.text.figures import Figure, Kind, figures
@@ -36,7 +36,7 @@ class _Stated(NamedTuple):
     """The string that it stands in. Empty for a number of a JSON value."""
 
 
-class Figures(Stage):
+class Figures(Grounding):
     """Looks for the output's numbers, dates, times, ids, links and quotations in the evidence and the input.
 
     A number that is not there may still be a sum, difference, multiple or percentage of those near it.
@@ -47,6 +47,8 @@ class Figures(Stage):
 
     kinds: tuple[Kind, ...] = Field(default=get_args(Kind), min_length=1)
     """What to look for."""
+    optional: bool = True
+    """Whether an event with figures and no evidence may pass, with this stage in `unchecked`."""
     strict: bool = False
     """Fail on a miss. By default it is `uncertain`, since a figure may be rounded or common knowledge."""
 
@@ -60,28 +62,20 @@ class Figures(Stage):
         count = sum(map(len, each_reply))
         if not count:
             reason = "The output states no figures."
-            if not has_evidence(event):
+            if self.grounds(event) is None:
                 return StageResult(outcome="not_applicable", reason=reason)
             return StageResult(outcome="pass", score=1.0, reason=reason, details={"figures": 0, "missing": 0})
-        grounds = _Grounds(event)
-        missing = [each for stated in each_reply for each in grounds.lacking(stated)]
+        support = _Support(event)
+        missing = [each for stated in each_reply for each in support.lacking(stated)]
         details = {"figures": count, "missing": len(missing)}
-        if grounds.worked_out:
-            details["worked_out"] = grounds.worked_out
+        if support.worked_out:
+            details["worked_out"] = support.worked_out
         if not missing:
-            more = ", or follows from those that do" if grounds.worked_out else ""
+            more = ", or follows from those that do" if support.worked_out else ""
             reason = f"Every figure occurs in the evidence or the input{more}."
             return StageResult(outcome="pass", score=1.0, reason=reason, details=details)
-        if not has_evidence(event):
-            reason = (
-                "The output states figures, and there are no sources or tool results to check them against."
-            )
-            return StageResult(outcome="skipped", reason=reason, details=details)
-        if evidence_dropped(event):
-            reason = (
-                "Evidence is missing: earlier messages were dropped, and may have held the output's figures."
-            )
-            return StageResult(outcome="skipped", reason=reason, details=details)
+        if evidence_dropped(event) or self.grounds(event) is None:
+            return self.without_evidence(event)
         return StageResult(
             outcome="fail" if self.strict else "uncertain",
             score=1 - len(missing) / count,
@@ -94,7 +88,7 @@ class Figures(Stage):
         )
 
 
-class _Grounds:
+class _Support:
     """What one event's figures are checked against."""
 
     def __init__(self, event: AgentOutput) -> None:

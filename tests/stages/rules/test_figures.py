@@ -2,6 +2,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from sidecar.errors import CheckError
 from sidecar.text import known as lookup
 from sidecar.text.figures import figures
 from sidecar.text.known import Known
@@ -157,6 +158,13 @@ def test_without_evidence_figures_are_left_unchecked():
     assert check("figures", "It is 330 m tall.", input="How tall?").outcome == "skipped"
     assert check("figures", "It is tall.", input="How tall?").outcome == "not_applicable"
     assert check("figures", "Order 17 is noted.", input="Order 17").outcome == "pass"
+
+
+def test_evidence_can_be_required_or_be_in_the_prompt():
+    event = {"output": "It is 330 m tall.", "input": "The tower is 300 m tall. How tall is it?"}
+    assert check({"figures": {"evidence": "prompt"}}, **event).outcome == "uncertain"
+    with pytest.raises(CheckError, match="no evidence"):
+        check({"figures": {"optional": False}}, **event)
 
 
 @pytest.mark.parametrize("sources", [[], [""]])
