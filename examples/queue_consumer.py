@@ -15,7 +15,10 @@ OUR_ADDRESS = "noor@acme-support.com"
 
 
 def decide(escalation: dict) -> str | None:
-    """`approve`, `reject`, or None to leave the item to the people at the console."""
+    """`dismiss`, `reject`, or None to leave the item to the people at the console.
+
+    A rule answers only for the finding, so it does not `approve`: the stages after `pii` have yet to run.
+    """
     # The event is null when it was too large to bring along.
     output = (escalation["event"] or {}).get("output")
     objections = [
@@ -25,7 +28,7 @@ def decide(escalation: dict) -> str | None:
     if not isinstance(output, str) or [stage["stage"] for stage in objections] != ["pii"]:
         return None
     found = {(finding["path"], output[finding["start"] : finding["end"]]) for finding in findings}
-    return "approve" if found == {("/output", OUR_ADDRESS)} else None
+    return "dismiss" if found == {("/output", OUR_ADDRESS)} else None
 
 
 async def main(

@@ -16,8 +16,8 @@ from sidecar.events import AgentOutput, Verdict
 from sidecar.masking import scan
 
 
-async def act(policy: Sequence[PolicyStep], verdict: Verdict, run: Run | None) -> None:
-    """Gives the verdict the first action of the policy that can be taken."""
+async def act(policy: Sequence[PolicyStep], verdict: Verdict, run: Run | None, mended: bool = False) -> None:
+    """Gives the verdict the first action that can be taken. `mended`: the run's output has lost its secrets."""
     for step in policy:
         if step.move == "retry" and verdict.attempt > step.retries:
             continue
@@ -25,7 +25,7 @@ async def act(policy: Sequence[PolicyStep], verdict: Verdict, run: Run | None) -
             # What is left of an incomplete output must not go out as the answer.
             if run is None or run.event.incomplete:
                 continue
-            verdict.repaired_output = await _repaired(run, verdict)
+            verdict.repaired_output = await _repaired(run, verdict, mended)
             verdict.stages = run.entries
             verdict.usage = run.usage
             if verdict.repaired_output is None:
@@ -35,15 +35,15 @@ async def act(policy: Sequence[PolicyStep], verdict: Verdict, run: Run | None) -
         return
 
 
-async def _repaired(run: Run, verdict: Verdict) -> Any:
+async def _repaired(run: Run, verdict: Verdict, mended: bool) -> Any:
     """An output that passes the whole chain, or None. Masking is free, so it is tried before a rewrite."""
     event = run.event
     if event.output is None:
         return None
     if run.off_loop or not run.chain.quick:
-        masked = await asyncio.to_thread(_masked, run, verdict)
+        masked = await asyncio.to_thread(_masked, run, verdict, mended)
     else:
-        masked = _masked(run, verdict)
+        masked = _masked(run, verdict, mended)
     if masked is not None and await _passes(run, masked):
         return masked
     if run.chain.rewrite:
@@ -54,10 +54,10 @@ async def _repaired(run: Run, verdict: Verdict) -> Any:
     return None
 
 
-def _masked(run: Run, verdict: Verdict) -> Any:
+def _masked(run: Run, verdict: Verdict, mended: bool) -> Any:
     """None unless a stage that objected can mend the output itself."""
     objectors = {result.stage for result in verdict.stages if result.outcome in ("fail", "uncertain")}
-    event, mended = run.event, False
+    event = run.event
     for step in run.chain.every_step:
         if (output := step.stage.repaired(event)) != event.output:
             event, mended = event.model_copy(update={"output": output}), mended or step.label in objectors

@@ -13,9 +13,10 @@ from sidecar import masking
 from sidecar.chain.action import act
 from sidecar.chain.chain import Chain
 from sidecar.chain.conclusion import conclusion
-from sidecar.chain.policy import PolicyStep
+from sidecar.chain.resuming import after_dismissal, after_retry
 from sidecar.chain.run import Run
-from sidecar.events import NO_USAGE, AgentOutput, Position, Verdict
+from sidecar.errors import ConfigError
+from sidecar.events import NO_USAGE, AgentOutput, Position, StageResult, Verdict
 from sidecar.events.verdict import verdict_id
 from sidecar.telemetry import spans
 from sidecar.telemetry.traceparent import TraceParent
@@ -85,30 +86,20 @@ class Engine:
         spans.end_verdict(span, job.event, verdict, run.spanned)
         return verdict
 
-    async def resume(self, event: AgentOutput | None, earlier: Verdict) -> Verdict:
-        """The verdict that follows when a retry request goes unanswered: the policy's next step."""
-        chain = next((chain for chain in self.chains if chain.name == earlier.chain), None)
-        policy = chain.policy(earlier) if chain else ()
-        moves = [step.move for step in policy]
-        steps = policy[moves.index("retry") + 1 :] if "retry" in moves else [PolicyStep("escalate")]
-        names = earlier.tenant, earlier.agent, earlier.event_id, earlier.attempt
-        # What the earlier verdict spent stays on it, so that sums over the topic are right.
-        stages = [result.model_copy(update={"usage": NO_USAGE}) for result in earlier.stages]
-        verdict = earlier.model_copy(
-            update={
-                "id": verdict_id(*names, b"", earlier.chain_version, earlier.id),
-                "time": datetime.now(UTC),
-                "supersedes": earlier.id,
-                "reason": f"{earlier.reason} The agent did not answer the retry request.",
-                "stages": stages,
-                "usage": NO_USAGE,
-            }
-        )
-        run = Run(chain, event, off_loop=True) if chain and event else None
-        if run:
-            run.entries = stages
-        await act(steps, verdict, run)
-        return verdict
+    async def resume(self, event: AgentOutput | None, earlier: Verdict, masked: bool = False) -> Verdict:
+        """The verdict that follows when a retry request goes unanswered. `masked`: secrets are starred."""
+        return await after_retry(self._chain_of(earlier), event, earlier, masked)
+
+    async def dismiss(
+        self, event: AgentOutput, earlier: Verdict, decision: StageResult, masked: bool = False
+    ) -> Verdict:
+        """The verdict that follows when `decision` clears the findings: the rest of the chain decides."""
+        if (chain := self._chain_of(earlier)) is None:
+            raise ConfigError("Its chain is not in the config.")
+        return await after_dismissal(chain, event, earlier, decision, masked)
+
+    def _chain_of(self, verdict: Verdict) -> Chain | None:
+        return next((chain for chain in self.chains if chain.name == verdict.chain), None)
 
     async def _decide(self, job: Job, run: Run | None) -> Verdict:
         if run is None:

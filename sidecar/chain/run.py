@@ -32,6 +32,7 @@ class Run:
         self.chain = chain
         self.event = event
         self.off_loop = off_loop
+        self.budget = chain.budget
         self.paced_out = self.asked = False
         self.entries: list[StageResult] = []
         self.given: dict[str, StageResult] = {}
@@ -42,7 +43,7 @@ class Run:
     @property
     def account(self) -> Account:
         if self._account is None:
-            self._account = Account(self.chain.budget, self.event, self.chain.resources.pool)
+            self._account = Account(self.budget, self.event, self.chain.resources.pool)
         return self._account
 
     @property

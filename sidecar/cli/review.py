@@ -91,7 +91,7 @@ def work(
 def decide(
     context: typer.Context,
     wanted: Id,
-    decision: Annotated[Literal["approve", "reject"], typer.Argument()],
+    decision: Annotated[Literal["approve", "reject", "dismiss"], typer.Argument()],
     config: ConfigOption = None,
     url: Url = None,
     reviewer: Reviewer = None,
@@ -102,7 +102,10 @@ def decide(
     ] = "item",
     override: Annotated[bool, typer.Option("--override", help="Replace an earlier decision.")] = False,
 ) -> None:
-    """Approve or reject one item. Exits 2 if another decision came first."""
+    """Approve or reject one item, or dismiss its finding and let the rest of its chain decide.
+
+    Exits 2 if another decision came first.
+    """
     from sidecar.cli import review_screen
 
     async def command(api: "Api") -> None:

@@ -23,9 +23,10 @@ from sidecar.console.wording import money, plural, pretty, relative
 from sidecar.errors import InputError
 from sidecar.review.highlight import passages
 from sidecar.review.listing import Detail, Summary
+from sidecar.review.superseding import STATUS
 
 _PARTS = {"task": "Task", "output": "Output", "calls": "Tool calls", "sources": "Sources"}
-_DECISIONS = {"a": "approve", "r": "reject", "c": "reject"}
+_DECISIONS = {"a": "approve", "d": "dismiss", "r": "reject", "c": "reject"}
 
 
 def print_list(items: list[Any], queues: Any, as_json: bool) -> None:
@@ -94,13 +95,7 @@ def as_output(text: str, item: Any) -> Any:
 def said(ruling: dict[str, Any], ruled: Any) -> str:
     if ruled["result"] == "sent":
         return "Sent. It takes effect when the review role reads it."
-    verb = (
-        "Corrected"
-        if "corrected_output" in ruling
-        else "Approved"
-        if ruling["decision"] == "approve"
-        else "Rejected"
-    )
+    verb = "Corrected" if "corrected_output" in ruling else STATUS[ruling["decision"]].capitalize()
     others = f", with {plural(ruled['others'], 'other')}" if ruled["others"] else ""
     return f"{verb}{others}. The new verdict is {printable(ruled['superseded_by'])}."
 
@@ -129,7 +124,7 @@ async def _settle(api: Api, path: str, item: Any) -> bool:
     note = None
     while True:
         widen = f"  [g] scope: {scopes[0][1]}" if len(scopes) > 1 else ""
-        print(f"\n[a]pprove  [r]eject  [c]orrect  no[t]e  [n]ext  [q]uit{widen}", flush=True)
+        print(f"\n[a]pprove  [d]ismiss  [r]eject  [c]orrect  no[t]e  [n]ext  [q]uit{widen}", flush=True)
         key = await asyncio.to_thread(_key)
         if key in ("n", "q"):
             return key == "n"

@@ -1,8 +1,8 @@
 """What a verdict sends to people and agents, and what they send back."""
 
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import ConfigDict, Field, field_validator
+from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from sidecar.events.output import MAX_NESTING, AgentOutput, _too_deep
 from sidecar.events.verdict import Verdict
@@ -34,10 +34,13 @@ class Escalation(_Open):
 
 
 class Review(Published):
-    """A person's decision. `approve` makes the verdict `pass`, and `reject` makes it `fail`."""
+    """A decision on an escalated verdict. `approve` makes it `pass`, and `reject` makes it `fail`.
+
+    `dismiss` says only that the finding was wrong: the rest of the chain runs, and decides.
+    """
 
     verdict_id: Name
-    decision: Literal["approve", "reject"]
+    decision: Literal["approve", "reject", "dismiss"]
     reviewer: Name = Field(min_length=1)
     note: str | None = None
     corrected_output: Any = None
@@ -46,7 +49,7 @@ class Review(Published):
     id: Name | None = None
     """Tells an override from an earlier one that said the same, which it would be taken to repeat."""
     bulk: bool = False
-    """Decided together with a similar item, and not read by itself. It does not count as a label."""
+    """Decided together with a similar item, and not read by itself. It is no label, and its `approve` dismisses."""
 
     @field_validator("corrected_output")
     @classmethod
@@ -54,6 +57,12 @@ class Review(Published):
         if _too_deep(output):
             raise ValueError(f"nested deeper than {MAX_NESTING} levels")
         return output
+
+    @model_validator(mode="after")
+    def _dismisses_what_was_written(self) -> Self:
+        if self.decision == "dismiss" and self.corrected_output is not None:
+            raise ValueError("corrected_output: goes with approve or reject, and not with dismiss")
+        return self
 
 
 class RetryRequest(Published):

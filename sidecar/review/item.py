@@ -12,8 +12,8 @@ from sidecar.events.wire import Published, Wire
 from sidecar.review.failure_rate import stratum
 from sidecar.review.plausible import FAR_FUTURE
 
-Status = Literal["pending", "approved", "rejected", "overdue", "dropped", "replaced"]
-Choice = Literal["approve", "reject"]
+Status = Literal["pending", "approved", "rejected", "dismissed", "overdue", "dropped", "replaced"]
+Choice = Literal["approve", "reject", "dismiss"]
 Effect = Literal["first", "override", "late"]
 
 MAX_METADATA_BYTES = 16 * 1024
@@ -59,8 +59,10 @@ class Item(Published):
     decisions: list[Decision] = Field(default_factory=list)
     superseded_by: str | None = None
     """The id of the verdict that stands now."""
-    label: Choice | None = None
-    """The standing decision, if a person made it on this very item."""
+    label: Literal["approve", "reject"] | None = None
+    """The standing decision, if it was made on this very item. To dismiss counts as to approve."""
+    escalated_again: bool = False
+    """The rest of its chain found more, so `superseded_by` has an item of its own."""
     has_content: bool = True
 
     @classmethod
@@ -104,7 +106,7 @@ def short_hash(*parts: object) -> str:
 def _failure(verdict: Verdict) -> object:
     """Reasons are left out, since a judge words each one anew."""
     faults = {
-        (result.stage, finding.kind, re.sub(r"/\d+", "/*", finding.path))
+        (result.stage, finding.kind, re.sub(r"/\d+", "/*", finding.path), *filter(None, [finding.subject]))
         for result in verdict.stages
         if result.outcome in ("fail", "uncertain")
         for finding in result.findings

@@ -200,7 +200,7 @@ class Listing:
             "id": verdict.event_id,
             "agent": verdict.agent,
             "tenant": verdict.tenant,
-            "label": "pass" if made.decision == "approve" else "fail",
+            "label": "fail" if made.decision == "reject" else "pass",
             "decision": made.decision,
             "reviewer": made.reviewer,
             "reviewed_at": datetime.fromtimestamp(made.time, UTC),

@@ -8,9 +8,10 @@ from sidecar.errors import InputError
 from sidecar.events import Escalation, Position, Review
 from sidecar.events.wire import Published, Wire
 from sidecar.review import overflow
+from sidecar.review.dismissals import KIND, Dismissals
 from sidecar.review.item import Decision, Effect, Item, Status
 from sidecar.review.settings import ReviewSettings
-from sidecar.review.superseding import Superseding, by_due_time, by_review, digest
+from sidecar.review.superseding import STATUS, Superseding, by_due_time, by_review, digest
 from sidecar.review.view import Changelog, TenantQueue
 
 MAX_REVIEW_BYTES = 256 * 1024
@@ -44,6 +45,8 @@ class Early(Published):
 
 
 class ReviewQueue:
+    """Changes the state through `changelog`, and leaves the verdicts and dead letters to publish in `outbox`."""
+
     def __init__(self, settings: ReviewSettings, changelog: Changelog, limit: int = 2**20) -> None:
         """`limit` is the size of the largest record that the state topic takes."""
         self._limit = limit
@@ -51,6 +54,7 @@ class ReviewQueue:
         self._settings = settings
         self._changelog = changelog
         self._view = changelog.view
+        self.dismissals = Dismissals(changelog)
         self.outbox: list[Superseding | Unusable] = []
         self.happened: Counter[str] = Counter()
         """For metrics. The caller empties it, like the outbox."""
@@ -158,6 +162,9 @@ class ReviewQueue:
             else:
                 self.happened["repeated"] += 1
             return
+        if review.bulk and review.decision == "approve" and review.corrected_output is None:
+            # Nobody read it, so nobody vouches for what the later stages would have found.
+            review = review.model_copy(update={"decision": "dismiss"})
         effect = self._effect(item, received)
         self.happened[effect] += 1
         if len(item.decisions) >= MAX_DECISIONS:
@@ -177,12 +184,13 @@ class ReviewQueue:
         if effect == "late":
             self._save(item)
             return
-        self._supersede(item, by_review(item, review, now))
+        self.dismissals.withdraw(item)
+        self._supersede(item, by_review(item, review, now), now, dismisses=review.decision == "dismiss")
         has_text = review.note or review.corrected_output is not None
         if item.has_content and (has_text or standing):
             self._changelog.put("answer", item.id, review.to_bytes() if has_text else None)
-        item.label = None if review.bulk else review.decision
-        self._close(item, "approved" if review.decision == "approve" else "rejected", now)
+        item.label = None if review.bulk else "reject" if review.decision == "reject" else "approve"
+        self._close(item, STATUS[review.decision], now)
 
     def _effect(self, item: Item, received: Received) -> Effect:
         if item.superseded_by is None:
@@ -196,8 +204,10 @@ class ReviewQueue:
             and received.sent < standing.sent
             and item.superseded_by not in (review.verdict_id, review.id)
         )
-        # If a replay's verdict has an item too, only that item may supersede it.
-        moved_on = item.status == "replaced" and self._view.item(item.superseded_by) is not None
+        # If the verdict that followed has an item too, only that item may supersede it.
+        moved_on = item.escalated_again or (
+            item.status == "replaced" and self._view.item(item.superseded_by) is not None
+        )
         return "override" if review.override and not overtaken and not moved_on else "late"
 
     def _hold(self, received: Received, now: float) -> None:
@@ -233,7 +243,7 @@ class ReviewQueue:
                 if action == "drop" or item.verdict.action != "escalate":
                     self._close(item, "dropped", now)
                 else:
-                    self._supersede(item, by_due_time(item, action, now))
+                    self._supersede(item, by_due_time(item, action, now), now, dismisses=action == "accept")
                     self._close(item, "overdue", now)
                 self.happened["overdue"] += 1
 
@@ -246,7 +256,8 @@ class ReviewQueue:
 
     def _prune(self, now: float) -> None:
         surplus = self._view.counts["settled"] - self._settings.max_settled
-        oldest = "settled IS NOT NULL AND settled <= ? ORDER BY settled LIMIT ?"
+        done = f"id NOT IN (SELECT name FROM records WHERE kind = '{KIND}')"
+        oldest = f"settled IS NOT NULL AND settled <= ? AND {done} ORDER BY settled LIMIT ?"
         forgotten = self._view.items(oldest, now, min(surplus, 5 * SWEEP)) if surplus > 0 else []
         for item in forgotten or self._view.items(oldest, now - self._settings.history, SWEEP):
             self._erase(item)
@@ -262,9 +273,10 @@ class ReviewQueue:
             if self._view.record("answer", item.id) is not None:
                 self._changelog.put("answer", item.id, None)
 
-    def _supersede(self, item: Item, superseding: Superseding) -> None:
+    def _supersede(self, item: Item, superseding: Superseding, now: float, dismisses: bool) -> None:
         item.superseded_by = superseding.verdict.id
-        self.outbox.append(superseding)
+        if not (dismisses and self.dismissals.begin(item, superseding, now)):
+            self.outbox.append(superseding)
 
     def _close(self, item: Item, status: Status, now: float) -> None:
         item.status, item.settled = status, now

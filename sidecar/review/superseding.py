@@ -3,12 +3,14 @@
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
+from sidecar.chain.outcome import unchecked
 from sidecar.events import NO_USAGE, Review, StageResult, Verdict
 from sidecar.events.verdict import verdict_id
 from sidecar.masking import scrub
-from sidecar.review.item import Item, short_hash
+from sidecar.review.item import Choice, Item, Status, short_hash
 
 REVIEW = "review"
+STATUS: dict[Choice, Status] = {"approve": "approved", "reject": "rejected", "dismiss": "dismissed"}
 _NOTE_IN_REASON = 500
 
 
@@ -25,12 +27,13 @@ def digest(review: Review) -> str:
 
 
 def by_review(item: Item, review: Review, now: float) -> Superseding:
-    approved = review.decision == "approve"
+    approved = review.decision != "reject"
     corrected = review.corrected_output is not None
-    verb = "Approved" if approved else "Corrected" if corrected else "Rejected"
+    verb = "Corrected" if corrected and not approved else STATUS[review.decision].capitalize()
     # Masked before it is cut, or half a secret would pass for plain text.
     note = " ".join(scrub(review.note or "").split())[:_NOTE_IN_REASON]
     reason = f"{verb} in review: {note}" if note else f"{verb} in review."
+    left = _unchecked(item)
     result = StageResult(
         stage=REVIEW,
         outcome="pass" if approved else "fail",
@@ -47,8 +50,9 @@ def by_review(item: Item, review: Review, now: float) -> Superseding:
         now,
         outcome=result.outcome,
         action="repair" if corrected else "accept" if approved else "reject",
-        reason=reason,
+        reason=f"{reason.rstrip('.')}. Not checked by {', '.join(left)}." if approved and left else reason,
         cause=None,
+        failure_kind=None if approved else item.verdict.failure_kind,
         stages=[result],
         repaired_output=review.corrected_output,
     )
@@ -67,8 +71,22 @@ def escalated_instead(retried: Verdict, now: float) -> Verdict:
 
 def _superseding(item: Item, content: str, now: float, **fields: Any) -> Superseding:
     standing = item.superseded_by or item.id
-    verdict = _after(item.verdict, standing, content, now, decided_by=REVIEW, queue=None, **fields)
+    verdict = _after(
+        item.verdict,
+        standing,
+        content,
+        now,
+        decided_by=REVIEW,
+        queue=None,
+        unchecked=_unchecked(item),
+        **fields,
+    )
     return Superseding(verdict, item.key, item.traceparent)
+
+
+def _unchecked(item: Item) -> list[str]:
+    """An older verdict has no such field, but its entries tell."""
+    return item.verdict.unchecked or [entry.stage for entry in unchecked(item.verdict.stages)]
 
 
 def _after(old: Verdict, supersedes: str, content: str, now: float, **fields: Any) -> Verdict:

@@ -117,10 +117,13 @@ class View:
     def item(self, verdict_id: str) -> Item | None:
         """By the id of the escalated verdict, or of the one that review has put in its place.
 
-        A replay's verdict is not this item's: it may be escalated itself, and then its reviews are its own.
+        A replay's verdict is not this item's, nor is one that was escalated again: its reviews are its own.
         """
         found = self.items("id = ?", verdict_id) or self.items("superseded_by = ?", verdict_id)
-        return next((item for item in found if item.id == verdict_id or item.status != "replaced"), None)
+        for item in found:
+            if item.id == verdict_id or not (item.status == "replaced" or item.escalated_again):
+                return item
+        return None
 
     def record(self, kind: str, name: str) -> bytes | None:
         body: bytes | None = self.one("SELECT body FROM records WHERE kind = ? AND name = ?", kind, name)

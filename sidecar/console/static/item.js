@@ -70,6 +70,7 @@ function correction() {
 const save = () => exclusively(() => decide("reject", "Corrected", correction()));
 
 $("#approve").addEventListener("click", () => exclusively(() => decide("approve", "Approved")));
+$("#dismiss").addEventListener("click", () => exclusively(() => decide("dismiss", "Dismissed")));
 $("#reject").addEventListener("click", () => exclusively(() => decide("reject", "Rejected")));
 $("#next").addEventListener("click", () => exclusively(() => openNext(item.id)));
 $("#correct").addEventListener("click", () => dialog.showModal());

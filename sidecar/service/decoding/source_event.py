@@ -17,6 +17,12 @@ _SECONDS = 10
 
 async def source_event(cluster: Cluster, config: Config, verdict: Verdict) -> AgentOutput | None:
     """With secrets masked. None once retention has removed it."""
+    event = await original_event(cluster, config, verdict)
+    return event and await asyncio.to_thread(mask_event, event)
+
+
+async def original_event(cluster: Cluster, config: Config, verdict: Verdict) -> AgentOutput | None:
+    """Unmasked: for a chain to check, and never to show or store."""
     source = verdict.source
     if source is None or source.topic not in (topic.name for topic in config.topics.input):
         return None
@@ -25,5 +31,5 @@ async def source_event(cluster: Cluster, config: Config, verdict: Verdict) -> Ag
     with contextlib.suppress(InputError):
         for job in await Decoding(config, cluster).jobs(record) if record else ():
             if (job.event.id, job.event.tenant) == (verdict.event_id, verdict.tenant):
-                return await asyncio.to_thread(mask_event, job.event)
+                return job.event
     return None

@@ -29,7 +29,7 @@ from sidecar.service.publishing import Outputs
 from sidecar.service.review import metrics, reading
 from sidecar.service.review.clocks import Clocks
 from sidecar.service.review.refill import Refill
-from sidecar.service.review.timeouts import Timeouts
+from sidecar.service.review.resuming import Resuming
 from sidecar.telemetry.logs import log
 from sidecar.telemetry.metrics import DEAD_LETTERS, PASSED_OVER
 
@@ -61,7 +61,7 @@ class Leadership:
         self._tally = Tally(changelog)
         self._clocks = Clocks(cluster, {topic.name for topic in config.topics.input}, commit_group)
         self._refill = Refill(cluster, changelog, self._review_queue)
-        self._timeouts = Timeouts(engine, self._outputs, commit_group, self._retries, self._review_queue)
+        self._resuming = Resuming(config, cluster, engine, commit_group, self._retries, self._review_queue)
         self._committing: tuple[Counter[str], int, int] = Counter(), 0, read_to
         self._puts_committed = 0
         self._handlers: dict[str, Callable[[Record], None]] = {
@@ -115,7 +115,7 @@ class Leadership:
                     self._tally.lagging(clocks.lag, now)
                 self._tally.prune(now)
                 self._review_queue.sweep(now, clocks.heard.time)
-                begun = self._timeouts.begin(clocks.verified.time)
+                begun = self._resuming.begin(clocks.verified.time)
                 gauges.update(now)
                 more = begun + self._changelog.puts - before >= SWEEP
                 await asyncio.sleep(0.05 if more else _TICK_SECONDS)
@@ -136,7 +136,7 @@ class Leadership:
             if not self._index.add(verdict["event_id"], verdict["id"], record.partition, record.offset):
                 return
             supersedes = verdict.get("supersedes")
-            if supersedes and verdict.get("decided_by") == REVIEW:
+            if supersedes and verdict.get("decided_by") == REVIEW and not verdict["usage"]["calls"]:
                 return
             self._tally.count(verdict, value)
             if supersedes:

@@ -21,17 +21,13 @@ class ReviewRole(Role):
         if config.drift.enabled:
             reads.add(topics.MONITOR_STATE)
             writes.add(topics.SIGNALS)
-        # The console's judged inspection spends too.
-        if config.budgets and config.judges and config.console.enabled:
-            reads.add(topics.LEDGER)
-            writes.add(topics.LEDGER)
         acls = [
             Acl("transactional id", self.group(config), "Write"),
             Acl("group", config.kafka.group, "Describe"),
         ]
-        # It takes up the policy of an unanswered retry, whose next step may spend.
+        # What follows an unanswered retry or a dismissal may spend, which must count toward shared budgets.
         retries = any("retry" in chain.on_fail + chain.on_uncertain for chain in config.chains.values())
-        return Needs(reads, writes, acls, engine=retries)
+        return Needs(reads, writes, acls, engine=retries or bool(config.budgets and config.judges))
 
     def build(self, parts: Parts) -> Work:
         from sidecar.service.review.worker import Reviewing
