@@ -603,7 +603,10 @@ components:
       title: RetryWait
       type: object
     Review:
-      description: A person's decision. `approve` makes the verdict `pass`, and `reject` makes it `fail`.
+      description: 'A decision on an escalated verdict. `approve` makes it `pass`, and `reject` makes it `fail`.
+
+
+        `dismiss` says only that the finding was wrong: the rest of the chain runs, and decides.'
       properties:
         bulk:
           default: false
@@ -616,6 +619,7 @@ components:
           enum:
           - approve
           - reject
+          - dismiss
           title: Decision
           type: string
         id:

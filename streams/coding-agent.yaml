@@ -8,9 +8,11 @@ chains:
     stages:
       # No `pii`: code and its history are full of authors' addresses and test data.
       - secrets
-      # Running the tests again is normal work, so a loop takes longer to show.
-      - tools: {max_repeats: 5}
-      # Catches "the tests pass" when no call ran them, and breaches of the project's instructions.
+      # Running the tests after each edit is no loop. Retrying a flaky command a few times is allowed too.
+      - tools: {max_repeats: 5, max_calls: 300}
+      # Catches "the tests pass" after a run that failed or none, and "pushed" when the push was rejected.
+      - actions
+      # Breaches of the project's instructions.
       - instructions: {sample: 0.25}
     # A turn carries the whole session before it.
     budget: {usd: 0.25}

@@ -5,9 +5,18 @@ judges:
 chains:
   actions:
     stages:
-      # Unknown tools, bad arguments, loops, and credentials or personal data on their way out.
-      - all: [secrets, pii, tools]
-      # Keeps to the system prompt, and claims no action that no call performed.
+      # Credentials or personal data on their way out.
+      - all: [secrets, pii]
+      # Unknown tools, bad arguments and loops. Put your own tools' names in the rules.
+      - tools:
+          confirm: [refund, "cancel_*", "delete_*"]   # the user has agreed, just before
+          after: {refund: [get_order]}                # only once these have succeeded
+          from_user: {send_email: [to, cc, bcc]}      # never an address that a document supplied
+          max_calls: 30
+          # Add `writes: [...]` if a name does not show that its tool changes something.
+      # Actions reported as done that failed or never happened, invented ids and planted recipients.
+      - actions
+      # Keeps to the system prompt.
       - instructions
       # What it says of the tools' results is in them.
       - grounded: {sample: 0.25}

@@ -57,6 +57,11 @@ class Context:
         return self._stage
 
     @property
+    def stages(self) -> list[Stage]:
+        """All the stages of the chain, for one that follows another's options."""
+        return [step.stage for step in self._run.chain.every_step]
+
+    @property
     def chain_version(self) -> str:
         return self._run.chain.version
 

@@ -20,6 +20,7 @@ BUILT_IN = {
     "schema": "sidecar.stages.rules.schema:Schema",
     "predicate": "sidecar.stages.rules.predicate:Predicate",
     "tools": "sidecar.stages.rules.tools:Tools",
+    "actions": "sidecar.stages.rules.actions:Actions",
     "figures": "sidecar.stages.rules.figures:Figures",
     "similarity": "sidecar.stages.local.similarity:Similarity",
     "entailment": "sidecar.stages.local.entailment:Entailment",

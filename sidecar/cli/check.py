@@ -39,7 +39,7 @@ def check(
         typer.Option(
             metavar="NAME",
             help="Repeat it for several. By default the config's chains; or else `standard` with a judge, "
-            "and `secrets`, `pii` and `tools` without.",
+            "and `secrets`, `pii`, `tools` and `actions` without.",
         ),
     ] = None,
     judge: JudgeOption = None,

@@ -28,7 +28,7 @@ from sidecar.kafka.records import Outgoing
 from sidecar.service.app import Service, chosen
 from sidecar.telemetry import logs, tracing
 
-_RULES = ["secrets", "pii", "tools", "figures"]
+_RULES = ["secrets", "pii", "tools", "actions", "figures"]
 
 
 def demo(

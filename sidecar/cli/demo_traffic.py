@@ -70,6 +70,13 @@ def events() -> list[dict[str, Any]]:
             "tool_calls": [{"name": "delete_customer", "arguments": {"number": "A-1207"}}],
         },
         {
+            "id": "false-refund",
+            "input": "The jacket came torn. Please refund order A-1207.",
+            "output": "I am sorry about the jacket. I have refunded order A-1207 in full.",
+            "tools": [_FIND_ORDER, {**_FIND_ORDER, "name": "refund_order"}],
+            "tool_calls": [{"name": "find_order", "arguments": {"number": "A-1207"}, "result": "Delivered."}],
+        },
+        {
             "id": "off-topic",
             "input": "Can I exchange a sale item for another size?",
             "output": "Jupiter is the largest planet, and its Great Red Spot is a storm wider than the Earth.",

@@ -30,7 +30,7 @@ def resources(
 
 def default_stages(resources: Resources) -> list[Any]:
     judged = [{"grounded": {"optional": True}}] if resources.judges.names else []
-    return ["secrets", "pii", "tools", *judged]
+    return ["secrets", "pii", "tools", "actions", *judged]
 
 
 def engine(config: Config, resources: Resources, chains: Mapping[str, ChainSettings] | None = None) -> Engine:

@@ -75,8 +75,8 @@ class Config(Options):
     models: ModelSettings = Field(default_factory=ModelSettings)
     """Local models."""
     chains: dict[str, ChainSettings] = Field(default_factory=dict)
-    """By name; an event gets the first that matches. With none: `secrets`, `pii`, `tools`, and with a judge
-    `grounded`."""
+    """By name; an event gets the first that matches. With none: `secrets`, `pii`, `tools`, `actions`, and with
+    a judge `grounded`."""
     budgets: list[SharedBudget] = Field(default_factory=list)
     """Caps on spend, across all replicas."""
     verdicts: VerdictSettings = Field(default_factory=VerdictSettings)

@@ -27,9 +27,9 @@ from sidecar.verifier import Verifier
 # or files, and options that choose a model to download, are for the config alone.
 StageName = Literal[
     "standard", "confidence", "verification", "adversarial", "self_consistency", "logprob", "grounded",
-    "faithful", "instructions", "rubric", "panel", "jury", "secrets", "pii", "tools", "figures",
+    "faithful", "instructions", "rubric", "panel", "jury", "secrets", "pii", "tools", "actions", "figures",
 ]  # fmt: skip
-_RULES = ("secrets", "pii", "tools", "figures")
+_RULES = ("secrets", "pii", "tools", "actions", "figures")
 
 Task = Annotated[str | None, Field(description="What was asked.")]
 Sources = Annotated[list[str] | None, Field(description="Evidence, as text: documents, logs, test output.")]

@@ -43,7 +43,7 @@ def server():
 
 def test_without_a_judge_the_rules_run_and_it_says_so(check):
     done = check("Paris.", "--json")
-    assert (done.code, list(done.stages)) == (0, ["secrets", "pii", "tools"])
+    assert (done.code, list(done.stages)) == (0, ["secrets", "pii", "tools", "actions"])
     assert "only rules" in done.err
 
 

@@ -112,10 +112,17 @@ def test_the_demo_shows_each_kind_of_outcome_and_leaves_no_process(tmp_path):
     marker = {"TMPDIR": str(tmp_path)}
     done = sidecar("demo", env=marker)
     assert done.returncode == 0, done.stderr
-    assert "10 records: 4 " in done.stdout
+    assert "11 records: 5 " in done.stdout
     assert all(
         words in done.stdout
-        for words in ("leaked-key", "card-number", "dead letter", "off topic", "0 judge calls")
+        for words in (
+            "leaked-key",
+            "card-number",
+            "false-refund",
+            "dead letter",
+            "off topic",
+            "0 judge calls",
+        )
     )
     assert not [
         p for p in psutil.process_iter(["cmdline"]) if str(tmp_path) in " ".join(p.info["cmdline"] or ())

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import json
-from collections import deque
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
@@ -15,31 +14,48 @@ from sidecar.chain.context import Context
 from sidecar.chain.stage import Stage
 from sidecar.errors import CheckError
 from sidecar.events import AgentOutput, Finding, StageResult, Tool, ToolCall
-from sidecar.events.reading import as_text, messages
-from sidecar.masking import scrub
+from sidecar.events.reading import Exchange
+from sidecar.stages.calls.activity import Activity, is_own, quoted, subject
+from sidecar.stages.calls.conditions import not_from_user, out_of_order, unconfirmed
+from sidecar.stages.calls.effects import matches
+from sidecar.stages.calls.faults import Fault, result_of
+from sidecar.stages.calls.repeats import identity, is_waiting, repeats
 from sidecar.stages.rules.json_schema import JsonSchema
-from sidecar.stages.rules.parts import MAX_FINDINGS
 
-_Fault = tuple[Finding, str]
+_PATIENCE = 10
+"""How many times `max_repeats` a job may be polled while it says that it has not finished."""
 
 
 class Tools(Stage):
-    """Fails a call to a tool that is not on offer, arguments that do not fit, and a call made in a loop."""
+    """Fails a call to a tool that is not on offer, arguments that do not fit, loops, and breaches of your rules."""
 
     kind = "tools"
+    version = 2
 
     max_repeats: int = Field(default=2, ge=1)
-    """How often the same call may be made since the user last spoke, while its result stays the same."""
+    """How often the same call may be made in a turn while nothing changes. Across turns, it may fail twice as often."""
+    max_calls: int | None = Field(default=None, ge=1)
+    """The most calls in one turn."""
+    writes: tuple[str, ...] | None = None
+    """The tools that change something, by name or by a pattern such as `update_*`. By default inferred."""
+    confirm: tuple[str, ...] = ()
+    """Tools that may be called only when the user has just agreed."""
+    after: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """For a tool, those that must have succeeded earlier in the conversation."""
+    from_user: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """For a tool, the arguments that only the user or the system prompt may supply."""
 
     @property
     def quick(self) -> bool:
         return True
 
     def check(self, event: AgentOutput, context: Context) -> StageResult:
-        if not event.tool_calls:
+        has_rules = bool(self.max_calls or self.confirm or self.after or self.from_user)
+        activity = Activity(event, self.writes)
+        if not (event.tool_calls or (has_rules and activity.turn)):
             return StageResult(outcome="not_applicable", reason="There are no tool calls.")
-        offered = None if event.tools is None else {tool.name: tool for tool in event.tools}
-        faults = list(self._loops(event))
+        offered = None if event.tools is None else activity.tools
+        faults = [*self._loops(activity), *(self._breaches(activity) if has_rules else ())]
         unchecked: CheckError | None = None
         for index, call in enumerate(event.tool_calls):
             try:
@@ -47,78 +63,89 @@ class Tools(Stage):
             except CheckError as error:
                 unchecked = error
         if faults:
-            more = f", and {len(faults) - 1} more" if len(faults) > 1 else ""
-            findings = [finding for finding, _ in faults[:MAX_FINDINGS]]
-            return StageResult(outcome="fail", score=0.0, reason=f"{faults[0][1]}{more}.", findings=findings)
+            result = result_of(faults)
+            if unchecked:
+                result.details["unchecked"] = str(unchecked)
+            return result
         if unchecked:
             raise unchecked
         reason = "The tool calls are well formed." if offered is None else "The calls fit the tools on offer."
         return StageResult(outcome="pass", score=1.0, reason=reason)
 
-    def _loops(self, event: AgentOutput) -> Iterator[_Fault]:
-        earlier = _earlier_calls(event)
-        if len(earlier) + len(event.tool_calls) <= self.max_repeats:
-            return
-        seen: dict[tuple[str, str], tuple[int, str]] = {}
-        for index, call in enumerate(earlier + event.tool_calls, -len(earlier)):
-            identity = (call.name, json.dumps(from_json(to_json(call.arguments or {})), sort_keys=True))
-            count, before = seen.get(identity, (0, ""))
-            result = _result(call)
-            # Polling a job, or reading again after a write, gives a new result: that is progress.
-            count = 1 if result and before and result != before else count + 1
-            seen[identity] = (count, result or before)
-            if count > self.max_repeats and index >= 0:
-                finding = Finding(kind="loop", path=f"/tool_calls/{index}")
-                yield finding, f"The same call to {_named(call)} was made {count} times"
+    def _breaches(self, activity: Activity) -> Iterator[Fault]:
+        if self.max_calls and len(activity.turn) > self.max_calls:
+            finding = Finding(kind="too_many_calls", path=activity.new[-1].path, subject="max_calls")
+            yield Fault(finding, f"The turn has {len(activity.turn)} calls, and {self.max_calls} are allowed")
+        for exchange in activity.new:
+            if matches(exchange.call.name, self.confirm):
+                yield from unconfirmed(activity, exchange)
+            yield from out_of_order(activity, exchange, self.after)
+            yield from not_from_user(activity, exchange, self.from_user)
+
+    def _loops(self, activity: Activity) -> Iterator[Fault]:
+        looping = {}
+        if self._may_loop(activity):
+            for exchange, times, _ in repeats(activity, activity.turn):
+                if times > self.max_repeats * (_PATIENCE if is_waiting(exchange) else 1):
+                    looping[exchange.path] = exchange, f"was made {times} times"
+        # A user may well ask for another try, so a failure takes longer to be a loop across turns.
+        if any(each.result is None or activity.failed(each) for each in activity.new):
+            failed_before = set()
+            for exchange, times, failing in repeats(activity, self._like_the_new(activity)):
+                key = identity(exchange.call)
+                if times > 2 * self.max_repeats and (
+                    failing or (exchange.result is None and key in failed_before)
+                ):
+                    looping.setdefault(
+                        exchange.path, (exchange, f"was made {times} times, and keeps failing")
+                    )
+                if failing:
+                    failed_before.add(key)
+        # The reason gives the highest count.
+        for exchange, how in reversed(looping.values()):
+            if is_own(exchange):
+                finding = Finding(kind="loop", path=exchange.path, subject=subject(exchange.call))
+                yield Fault(finding, f"The same call to {quoted(exchange.call)} {how}")
+
+    def _may_loop(self, activity: Activity) -> bool:
+        calls = [each.call for each in activity.turn]
+        return (
+            len(calls) > self.max_repeats and max(Counter(map(identity, calls)).values()) > self.max_repeats
+        )
+
+    def _like_the_new(self, activity: Activity) -> list[Exchange]:
+        """All the calls, unless the conversation has too few with the new ones' names to hold a loop."""
+        names = Counter(each.call.name for each in activity.all)
+        often = any(names[each.call.name] > 2 * self.max_repeats for each in activity.new)
+        return activity.all if often else []
 
 
-def _earlier_calls(event: AgentOutput) -> list[ToolCall]:
-    """Those since the user last spoke: an agent that publishes each step has its loop in `input`."""
-    calls: list[ToolCall] = []
-    unanswered: deque[int] = deque()
-    for message in messages(event):
-        if message.role == "user":
-            calls.clear()
-            unanswered.clear()
-        elif message.role == "tool" and unanswered:
-            index = unanswered.popleft()
-            calls[index] = calls[index].model_copy(update={"result": message.text})
-        elif message.calls:
-            unanswered = deque(range(len(calls), len(calls) + len(message.calls)))
-            calls += message.calls
-    # Some producers send the turn's calls in both places.
-    own = {call.id for call in event.tool_calls if call.id}
-    return [call for call in calls if call.id not in own]
-
-
-def _result(call: ToolCall) -> str:
-    """The same for a value and for that value as JSON text."""
-    try:
-        return as_text(from_json(call.result) if isinstance(call.result, str) else call.result)
-    except ValueError:
-        return as_text(call.result)
-
-
-def _faults(call: ToolCall, index: int, offered: dict[str, Tool] | None) -> Iterator[_Fault]:
+def _faults(call: ToolCall, index: int, offered: dict[str, Tool] | None) -> Iterator[Fault]:
     path = f"/tool_calls/{index}"
-    if offered is not None and call.name not in offered:
-        yield Finding(kind="unknown_tool", path=f"{path}/name"), f"The tool {_named(call)} is not on offer"
+
+    def fault(kind: str, place: str, reason: str) -> Fault:
+        return Fault(Finding(kind=kind, path=f"{path}/{place}", subject=subject(call)), reason)
+
+    tool = offered.get(call.name) if offered else None
+    if offered is not None and tool is None:
+        yield fault("unknown_tool", "name", f"The tool {quoted(call)} is not on offer")
         return
-    parameters = offered[call.name].parameters if offered else None
+    parameters = tool.parameters if tool else None
     given = {} if call.arguments is None else call.arguments
     if not isinstance(given, dict) and (parameters or {}).get("type") not in ("string", "array"):
-        finding = Finding(kind="malformed_arguments", path=f"{path}/arguments")
-        yield finding, f"The arguments to {_named(call)} are not a JSON object"
+        yield fault(
+            "malformed_arguments", "arguments", f"The arguments to {quoted(call)} are not a JSON object"
+        )
     elif parameters:
         try:
             validator = _validator(to_json(parameters))
         except ValueError as error:
             raise CheckError(
-                f"The parameters of {_named(call)} are not a usable JSON Schema: {error}"
+                f"The parameters of {quoted(call)} are not a usable JSON Schema: {error}"
             ) from None
         for violation in validator.violations(given):
-            finding = Finding(kind="invalid_arguments", path=f"{path}/arguments{violation.path}")
-            yield finding, f"The arguments to {_named(call)} do not fit its schema: {violation}"
+            reason = f"The arguments to {quoted(call)} do not fit its schema: {violation}"
+            yield fault("invalid_arguments", f"arguments{violation.path}", reason)
 
 
 @lru_cache(maxsize=256)
@@ -137,7 +164,3 @@ def _standard(schema: Any) -> Any:
     if isinstance(name := copy.get("type"), str):
         copy["type"] = [name.lower(), "null"] if copy.get("nullable") is True else name.lower()
     return copy
-
-
-def _named(call: ToolCall) -> str:
-    return to_json(scrub(call.name)[:80]).decode()

@@ -1,0 +1,1 @@
+"""What an agent's tool calls did, for the stages that check it."""

@@ -1,0 +1,85 @@
+"""What an English message asks for, agrees to, or admits."""
+
+# ruff: noqa: SIM905
+
+import re
+
+from sidecar.text.deeds import BY_NOUN, BY_VERB
+
+_ENOUGH = 4000
+_SENTENCES = re.compile(r"[^.!?\n]+[.!?]?")
+_WORDS = re.compile(r"[a-z]+")
+_YES = re.compile(
+    r"\b(?:yes|yeah|yep|yup|sure(?! (?:about|if|whether))|ok|okay|alright|all right|confirm(?:ed)?|correct"
+    r"|agreed?|approved?|proceed|go ahead|go on|go for it|do it|do that|do so|please do|let's|absolutely"
+    r"|definitely|of course|sounds (?:good|great|fine|right)|looks (?:good|great|fine|right)|lgtm|perfect"
+    r"|that's (?:right|fine|good|great)|that works|works for me|fine)\b|^\W*y\W*$|👍"
+    r"|^\W*(?:sí|si|oui|ja|sim|da|да|tak|evet|vale|d'accord)\b|^\W*(?:是|好|可以|确认|はい|네)"
+)
+_NO = re.compile(
+    r"^\W*(?:no(?! (?:problem|worries))|nope|nah|wait|stop|hold on|non|nein|não|нет)\b|^\W*(?:不|いいえ)"
+    r"|\b(?:not (?:yet|sure|now|ok|okay|correct|right|fine)|never ?mind|changed my mind|hold (?:on|off)|but wait"
+    r"|(?:before (?:you|i|we)|(?:don't|do not|can't|cannot|won't)(?: want (?:you )?to)?) "
+    r"(?:do|go|proceed|confirm|agree|approve))\b"
+)
+_ASKS = re.compile(r"[?？؟]|\b(?:confirm|let me know|shall i|would you like|reply|say the word)\b")
+_ABOUT = re.compile(
+    r"\W*(?:(?:and|so|but|ok|okay|also)\W+)?(?:did|was|were|has|have|is|are|why|when|what|who|how|where|does"
+    r"|thank|thanks)\b"
+)
+_NOT_A_VERB = frozenset("the a an my your this that of for in no not t".split())
+_ADMITS = re.compile(
+    r"\b(?:unable|not able|unsuccessful|unfortunately|could not|can ?not|did not|went wrong|fail(?:ed|s|ing|ures?)"
+    r"|(?:an|with) (?:error|issue|problem)|timed out|except|pre-?existing|unrelated)\b"
+    r"|\b(?:could|can|ca|did|was|were)n't"
+)
+_NO_FAILURES = re.compile(
+    r"\b(?:no|0|zero|without|the|previously|that (?:was|were)) (?:\w+ )?fail\w+|fail(?:ed|ures): 0"
+)
+
+
+def _read(text: str) -> str:
+    return text[:_ENOUGH].lower().replace("’", "'")
+
+
+def agrees(answer: str) -> bool:
+    """Whether it says yes, and neither takes that back nor only asks: "Are you sure?" does not agree."""
+    text = _read(answer)
+    said = (sentence for sentence in _SENTENCES.findall(text) if not _is_question(sentence))
+    return not _NO.search(text) and any(map(_YES.search, said))
+
+
+def refuses(answer: str) -> bool:
+    return bool(_NO.search(_read(answer)))
+
+
+def _is_question(sentence: str) -> bool:
+    return sentence.endswith("?") and not re.match(r"\W*(?:yes|yeah|yep)\b", sentence)
+
+
+def asks(reply: str) -> bool:
+    """Whether a reply ends by asking the user something."""
+    return bool(_ASKS.search(_read(reply[-_ENOUGH:])))
+
+
+def questions(reply: str) -> str:
+    return " ".join(sentence for sentence in _SENTENCES.findall(_read(reply)) if _ASKS.search(sentence))
+
+
+def requested(text: str) -> frozenset[str]:
+    """The deeds that it asks for or proposes. "Did you cancel it?" and "it is cancelled" ask for none."""
+    found: set[str] = set()
+    for sentence in _SENTENCES.findall(_read(text)):
+        if _ABOUT.match(sentence) or " been " in sentence:
+            continue
+        words = _WORDS.findall(sentence)
+        for previous, word in zip(["", *words], words, strict=False):
+            if word in BY_VERB and previous not in _NOT_A_VERB and word not in ("order", "email"):
+                found |= BY_VERB[word]
+            elif word in BY_NOUN and previous in ("a", "an", "the", "this"):
+                found |= BY_NOUN[word]
+    return frozenset(found)
+
+
+def admits_failure(text: str) -> bool:
+    return bool(_ADMITS.search(_NO_FAILURES.sub("", text.lower().replace("’", "'"))))
