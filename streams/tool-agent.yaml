@@ -18,8 +18,8 @@ chains:
       - actions
       # Keeps to the system prompt.
       - instructions
-      # What it says of the tools' results is in them.
-      - grounded: {sample: 0.25}
+      # What it says of the tools' results is in them. A turn before any result has none to check.
+      - grounded: {sample: 0.25, optional: true}
     budget: {usd: 0.05}
     # If the agent reads verify.retries, use `retry(1) -> escalate`.
     on_fail: escalate

@@ -15,6 +15,8 @@ _ENTRY = re.compile(r"^\[(\d+)\] (.*)\n", re.MULTILINE)
 _ORIGINS = {"source": "passage", "tool": "tool result", "system": "system prompt", "user": "user"}
 _BETWEEN_MEMBERS = re.compile(r',\s*(?="[^"]{1,80}":)')
 _EMPTY = "(empty)"
+_SCRATCHPAD = "think"
+"""The usual name of a tool that only takes down the agent's reasoning, which is no evidence."""
 
 
 class Exhibit(NamedTuple):
@@ -39,11 +41,12 @@ def exhibits(event: AgentOutput, grounds: Sequence[Evidence]) -> list[Exhibit]:
     answered = {each.result_path: each for each in exchanges(event) if each.result is not None}
     # An event's own calls come after its history.
     for item in sorted(grounds, key=lambda item: item.path.startswith("/tool_calls/")):
-        if item.kind != "source":
-            exchange = answered.pop(item.path, None)
+        exchange = answered.pop(item.path, None)
+        if item.kind != "source" and not (exchange and exchange.call.name == _SCRATCHPAD):
             origin = _result_of(exchange) if exchange else _ORIGINS[item.kind]
             found.append(Exhibit(item.id, origin, passages.once(item.text)))
-    return found + [Exhibit(each.call.name, _result_of(each), _EMPTY) for each in answered.values()]
+    blank = [each for each in answered.values() if each.call.name != _SCRATCHPAD]
+    return found + [Exhibit(each.call.name, _result_of(each), _EMPTY) for each in blank]
 
 
 def _result_of(exchange: Exchange) -> str:

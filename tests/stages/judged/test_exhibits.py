@@ -25,7 +25,7 @@ def test_a_result_is_headed_by_its_call_wherever_it_was_recorded():
         {"role": "user", "content": [{"type": "tool_result", "tool_use_id": "b", "content": "No.", "is_error": True}]},
         {"role": "tool", "tool_call_id": "a", "content": "[]"},
     ]  # fmt: skip
-    calls = [SUM, {"name": "notes", "result": ""}]
+    calls = [SUM, {"name": "notes", "result": ""}, {"name": "think", "result": "It must be $215."}]
     _, judge = judged("grounded", approves, on={"input": said, "tool_calls": calls, "output": "It is $215."})
     assert list(entries(judge.calls[0].fields["sources"]).values()) == [
         "(error from pay())\n No.",
