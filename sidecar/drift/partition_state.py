@@ -1,6 +1,5 @@
 """The streams of one partition of the signals topic."""
 
-from collections import deque
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,6 +9,7 @@ from xxhash import xxh3_64_intdigest
 from sidecar.drift.allowance import DAY
 from sidecar.drift.stream import Plan, Stream
 from sidecar.events.drift import DriftAlert, Signals
+from sidecar.horizon import Horizon
 
 HORIZON = 50_000
 """A record counts once if its copy lies within this many offsets of it."""
@@ -53,8 +53,7 @@ class PartitionState:
         self.unsaved: dict[str, tuple[int, float]] = {}
         """The offset and the time of each stream's first change since it was saved, oldest first."""
         self._plan, self._room = plan, room
-        self._latest: dict[int, int] = {}
-        self._order: deque[int] = deque()
+        self._recent = Horizon(HORIZON)
 
     def restore(self, snapshot: Snapshot) -> None:
         self.streams[snapshot.stream.name] = snapshot
@@ -102,17 +101,7 @@ class PartitionState:
 
     def repeats(self, signals: Signals, offset: int) -> bool:
         """Depends only on the last `HORIZON` offsets, so it needs no stored state."""
-        key, latest, order = (
-            xxh3_64_intdigest((signals.kind + signals.id).encode()),
-            self._latest,
-            self._order,
-        )
-        earlier = latest.get(key)
-        latest[key] = offset
-        order.append(key)
-        if len(order) > HORIZON and latest.get(oldest := order.popleft(), offset) <= offset - HORIZON:
-            del latest[oldest]
-        return earlier is not None and offset - earlier < HORIZON
+        return self._recent.repeats(xxh3_64_intdigest((signals.kind + signals.id).encode()), offset)
 
     def save(self, name: str) -> bytes:
         self.unsaved.pop(name, None)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from pydantic_core import to_json
 from xxhash import xxh3_64_digest, xxh32_digest
 
+from sidecar.horizon import Horizon
 from sidecar.review.view import Changelog, View
 
 BLOCK = 256
@@ -45,20 +46,19 @@ class Index:
         self._events, self._verdicts, self._places = map(bytearray, last[1:])
         self._unsaved = False
         rows = db.execute(
-            "SELECT verdicts FROM blocks WHERE number >= ?", (self._number - HORIZON // BLOCK - 1,)
+            "SELECT verdicts FROM blocks WHERE number >= ? ORDER BY number",
+            (self._number - HORIZON // BLOCK - 1,),
         )
-        self._older = {ids[start : start + 8] for (ids,) in rows for start in range(0, len(ids), 8)}
-        self._newer: set[bytes] = set()
+        self._recent = Horizon(HORIZON)
+        for (ids,) in rows:
+            for start in range(0, len(ids), 8):
+                self._recent.add(ids[start : start + 8])
 
     def add(self, event_id: str, verdict_id: str, partition: int, offset: int) -> bool:
         """False for a repeat."""
-        verdict = xxh3_64_digest(verdict_id.encode())
-        if verdict in self._newer or verdict in self._older:
+        verdict, event = xxh3_64_digest(verdict_id.encode()), xxh32_digest(event_id.encode())
+        if not self._recent.add(verdict):
             return False
-        event = xxh32_digest(event_id.encode())
-        if len(self._newer) >= HORIZON:
-            self._older, self._newer = self._newer, set()
-        self._newer.add(verdict)
         if len(self._events) >= 4 * BLOCK:
             self._next_block()
         self._events += event

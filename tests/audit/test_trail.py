@@ -8,7 +8,6 @@ import pytest
 
 from sidecar import AgentOutput, Verifier
 from sidecar.audit.hash_chain import AuditError
-from sidecar.audit.recent import Recent
 from sidecar.audit.stores import FileStore, Store
 from sidecar.audit.trail import AuditTrail
 from sidecar.errors import InputError
@@ -193,11 +192,6 @@ def test_data_that_looks_like_the_format_stays_data():
     trail = AuditTrail(key=SECRET)
     trail.record("odd", {"a": 'x\n{"v":1', "prev": "0" * 64, "tag": float("nan"), "hash": 10**30})
     assert trail.verify() and records(trail)[0]["data"]["hash"] == 10**30
-
-
-def test_the_horizon_is_exact():
-    recent = Recent(2)
-    assert [recent.add(name) for name in "abab" + "cba"] == [True, True, False, False, True, False, True]
 
 
 def test_a_verdict_with_a_huge_number_is_recorded():

@@ -10,10 +10,10 @@ from sidecar.audit import entries
 from sidecar.audit.hash_chain import AuditError, Entry, HashChain
 from sidecar.audit.keys import Keys
 from sidecar.audit.lines import MAX_LINE, Checkpoint
-from sidecar.audit.recent import Recent
 from sidecar.config import Config
 from sidecar.errors import InputError
 from sidecar.events import Review
+from sidecar.horizon import Horizon
 from sidecar.ingest import cloudevents
 from sidecar.kafka import topics
 from sidecar.kafka.cluster import Cluster
@@ -45,7 +45,9 @@ class Auditing(Worker):
         self._forget()
 
     def _forget(self) -> None:
-        self._chain, self._recent = HashChain(self._keys), Recent(self._horizon)
+        self._chain = HashChain(self._keys)
+        self._recent = Horizon(self._horizon)
+        """Of hashes under the process's own random key, which take less memory than the ids."""
         self._waiting: list[Entry] = []
         self._durable: Checkpoint | None = None
         self._logged: Checkpoint | None = None
@@ -66,7 +68,7 @@ class Auditing(Worker):
                     if line.kind == entries.CONFIG:
                         recorded = data
                     else:
-                        self._recent.add(str(data.get("id")))
+                        self._recent.add(hash(str(data.get("id"))))
         if change := config_record.change(self._config, self._keys, recorded):
             self._waiting.append(change)
 
@@ -80,7 +82,7 @@ class Auditing(Worker):
                 value = cloudevents.unwrap(value, record.headers)
             if record.topic == self._verdicts:
                 entry = entries.verdict(fields := entries.fields_of(value), value, key)
-                if not self._recent.add(fields["id"]):
+                if not self._recent.add(hash(fields["id"])):
                     REPEATS.inc()
                     return
             else:
