@@ -12,14 +12,13 @@ from rich.text import Text
 from sidecar.cli.common import ConfigOption, run_async
 from sidecar.cli.terminal import STYLES, printable
 from sidecar.config import Config, load
-from sidecar.errors import InputError
 from sidecar.events import Verdict
 from sidecar.events.verdict import Outcome
-from sidecar.ingest import cloudevents
 from sidecar.kafka import topics
 from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.reader import Reader
 from sidecar.kafka.records import Record
+from sidecar.service.decoding.verdicts import verdict_of
 
 
 def tail(
@@ -62,9 +61,9 @@ async def _follow(
 
 def verdicts(records: Iterable[Record]) -> Iterator[Verdict]:
     for record in records:
-        try:
-            yield Verdict.model_validate_json(cloudevents.unwrap(record.value or b"", record.headers))
-        except (ValueError, InputError):
+        if verdict := verdict_of(record):
+            yield verdict
+        else:
             print(f"Not a verdict: partition {record.partition}, offset {record.offset}.", file=sys.stderr)
 
 

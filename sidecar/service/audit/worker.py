@@ -14,13 +14,13 @@ from sidecar.config import Config
 from sidecar.errors import InputError
 from sidecar.events import Review
 from sidecar.horizon import Horizon
-from sidecar.ingest import cloudevents
 from sidecar.kafka import topics
 from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.commit_group import CommitGroup, InFlight, Worker
 from sidecar.kafka.records import Outgoing, Record
 from sidecar.service.audit import config_record
 from sidecar.service.audit.trail_topic import TrailTopic
+from sidecar.service.decoding.verdicts import payload
 from sidecar.telemetry import metrics
 from sidecar.telemetry.logs import log
 
@@ -78,8 +78,7 @@ class Auditing(Worker):
             return
         key = self._keys.current
         try:
-            if record.headers:
-                value = cloudevents.unwrap(value, record.headers)
+            value = payload(record)
             if record.topic == self._verdicts:
                 entry = entries.verdict(fields := entries.fields_of(value), value, key)
                 if not self._recent.add(hash(fields["id"])):

@@ -5,7 +5,7 @@ import contextlib
 import time
 import uuid
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from google.protobuf.json_format import MessageToDict
 from google.rpc import status_pb2
@@ -17,9 +17,10 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from sidecar.chain.engine import LARGE_BYTES, Engine, Job
+from sidecar.chain.engine import Engine, Job
 from sidecar.config import Config
 from sidecar.errors import InputError
+from sidecar.event_loop import by_size
 from sidecar.events import AgentOutput, Verdict
 from sidecar.ingest.otlp.batches import by_trace, parse_batch
 from sidecar.ingest.records import decoder
@@ -39,7 +40,6 @@ from sidecar.telemetry.traceparent import TraceParent
 if TYPE_CHECKING:
     from sidecar.service.verify.signals import SignalPublisher
 
-T = TypeVar("T")
 Endpoint = Callable[[Request, bytes], Awaitable[Response]]
 
 MAX_EVENTS = 1000
@@ -131,7 +131,7 @@ class Gate:
         if self._event_topic is None:
             raise HTTPException(404, "topics.input has no topic of plain `json` to publish events to.")
         topic, headers = self._event_topic.name, _trace_header(_trace(request))
-        events = await _sized(body, lambda: self._batch(request, body))
+        events = await by_size(len(body), lambda: self._batch(request, body))
         records = []
         for index, event in enumerate(events):
             key = (event.conversation or event.id or "").encode()
@@ -151,7 +151,9 @@ class Gate:
         if format is None:
             raise HTTPException(415, f"OTLP over HTTP is {_PROTOBUF} or application/json.")
         room = min(self._cluster.limit(topic.name) - 32, self._limit)
-        parts = await _sized(body, lambda: list(by_trace(parse_batch(body, format), topic.format, room)))
+        parts = await by_size(
+            len(body), lambda: list(by_trace(parse_batch(body, format), topic.format, room))
+        )
         records = [Outgoing(topic.name, key, value) for key, value in parts if value is not None]
         await self._publish(records, self._settings.timeout_seconds)
         reply = ExportTraceServiceResponse()
@@ -167,7 +169,7 @@ class Gate:
         # Budgets are shared through Kafka, so until it has answered nothing may be spent.
         if self._status.stopping.is_set() or (self._has_budgets and not self._status.connected.is_set()):
             raise _later("The service is starting or stopping.")
-        event = await _sized(body, lambda: self._one(request, body))
+        event = await by_size(len(body), lambda: self._one(request, body))
         job = Job(event, trace=_trace(request), size=len(body))
         try:
             async with asyncio.timeout(self._settings.verify_seconds):
@@ -185,7 +187,7 @@ class Gate:
             return False
         cluster = self._cluster
         retries = cluster.name(topics.RETRIES), cluster.name(topics.RETRY_WAITS)
-        records = await _sized(body, lambda: self._outputs.of(job, verdict))
+        records = await by_size(len(body), lambda: self._outputs.of(job, verdict))
         records = [record for record in records if record.topic not in retries]
         if self._signals and (signals := self._signals(job.event, verdict, self._afterwards)):
             records.append(signals)
@@ -243,10 +245,6 @@ def _trace(request: Request) -> TraceParent | None:
 
 def _trace_header(trace: TraceParent | None) -> Headers:
     return [trace.header()] if trace else ()
-
-
-async def _sized(body: bytes, work: Callable[[], T]) -> T:
-    return await asyncio.to_thread(work) if len(body) > LARGE_BYTES else work()
 
 
 def _later(reason: str) -> HTTPException:

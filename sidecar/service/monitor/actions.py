@@ -7,15 +7,14 @@ from datetime import timedelta
 
 from sidecar.config import Config
 from sidecar.drift.status import StreamStatus, status_of
-from sidecar.errors import InputError
 from sidecar.events import Verdict
 from sidecar.events.drift import DriftAlert, Example, Signals
-from sidecar.ingest import cloudevents
 from sidecar.kafka import topics
 from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.reader import Reader
 from sidecar.kafka.records import Outgoing
 from sidecar.service.decoding.source_event import source_event
+from sidecar.service.decoding.verdicts import verdict_of
 from sidecar.service.publishing import Outputs
 
 QUEUE = "drift"
@@ -53,7 +52,7 @@ async def send_to_review(config: Config, cluster: Cluster, alert: DriftAlert) ->
     outputs, sent = Outputs(config, cluster), 0
     change = {"action": "escalate", "queue": QUEUE, "reason": f"An example of drift: {alert.summary}"}
     for example in alert.sources:
-        if found := await _verdict_of(cluster, example):
+        if found := await _find_verdict(cluster, example):
             verdict, key = found
             event = await source_event(cluster, config, verdict)
             # The first record is the verdict, which is already published.
@@ -62,18 +61,14 @@ async def send_to_review(config: Config, cluster: Cluster, alert: DriftAlert) ->
     return sent
 
 
-async def _verdict_of(cluster: Cluster, example: Example) -> tuple[Verdict, bytes | None] | None:
+async def _find_verdict(cluster: Cluster, example: Example) -> tuple[Verdict, bytes | None] | None:
     if example.verdict_time is None:
         return None
     wanted = example.verdict_id.encode()
     async with Reader(cluster, [cluster.name(topics.VERDICTS)], example.verdict_time - _EARLY) as reader:
         async for records in reader.until(example.verdict_time + _LATE):
             for record in records:
-                if record.value and wanted in record.value:
-                    with contextlib.suppress(ValueError, InputError):
-                        verdict = Verdict.model_validate_json(
-                            cloudevents.unwrap(record.value, record.headers)
-                        )
-                        if verdict.id == example.verdict_id:
-                            return verdict, record.key
+                verdict = verdict_of(record) if wanted in (record.value or b"") else None
+                if verdict and verdict.id == example.verdict_id:
+                    return verdict, record.key
     return None

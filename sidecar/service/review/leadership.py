@@ -14,7 +14,6 @@ from sidecar.config import Config
 from sidecar.errors import InputError
 from sidecar.events import Verdict
 from sidecar.events.wire import explain
-from sidecar.ingest import cloudevents
 from sidecar.kafka import topics
 from sidecar.kafka.cluster import BrokerError, Cluster, describe
 from sidecar.kafka.commit_group import CommitGroup
@@ -25,6 +24,7 @@ from sidecar.review.retries import Retries
 from sidecar.review.superseding import REVIEW, Superseding
 from sidecar.review.tally import Tally
 from sidecar.review.view import Changelog, View
+from sidecar.service.decoding.verdicts import payload
 from sidecar.service.publishing import Outputs
 from sidecar.service.review import metrics, reading
 from sidecar.service.review.clocks import Clocks
@@ -128,10 +128,8 @@ class Leadership:
         return self._outputs.following(None, result.verdict, result.key, headers)
 
     def _verdict(self, record: Record) -> None:
-        value = record.value or b""
         try:
-            if record.headers:
-                value = cloudevents.unwrap(value, record.headers)
+            value = payload(record)
             verdict = from_json(value, cache_strings="keys")
             if not self._index.add(verdict["event_id"], verdict["id"], record.partition, record.offset):
                 return

@@ -9,7 +9,6 @@ from collections import deque
 from itertools import islice
 
 from sidecar.events import DeadLetter, Verdict
-from sidecar.ingest import cloudevents
 from sidecar.kafka import topics
 from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.reader import SEEKING_MS, Reader
@@ -17,6 +16,7 @@ from sidecar.kafka.records import Partition
 from sidecar.review import lookup
 from sidecar.review.order import Selection
 from sidecar.review.view import View
+from sidecar.service.decoding.verdicts import verdict_of
 from sidecar.service.review.reading import UNREADABLE
 
 MAX_FOUND = 20
@@ -35,12 +35,9 @@ async def verdicts(cluster: Cluster, view: View, wanted: str, selection: Selecti
     async with asyncio.timeout(_SECONDS), Reader(cluster, [topic], "latest", SEEKING_MS) as reader:
         for place in places:
             record = await reader.one(Partition(topic, place.partition), place.offset)
-            if record is None:
-                continue
-            with contextlib.suppress(*UNREADABLE):
-                verdict = Verdict.model_validate_json(cloudevents.unwrap(record.value or b"", record.headers))
-                if wanted in (verdict.event_id, verdict.id) and selection.covers(verdict.tenant):
-                    found.append(verdict)
+            verdict = verdict_of(record) if record else None
+            if verdict and wanted in (verdict.event_id, verdict.id) and selection.covers(verdict.tenant):
+                found.append(verdict)
             if len(found) == MAX_FOUND:
                 break
     return sorted(found, key=lambda verdict: verdict.time)

@@ -4,8 +4,9 @@ import asyncio
 import time
 from typing import TYPE_CHECKING
 
-from sidecar.chain.engine import LARGE_BYTES, Engine, Job
+from sidecar.chain.engine import Engine, Job
 from sidecar.config import Config
+from sidecar.event_loop import LARGE_BYTES, by_size
 from sidecar.events import Position, Verdict
 from sidecar.judge.gateway import Gateway
 from sidecar.kafka.cluster import Cluster
@@ -94,10 +95,7 @@ class Verifying(Worker):
         try:
             verdict = await self._engine.finish(job)
             drawn = self._drawn(verdict)
-            if job.size > LARGE_BYTES:
-                records = await asyncio.to_thread(self._outputs.of, job, verdict, drawn)
-            else:
-                records = self._outputs.of(job, verdict, drawn)
+            records = await by_size(job.size, lambda: self._outputs.of(job, verdict, drawn))
         except Exception as error:
             topic, partition = in_flight.partition
             source = job.source or Position(topic=topic, partition=partition, offset=in_flight.offset)
