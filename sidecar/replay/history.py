@@ -4,11 +4,10 @@ import sqlite3
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from sidecar.errors import InputError
 from sidecar.events import NO_USAGE, DeadLetter, Position, Usage
 from sidecar.events.wire import Time, Wire
-from sidecar.ingest import cloudevents
 from sidecar.kafka.records import Partition, Record
+from sidecar.service.decoding.verdicts import verdict_as
 
 LASTING = ("not_applicable", "unchecked", "no_evidence", "incomplete", "too_long")
 """Causes of `unverified` that the same chain would meet again."""
@@ -62,6 +61,8 @@ class Standing(NamedTuple):
 
 
 class History:
+    """Tells which verdict stands for an input record, and which records a replay wants."""
+
     def __init__(self) -> None:
         self._database = sqlite3.connect("")
         self._database.executescript(_SCHEMA)
@@ -74,9 +75,7 @@ class History:
     def add_verdicts(self, records: Iterable[Record]) -> None:
         verdicts, sources = [], []
         for record in records:
-            try:
-                v = _Brief.model_validate_json(cloudevents.unwrap(record.value or b"", record.headers))
-            except (ValueError, InputError):
+            if (v := verdict_as(record, _Brief)) is None:
                 continue
             time = v.time.timestamp()
             verdicts.append(
