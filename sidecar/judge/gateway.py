@@ -15,6 +15,7 @@ from pydantic import BaseModel
 
 from sidecar.budget.account import Account, Amount, EventBudget, Tab
 from sidecar.errors import CheckError, ConfigError
+from sidecar.event_loop import LARGE_FOR_JUDGES
 from sidecar.events import NO_USAGE, Usage
 from sidecar.judge import prompt, replies
 from sidecar.judge.protocol import Call, Judge
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
     from sidecar.masking import Masker
 
 # Masking more than this many characters would hold up the event loop.
-_INLINE_CHARACTERS = 16_384
 # For the reply's shape, in the prompt and as a schema, when `room` is not told the reply type.
 _SHAPE_BYTES = 1024
 # In tokens.
@@ -227,7 +227,7 @@ class Gateway:
             call = client.call(request, reply, fields)
             return call, client.estimate(call, reply)
 
-        if lock.locked() or sum(map(len, request.fields.values())) > _INLINE_CHARACTERS:
+        if lock.locked() or sum(map(len, request.fields.values())) > LARGE_FOR_JUDGES:
             return await asyncio.to_thread(build)
         return build()
 

@@ -1,6 +1,5 @@
 """The process's local models, each loaded once, and the threads that they share."""
 
-import asyncio
 import shutil
 import threading
 from collections.abc import AsyncIterator, Callable
@@ -13,6 +12,7 @@ from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from sidecar.errors import ConfigError
+from sidecar.event_loop import PerLoopSemaphore
 from sidecar.models.batching import Batcher, Queued
 from sidecar.models.cpus import cpu_limit
 from sidecar.models.embedder import Embedder
@@ -42,7 +42,7 @@ class Library:
         )
         self._models: dict[tuple[Kind, str], Any] = {}
         self._loading = threading.Lock()
-        self._places: dict[asyncio.AbstractEventLoop, asyncio.Semaphore] = {}
+        self._places = PerLoopSemaphore()
 
     def embedder(self, name: str | None = None) -> Embedder:
         return self._model(Embedder, "embedder", name or self.settings.embedder)
@@ -63,12 +63,7 @@ class Library:
     @asynccontextmanager
     async def place(self, queued: Queued = nullcontext) -> AsyncIterator[None]:
         """Waits until the queue has room for one more event."""
-        loop = asyncio.get_running_loop()
-        places = self._places.get(loop)
-        if places is None:
-            places = asyncio.Semaphore(self.settings.queue)
-            live = {other: theirs for other, theirs in self._places.items() if not other.is_closed()}
-            self._places = {**live, loop: places}
+        places = self._places.here(lambda: self.settings.queue)
         with queued():
             await places.acquire()
         try:

@@ -11,6 +11,7 @@ from pydantic import Field
 from sidecar.chain.context import Context, Resources
 from sidecar.chain.stage import Stage
 from sidecar.errors import CheckError
+from sidecar.event_loop import LARGE_FOR_JUDGES, by_size
 from sidecar.events import AgentOutput, StageResult
 from sidecar.judge.request import Answer, PlannedCall, ReplyT, Request
 from sidecar.masking import mask_event
@@ -19,7 +20,6 @@ from sidecar.stages.judged.parts import MIN_PIECE, TooManyParts, divide, size
 T = TypeVar("T")
 
 SAMPLING_TEMPERATURE = 0.8
-_INLINE_BYTES = 8192
 
 _IN_PARTS = (
     "Text headed (part i of n) is one piece of a longer text, whose other pieces are checked separately. "
@@ -52,8 +52,7 @@ async def together(work: Iterable[Awaitable[T]]) -> list[T]:
 
 
 async def worked(size: int, work: Callable[[], T]) -> T:
-    """Work on much text gets a thread. On a little, the thread would cost more than the work."""
-    return await asyncio.to_thread(work) if size > _INLINE_BYTES else work()
+    return await by_size(size, work, LARGE_FOR_JUDGES)
 
 
 def not_applicable(reason: str) -> StageResult:
