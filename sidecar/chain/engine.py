@@ -16,13 +16,11 @@ from sidecar.chain.conclusion import conclusion
 from sidecar.chain.resuming import after_dismissal, after_retry
 from sidecar.chain.run import Run
 from sidecar.errors import ConfigError
+from sidecar.event_loop import LARGE_BYTES
 from sidecar.events import NO_USAGE, AgentOutput, Position, StageResult, Verdict
 from sidecar.events.verdict import verdict_id
 from sidecar.telemetry import spans
 from sidecar.telemetry.traceparent import TraceParent
-
-LARGE_BYTES = 64 * 1024
-"""Above this size, even rules are too slow for the event loop."""
 
 
 @dataclass(slots=True)
