@@ -16,7 +16,7 @@ from sidecar.service.app import all_topics
 from sidecar.service.shared import budgets as shared_budgets
 from tests.support.ledger import event, tokens
 from tests.support.service import wait_for
-from tests.support.tiers import TIERS, lessons, told
+from tests.support.tiers import TIERS, teaching_events, told
 
 CALLERS = 64
 
@@ -61,8 +61,8 @@ async def reservations(site):
 async def cascades():
     async def rate(*stages):
         verifier = Verifier(*stages)
-        for lesson in lessons():
-            await verifier.averify(lesson)
+        for calibration in teaching_events():
+            await verifier.averify(calibration)
         return await per_second(lambda number: verifier.averify(told(number, "pass", "pass")), 10_000)
 
     plain, nested = await rate(*TIERS), await rate({"cascade": {"stages": TIERS, "recall": 0.9}})

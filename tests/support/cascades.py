@@ -35,17 +35,17 @@ class Outcome:
 
 def run(failed, scores, recall=0.9, seed=0):
     """`scores` is an array with a row for each event, or a list of what `scores_of` gives."""
-    promise, lesson = Promise(recall, 0.05), Calibration()
+    promise, calibration = Promise(recall, 0.05), Calibration()
     sliced = np.random.default_rng([seed, 1]).random(len(failed)) < promise.slice
     rows = list(map(tuple, scores.tolist())) if isinstance(scores, np.ndarray) else scores
     tiers = max(len(row) for row in rows[:1000] if row)
     cheaply, fallbacks = [], []
     for place, (fails, row, in_slice) in enumerate(zip(failed.tolist(), rows, sliced.tolist(), strict=True)):
-        way = route(lesson, row, in_slice)
+        way = route(calibration, row, in_slice)
         cheaply.append(way.why == "safe")
         if way.why != "safe" and (fails or tiers > 1):
-            lesson = lesson.after(way.observation("", fails), promise, tiers)
-            if lesson.epoch > len(fallbacks):
+            calibration = calibration.after(way.observation("", fails), promise, tiers)
+            if calibration.epoch > len(fallbacks):
                 fallbacks.append(place)
     return Outcome(failed, np.array(cheaply), fallbacks)
 

@@ -33,6 +33,6 @@ def told(number, cheap, last):
     }
 
 
-def lessons(count=100):
+def teaching_events(count=100):
     """Failures that score up to 0.5: enough for a first threshold at a recall of 0.9."""
     return [told(f"-lesson-{number}", number / count / 2, "fail") for number in range(count)]

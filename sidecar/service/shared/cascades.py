@@ -29,7 +29,7 @@ async def attach(cluster: Cluster, resources: Resources, publish: bool = True) -
             yield
     else:
         resources.shared[Learning] = private = Learning()
-        private.lessons = learning.lessons
+        private.calibrations = learning.calibrations
         yield
 
 

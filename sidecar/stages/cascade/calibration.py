@@ -83,8 +83,12 @@ class Calibration(Wire):
         score = self.score(seen.scores)
         if score is None or (tiers > 1 and self.weights is None):
             return self._trained(seen)
-        lesson = self._watching(seen, score, promise)
-        return lesson._sampled(score, promise) if seen.blind and lesson.epoch == self.epoch else lesson
+        calibration = self._watching(seen, score, promise)
+        return (
+            calibration._sampled(score, promise)
+            if seen.blind and calibration.epoch == self.epoch
+            else calibration
+        )
 
     def _trained(self, seen: Observation) -> "Calibration":
         """The weights are then frozen, and the threshold comes from failures that they were not fitted to."""

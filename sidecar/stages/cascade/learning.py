@@ -1,4 +1,4 @@
-"""Where cascades keep their lessons: in this process, or in a log that replicas share."""
+"""Where cascades keep their calibrations: in this process, or in a log that replicas share."""
 
 import threading
 from collections import deque
@@ -46,22 +46,22 @@ class Subject(NamedTuple):
 
 class Learning:
     def __init__(self) -> None:
-        self.lessons: dict[str, Calibration] = {}
+        self.calibrations: dict[str, Calibration] = {}
         self._lock = threading.Lock()
 
-    def lesson(self, subject: Subject) -> Calibration:
-        return self.lessons.get(subject.key, _BLANK)
+    def calibration(self, subject: Subject) -> Calibration:
+        return self.calibrations.get(subject.key, _BLANK)
 
     def observe(self, subject: Subject, seen: Observation) -> None:
         with self._lock:
-            before = self.lesson(subject)
-            self.lessons[subject.key] = after = before.after(seen, subject.promise, subject.tiers)
+            before = self.calibration(subject)
+            self.calibrations[subject.key] = after = before.after(seen, subject.promise, subject.tiers)
         if after.epoch > before.epoch:
             _alert(subject, after)
 
 
 class Revision(Published):
-    """A lesson in the log. Of those with one `revision`, the first stands."""
+    """A calibration in the log. Of those with one `revision`, the first stands."""
 
     key: str
     revision: int
@@ -72,8 +72,8 @@ class Revision(Published):
 class SharedLearning(Learning):
     """Write what `propose` gives, and `read` the whole log in order.
 
-    A replica adds what it has seen to the latest lesson, and does so again if another's revision came first.
-    Every revision is a sound lesson by itself, so it does not matter which one compaction keeps.
+    A replica adds what it has seen to the latest calibration, and does so again if another's revision came first.
+    Every revision is a sound calibration by itself, so it does not matter which one compaction keeps.
     """
 
     def __init__(self) -> None:
@@ -88,7 +88,7 @@ class SharedLearning(Learning):
         return not self._unread
 
     def observe(self, subject: Subject, seen: Observation) -> None:
-        if self.lesson(subject).needs(seen):
+        if self.calibration(subject).needs(seen):
             self._queue(subject).append(seen)
 
     def propose(self) -> list[Revision]:
@@ -96,20 +96,25 @@ class SharedLearning(Learning):
             return []
         revisions, pending, self._pending = [], self._pending, {}
         for subject, observations in pending.items():
-            lesson = self.lesson(subject)
+            calibration = self.calibration(subject)
             for seen in observations:
-                lesson = lesson.after(seen, subject.promise, subject.tiers)
+                calibration = calibration.after(seen, subject.promise, subject.tiers)
             number = self._revisions.get(subject.key, 0) + 1
-            revisions.append(Revision(key=subject.key, revision=number, writer=uuid4().hex, lesson=lesson))
+            revisions.append(
+                Revision(key=subject.key, revision=number, writer=uuid4().hex, lesson=calibration)
+            )
             self._unread[revisions[-1].writer] = subject, list(observations)
         return revisions
 
     def read(self, revision: Revision) -> DriftAlert | None:
         """Returns an alert to the one replica whose revision made a cascade fall back."""
-        before = self.lessons.get(revision.key, _BLANK)
+        before = self.calibrations.get(revision.key, _BLANK)
         stands = revision.revision > self._revisions.get(revision.key, 0)
         if stands:
-            self._revisions[revision.key], self.lessons[revision.key] = revision.revision, revision.lesson
+            self._revisions[revision.key], self.calibrations[revision.key] = (
+                revision.revision,
+                revision.lesson,
+            )
         if revision.writer not in self._unread:
             return None
         subject, observations = self._unread.pop(revision.writer)
@@ -125,8 +130,8 @@ class SharedLearning(Learning):
         return self._pending.setdefault(subject, deque(maxlen=_MOST_PENDING))
 
 
-def _alert(subject: Subject, lesson: Calibration) -> DriftAlert:
-    assert lesson.fallback
+def _alert(subject: Subject, calibration: Calibration) -> DriftAlert:
+    assert calibration.fallback
     FALLBACKS.labels(subject.chain, subject.stage).inc()
     log.warning(
         "a cascade no longer keeps its recall, and sends everything to its last stage",
@@ -136,8 +141,8 @@ def _alert(subject: Subject, lesson: Calibration) -> DriftAlert:
     return DriftAlert(
         stream=f"{subject.chain}/{subject.stage}",
         signal="cascade_recall",
-        position=lesson.fallback.failures,
+        position=calibration.fallback.failures,
         before=subject.promise.recall,
-        after=lesson.fallback.recall,
-        examples=lesson.fallback.examples,
+        after=calibration.fallback.recall,
+        examples=calibration.fallback.examples,
     )

@@ -35,15 +35,15 @@ def scores_of(results: Sequence[StageResult]) -> Scores | None:
     return None if all(score is None for score in scores) else scores
 
 
-def route(lesson: Calibration, scores: Scores | None, sliced: bool, watched: bool = True) -> Route:
-    score = lesson.score(scores)
+def route(calibration: Calibration, scores: Scores | None, sliced: bool, watched: bool = True) -> Route:
+    score = calibration.score(scores)
     why: Why
-    if lesson.threshold is None or score is None:
-        why = "fallback" if lesson.epoch else "learning"
+    if calibration.threshold is None or score is None:
+        why = "fallback" if calibration.epoch else "learning"
     elif sliced:
         why = "slice"
     elif not watched:
         why = "unwatched"
     else:
-        why = "safe" if score > lesson.threshold else "doubt"
-    return Route(why, score, scores, lesson.epoch, sliced)
+        why = "safe" if score > calibration.threshold else "doubt"
+    return Route(why, score, scores, calibration.epoch, sliced)

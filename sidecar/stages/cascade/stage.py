@@ -13,12 +13,12 @@ from sidecar.chain.context import Context, Resources
 from sidecar.chain.outcome import deciding
 from sidecar.chain.registry import StageSpec
 from sidecar.chain.stage import Stage, walk
+from sidecar.event_loop import PerLoopSemaphore
 from sidecar.events import AgentOutput, StageResult
 from sidecar.stages.cascade.calibration import NEVER, Promise
 from sidecar.stages.cascade.learning import CALIBRATED, Learning, Subject
 from sidecar.stages.cascade.reach import Reach
 from sidecar.stages.cascade.route import route, scores_of
-from sidecar.stages.cascade.semaphore import PerLoopSemaphore
 from sidecar.telemetry.logs import log
 
 _TURNS_WITHOUT_JUDGE = 64
@@ -98,14 +98,14 @@ class Cascade(Stage):
     ) -> StageResult:
         learning: Learning = context.resources.shared[Learning]
         subject = Subject(context.chain, context.chain_version, context.stage, promise, len(self.stages) - 1)
-        lesson = learning.lesson(subject)
-        CALIBRATED.labels(subject.chain, subject.stage).set(lesson.threshold is not None)
+        calibration = learning.calibration(subject)
+        CALIBRATED.labels(subject.chain, subject.stage).set(calibration.threshold is not None)
         # The content counts too, so that a producer that reuses its ids cannot empty the slice.
         sliced = context.draw(event.digest().hex()) < promise.slice
-        way = route(lesson, scores_of(results), sliced, self._reach.watched(event))
+        way = route(calibration, scores_of(results), sliced, self._reach.watched(event))
         details: dict[str, Any] = {"why": way.why}
-        if way.score is not None and way.score != NEVER and lesson.threshold is not None:
-            details |= {"cheap_score": way.score, "threshold": max(0.0, lesson.threshold)}
+        if way.score is not None and way.score != NEVER and calibration.threshold is not None:
+            details |= {"cheap_score": way.score, "threshold": max(0.0, calibration.threshold)}
         if way.why == "safe":
             tiers = "+".join(result.stage for result in results)
             return StageResult(
@@ -155,6 +155,11 @@ class Cascade(Stage):
 
     @cached_property
     def _semaphore(self) -> PerLoopSemaphore:
+        """Keeps routing close behind the last stage's answers.
+
+        On a backlog, thousands of events would otherwise be routed before the first answer came: all to the
+        last stage while it learns, and by a stale threshold after its promise has broken.
+        """
         return PerLoopSemaphore()
 
     @cached_property

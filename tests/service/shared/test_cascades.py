@@ -1,5 +1,5 @@
 from tests.support.service import wait_for
-from tests.support.tiers import TIERS, lessons, told
+from tests.support.tiers import TIERS, teaching_events, told
 
 
 def chain(recall):
@@ -16,10 +16,10 @@ def whys(site, events):
     }
 
 
-def test_a_lesson_outlives_a_restart_belongs_to_its_version_and_alerts_when_it_breaks(site):
+def test_a_calibration_outlives_a_restart_belongs_to_its_version_and_alerts_when_it_breaks(site):
     good = [told(number, 0.9, "pass") for number in range(20)]
     with site.running(**chain(0.9)):
-        assert "learning" in whys(site, lessons())
+        assert "learning" in whys(site, teaching_events())
     assert site.read("learning", 1)[-1]["lesson"]["threshold"] < 0.5
     with site.running(**chain(0.91)):
         assert whys(site, good) == {"learning"}

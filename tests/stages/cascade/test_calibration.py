@@ -68,11 +68,13 @@ def test_it_falls_back_when_the_tier_turns_useless_and_learns_again():
 
 
 def test_the_sample_is_renewed_without_end_in_bounded_space():
-    lesson, chance = Calibration(), random.Random(0)
+    calibration, chance = Calibration(), random.Random(0)
     for number in range(4000):
-        lesson = lesson.after(failure(chance.random() / (1 if number < 1200 else 2)), SUBJECT.promise, 1)
-    assert lesson.threshold < 0.5
-    assert len(lesson.to_bytes()) < 3000
+        calibration = calibration.after(
+            failure(chance.random() / (1 if number < 1200 else 2)), SUBJECT.promise, 1
+        )
+    assert calibration.threshold < 0.5
+    assert len(calibration.to_bytes()) < 3000
 
 
 def test_only_fair_samples_of_this_epoch_are_evidence():
@@ -94,12 +96,12 @@ def test_racing_replicas_agree_and_count_each_failure_once(steps):
                 replicas[number].read(Revision.model_validate_json(value))
             offsets[number] = len(log)
     observed = sum(step == "observe" for _, step in steps)
-    assert [replica.lesson(SUBJECT).failures for replica in replicas] == [observed] * 3
+    assert [replica.calibration(SUBJECT).failures for replica in replicas] == [observed] * 3
 
 
 def test_the_first_format_opens():
-    stored = (Path(__file__).parents[2] / "fixtures/formats/v1/cascade-lesson.json").read_bytes()
+    stored = (Path(__file__).parents[2] / "fixtures/formats/v1/cascade-calibration.json").read_bytes()
     learning = SharedLearning()
     learning.read(Revision.model_validate_json(stored))
-    lesson = learning.lesson(SUBJECT)
-    assert [route(lesson, (score,), sliced=False).why for score in (0.61, 0.62)] == ["doubt", "safe"]
+    calibration = learning.calibration(SUBJECT)
+    assert [route(calibration, (score,), sliced=False).why for score in (0.61, 0.62)] == ["doubt", "safe"]

@@ -7,12 +7,12 @@ from sidecar.errors import ConfigError
 from sidecar.review.failure_rate import verdict_counts
 from sidecar.testing import Reply, ScriptedJudge
 from sidecar.testing.script import PASSING
-from tests.support.tiers import TIERS, lessons, told
+from tests.support.tiers import TIERS, teaching_events, told
 
 
 async def taught(*events):
     verifier = Verifier({"cascade": {"stages": TIERS, "recall": 0.9}})
-    for event in events or lessons():
+    for event in events or teaching_events():
         await verifier.averify(event)
     return verifier
 
@@ -44,7 +44,7 @@ async def test_without_recall_the_first_sure_tier_decides(cheap, last, outcome, 
 
 
 async def test_until_the_evidence_suffices_everything_goes_to_the_last_stage():
-    results = await entries(await taught(*lessons(50)), "pass", "pass")
+    results = await entries(await taught(*teaching_events(50)), "pass", "pass")
     assert {(entry.details["tier"], entry.details["why"]) for entry in results} == {("last", "learning")}
 
 
@@ -80,7 +80,7 @@ async def test_chains_with_the_same_stages_learn_apart():
     verifier = Verifier(
         config={"chains": {"a": {"match": {"agent": "a"}, "stages": stages}, "b": {"stages": stages}}}
     )
-    for event in lessons():
+    for event in teaching_events():
         await verifier.averify({**event, "agent": "a"})
     whys = [
         (await verifier.averify({**told(0, 0.1, "pass"), "agent": a})).stages[0].details["why"] for a in "ab"
