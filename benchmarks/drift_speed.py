@@ -109,13 +109,13 @@ def costs(data):
 def hold():
     """Every stream is a copy of one with 20,000 events in conversations over four days."""
     snapshot, plan, room = sys.stdin.buffer.read(), Plan(DriftSettings()), Room(STREAMS, 0)
-    shards = [PartitionState(plan, room) for _ in range(12)]
+    states = [PartitionState(plan, room) for _ in range(12)]
     for number in range(STREAMS):
         copy = SNAPSHOT.validate_json(snapshot)
         copy.stream.name = f"agent-{number}"
-        shards[number % 12].restore(copy)
+        states[number % 12].restore(copy)
     record = Signals(stream="", id="")
-    for state in shards:
+    for state in states:
         for offset in range(HORIZON):
             record.id = str(offset)
             state.repeats(record, offset + 1000)

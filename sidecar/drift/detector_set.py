@@ -34,11 +34,11 @@ class Seen(NamedTuple):
     source: tuple[str, int, int] | None = None
 
 
-class Terms(NamedTuple):
+class Tuning(NamedTuple):
     settings: DriftSettings
     rules: Rules
     share: float
-    """The track's part of the stream's false alarms."""
+    """This detector set's part of the stream's false alarms."""
     block_seconds: float
 
 
@@ -55,7 +55,7 @@ class DetectorSet:
     """The recent events. The last `pending` of them are the open block."""
     pending: int = 0
     recent: Array = field(default_factory=lambda: np.zeros((_RECENT + BLOCK, 0), np.float32))
-    """A row for each of `seen`, and a column for each watch. A label is its index, and NaN is unknown."""
+    """A row for each of `seen`, and a column for each signal. A label is its index, and NaN is unknown."""
     position: int = 0
     time: float | None = None
     """The stream's position and clock when the last block ended."""
@@ -63,41 +63,41 @@ class DetectorSet:
     def __post_init__(self) -> None:
         self._lay_out()
 
-    def add(self, seen: Seen, values: dict[str, Any], now: float | None, terms: Terms) -> bool:
+    def add(self, seen: Seen, values: dict[str, Any], now: float | None, tuning: Tuning) -> bool:
         """True when the block is ready to be closed."""
         if not values.keys() <= self._columns.keys():
-            self._admit(sorted(values.keys() - self._columns.keys()), terms)
+            self._admit(sorted(values.keys() - self._columns.keys()), tuning)
         row = list(map(values.get, self._columns))
-        for column, watch in self._labelled:
-            row[column] = watch.code(row[column])
+        for column, signal in self._labelled:
+            row[column] = signal.code(row[column])
         self.recent[len(self.seen)] = row
         self.seen.append(seen)
         self.pending += 1
         if self.time is None:
             self.time = now
-        return self.pending >= BLOCK or (now or 0) - (self.time or 0) >= terms.block_seconds
+        return self.pending >= BLOCK or (now or 0) - (self.time or 0) >= tuning.block_seconds
 
-    def close_block(self, now: float | None, terms: Terms) -> list[DriftAlert]:
+    def close_block(self, now: float | None, tuning: Tuning) -> list[DriftAlert]:
         """The alerts lack their stream and id."""
         events, position, filled = self.pending, self.seen[-1].position, len(self.seen)
         seconds = None if now is None or self.time is None else now - self.time
         alerts = []
         if self.watches:
-            block, counts = self._sums(self.recent[filled - events : filled].T, terms.settings.window)
+            block, counts = self._sums(self.recent[filled - events : filled].T, tuning.settings.window)
             block[3], block[4] = position - self.position, seconds or 0
-            armed = any(watch.armed for watch in self.watches)
-            allowance = self.allowance.take(events, seconds, terms.settings.false_alarm) if armed else 0
+            armed = any(signal.armed for signal in self.watches)
+            allowance = self.allowance.take(events, seconds, tuning.settings.false_alarm) if armed else 0
             if now is not None and self.time is not None and slot_of(now) != slot_of(self.time):
                 self._end_slot(slot_of(self.time), slot_of(now))
-            look = self.detectors.update(block, allowance * terms.share)
-            for index, (watch, count) in enumerate(zip(self.watches, counts, strict=True)):
+            look = self.detectors.update(block, allowance * tuning.share)
+            for index, (signal, count) in enumerate(zip(self.watches, counts, strict=True)):
                 if not count:
                     continue
-                watch.left, watch.last_seen = watch.left - count, position
-                if look and (lead := self.detectors.winner(watch.rows)):
-                    alerts.append(self._alarm(index, lead, now, terms.rules))
-                elif watch.left <= 0:
-                    alerts.append(watch.milestone(self.detectors, now, terms.rules))
+                signal.left, signal.last_seen = signal.left - count, position
+                if look and (lead := self.detectors.winner(signal.rows)):
+                    alerts.append(self._alarm(index, lead, now, tuning.rules))
+                elif signal.left <= 0:
+                    alerts.append(signal.milestone(self.detectors, now, tuning.rules))
         if filled > _RECENT:
             self.recent[:_RECENT], self.seen = self.recent[filled - _RECENT : filled], self.seen[-_RECENT:]
         self.pending, self.position, self.time = 0, position, now
@@ -108,15 +108,15 @@ class DetectorSet:
 
     def forget(self, names: list[str], rules: Rules) -> None:
         """The named signals, or all, learn their normal again."""
-        for column, watch in enumerate(self.watches):
-            if not names or watch.name in names:
+        for column, signal in enumerate(self.watches):
+            if not names or signal.name in names:
                 self.recent[:, column] = np.nan
-                watch.relearn(self.detectors, rules.reference)
-                watch.episode, watch.labels, watch.day, watch.spells = None, [], None, []
+                signal.relearn(self.detectors, rules.reference)
+                signal.episode, signal.labels, signal.day, signal.spells = None, [], None, []
 
     def _end_slot(self, ended: int, begun: int) -> None:
-        for watch in self.watches:
-            watch.end_slot(self.detectors, ended, begun)
+        for signal in self.watches:
+            signal.end_slot(self.detectors, ended, begun)
         self.detectors.tallies[SLOT] = 0
 
     def _sums(self, values: Floats, window: int) -> tuple[Floats, list[float]]:
@@ -130,52 +130,52 @@ class DetectorSet:
         block[0], block[1:3] = weighted[: len(owner)], weighted[len(owner) :].reshape(2, -1)[:, owner]
         counts, totals = plain[len(owner) :].reshape(2, -1).tolist()
         self.window.advance(len(weights), window)
-        for watch, count, total in zip(self.watches, counts, totals, strict=True):
-            if count and watch.kind.form != "label":
-                self.window.add(watch.key, total, count)
-            elif count and watch.kind.named:
-                self.window.count(watch.key, watch.labels, plain[watch.rows].tolist())
+        for signal, count, total in zip(self.watches, counts, totals, strict=True):
+            if count and signal.kind.form != "label":
+                self.window.add(signal.key, total, count)
+            elif count and signal.kind.named:
+                self.window.count(signal.key, signal.labels, plain[signal.rows].tolist())
         return block, counts
 
     def _alarm(self, index: int, lead: Lead, now: float | None, rules: Rules) -> DriftAlert | None:
-        watch = self.watches[index]
+        signal = self.watches[index]
         level, seen, values = (
-            self.detectors.level(watch.rows),
+            self.detectors.level(signal.rows),
             self.seen,
             self.recent[: len(self.seen), index],
         )
-        low, high = watch.kind.ranges[lead.row]
+        low, high = signal.kind.ranges[lead.row]
         known, inside = values == values, (values >= low) & (values < high)
         lead = _narrowed(lead, level, seen, known, inside, values)
-        if not watch.is_shift(level, lead, rules):
+        if not signal.is_shift(level, lead, rules):
             return None
         onset = max(seen[-1].position - int(lead.events) + 1, 1)
         showing = [at for at in np.flatnonzero(known & (inside == lead.rising)) if seen[at].position >= onset]
-        if watch.kind.form == "amount":
+        if signal.kind.form == "amount":
             showing.sort(key=lambda at: values[at], reverse=lead.rising)
         examples = [seen[at] for at in showing[:_EXAMPLES]]
-        is_label = watch.kind.form == "label"
-        category = watch.labels[lead.row] if is_label else None
-        before, after = watch.value(level, lead.row), (lead.hits if is_label else lead.total) / lead.weight
+        is_label = signal.kind.form == "label"
+        category = signal.labels[lead.row] if is_label else None
+        before, after = signal.value(level, lead.row), (lead.hits if is_label else lead.total) / lead.weight
         alert = DriftAlert(
             stream="",
-            signal=watch.name,
+            signal=signal.name,
             position=seen[-1].position,
             before=round(before, 4),
             after=round(after, 4),
             examples=[example.event_id for example in examples],
-            summary=summary(watch.name, category, before, after) + _tail(watch, level, lead),
+            summary=summary(signal.name, category, before, after) + _tail(signal, level, lead),
             category=category,
             onset=onset,
             onset_time=None if now is None else _datetime(now - lead.seconds),
-            chain=watch.basis or None,
+            chain=signal.basis or None,
             sources=[_example(example) for example in examples if example.verdict_id],
         )
-        return watch.shifted(self.detectors, lead, alert, now, rules)
+        return signal.shifted(self.detectors, lead, alert, now, rules)
 
-    def _admit(self, keys: list[str], terms: Terms) -> None:
+    def _admit(self, keys: list[str], tuning: Tuning) -> None:
         named = [key.partition(SEPARATOR) for key in keys]
-        reference = terms.rules.reference
+        reference = tuning.rules.reference
         added = [
             SignalState(name, basis, reference, last_seen=self.position)
             for name, _, basis in named
@@ -184,36 +184,36 @@ class DetectorSet:
         kept = self._still_wanted(added, self.position - reference)
         if not (added := added[: MOST_SIGNALS - len(kept)]):
             return
-        keep = np.array([watch.key in kept for watch in self.watches], bool)
-        self.detectors.keep(keep[self._layout[0]], sum(len(watch.kind.ranges) for watch in added))
+        keep = np.array([signal.key in kept for signal in self.watches], bool)
+        self.detectors.keep(keep[self._layout[0]], sum(len(signal.kind.ranges) for signal in added))
         unknown = np.full((len(self.recent), len(added)), np.nan, np.float32)
         self.recent = np.ascontiguousarray(np.hstack([self.recent[:, keep], unknown]))
-        self.watches = [watch for watch in self.watches if watch.key in kept] + added
+        self.watches = [signal for signal in self.watches if signal.key in kept] + added
         self.window.keep(kept)
         self._lay_out()
-        for watch in self.watches:
-            watch.aim(self.detectors, terms.rules)
+        for signal in self.watches:
+            signal.aim(self.detectors, tuning.rules)
 
     def _still_wanted(self, added: list[SignalState], stale: int) -> set[str]:
         """While a chain is rolled out its two versions take turns, so the one before a new one stays."""
-        replaced = {(watch.name, watch.basis.rpartition("@")[0]): 0 for watch in added}
+        replaced = {(signal.name, signal.basis.rpartition("@")[0]): 0 for signal in added}
         kept, room = set[str](), MOST_SIGNALS - len(added)
-        for watch in sorted(self.watches, key=lambda watch: -watch.last_seen):
-            line = watch.name, watch.basis.rpartition("@")[0]
+        for signal in sorted(self.watches, key=lambda signal: -signal.last_seen):
+            line = signal.name, signal.basis.rpartition("@")[0]
             if line in replaced:
                 replaced[line] += 1
-            if replaced.get(line, 0) <= 1 and (len(kept) < room or watch.last_seen >= stale):
-                kept.add(watch.key)
+            if replaced.get(line, 0) <= 1 and (len(kept) < room or signal.last_seen >= stale):
+                kept.add(signal.key)
         return kept
 
     def _lay_out(self) -> None:
-        start, shares = 0, sum(watch.kind.share for watch in self.watches)
-        for watch in self.watches:
-            watch.rows = slice(start, start := start + len(watch.kind.ranges))
-            watch.share = watch.kind.share / shares
-        self._columns = dict.fromkeys(watch.key for watch in self.watches)
+        start, shares = 0, sum(signal.kind.share for signal in self.watches)
+        for signal in self.watches:
+            signal.rows = slice(start, start := start + len(signal.kind.ranges))
+            signal.share = signal.kind.share / shares
+        self._columns = dict.fromkeys(signal.key for signal in self.watches)
         self._labelled = [pair for pair in enumerate(self.watches) if pair[1].kind.form == "label"]
-        self._layout = _layout(tuple(watch.kind for watch in self.watches))
+        self._layout = _layout(tuple(signal.kind for signal in self.watches))
 
 
 @lru_cache(maxsize=256)
@@ -243,11 +243,11 @@ def _narrowed(lead: Lead, level: Level, seen: list[Seen], known: Any, inside: An
     return Lead(lead.row, lead.rising, *sums, events, lead.seconds * events / max(lead.events, events))
 
 
-def _tail(watch: SignalState, level: Level, lead: Lead) -> str:
+def _tail(signal: SignalState, level: Level, lead: Lead) -> str:
     """A mean hardly moves when a tenth of the values do."""
-    if watch.kind.form != "amount":
+    if signal.kind.form != "amount":
         return ""
-    cut = show(watch.name, watch.kind.ranges[lead.row][0])
+    cut = show(signal.name, signal.kind.ranges[lead.row][0])
     before, after = level.hits[lead.row] / level.weight, lead.hits / lead.weight
     return f" The share at {cut} or more went from {before:.0%} to {after:.0%}."
 

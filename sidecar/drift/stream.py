@@ -7,7 +7,7 @@ from hashlib import sha256
 from typing import Any
 
 from sidecar.drift.catalogue import KINDS, title
-from sidecar.drift.detector_set import DetectorSet, Seen, Terms
+from sidecar.drift.detector_set import DetectorSet, Seen, Tuning
 from sidecar.drift.meaning import Anchors, anchors_for, decode
 from sidecar.drift.settings import DriftSettings
 from sidecar.drift.signal_state import SEPARATOR, Rules, SignalState
@@ -26,7 +26,7 @@ _WORST_FIRST: tuple[State, ...] = ("drifting", "recurring", "steady", "learning"
 
 
 class Plan:
-    """The settings, as the two tracks of a stream need them."""
+    """The settings, as the two detector sets of a stream need them."""
 
     def __init__(
         self, settings: DriftSettings, embedded: int | None = None, block_seconds: float = 300
@@ -34,17 +34,17 @@ class Plan:
         """`embedded` is the reference of the sampled events, where it differs."""
         embedded = embedded or settings.reference
         self.anchors = anchors_for(embedded)
-        self.events = Terms(
+        self.events = Tuning(
             settings, Rules(settings.reference, settings.min_shift), 1 - _MEANING_SHARE, block_seconds
         )
-        self.meaning = Terms(
+        self.meaning = Tuning(
             settings, Rules(embedded - self.anchors, settings.min_shift), _MEANING_SHARE, block_seconds
         )
 
 
 @dataclass
 class Meaning:
-    """Sampled events have a track of their own, so that the other signals never wait for an embedding."""
+    """Sampled events have a detector set of their own, so that the other signals never wait for an embedding."""
 
     model: str
     track: DetectorSet = field(default_factory=DetectorSet)
@@ -92,12 +92,20 @@ class Stream:
 
     def finish(self, plan: Plan) -> list[DriftAlert]:
         """Closes the open blocks, as at the end of a file."""
-        tracks = zip(self._tracks(), (plan.events, plan.meaning), strict=False)
-        return [alert for track, terms in tracks if track.pending for alert in self._close(track, terms)]
+        detector_sets = zip(self._detector_sets(), (plan.events, plan.meaning), strict=False)
+        return [
+            alert
+            for detector_set, tuning in detector_sets
+            if detector_set.pending
+            for alert in self._close(detector_set, tuning)
+        ]
 
     def status(self) -> StreamStatus:
         signals = [
-            row for track in self._tracks() for watch in _current(track) for row in _rows(track, watch)
+            row
+            for detector_set in self._detector_sets()
+            for signal in _current(detector_set)
+            for row in _rows(detector_set, signal)
         ]
         return StreamStatus(
             stream=self.name,
@@ -109,22 +117,22 @@ class Stream:
             signals=signals,
         )
 
-    def _tracks(self) -> list[DetectorSet]:
+    def _detector_sets(self) -> list[DetectorSet]:
         return [self.track, self.meaning.track] if self.meaning else [self.track]
 
     def _add(
         self,
-        track: DetectorSet,
+        detector_set: DetectorSet,
         values: dict[str, Any],
         conversation: int | None,
         whence: Whence,
-        terms: Terms,
+        tuning: Tuning,
     ) -> list[DriftAlert]:
-        seen = Seen(self.position, track.conversations.weigh(conversation), *whence)
-        return self._close(track, terms) if track.add(seen, values, self.time, terms) else []
+        seen = Seen(self.position, detector_set.conversations.weigh(conversation), *whence)
+        return self._close(detector_set, tuning) if detector_set.add(seen, values, self.time, tuning) else []
 
-    def _close(self, track: DetectorSet, terms: Terms) -> list[DriftAlert]:
-        alerts = track.close_block(self.time, terms)
+    def _close(self, detector_set: DetectorSet, tuning: Tuning) -> list[DriftAlert]:
+        alerts = detector_set.close_block(self.time, tuning)
         for alert in alerts:
             self.alerts += 1
             alert.stream = self.name
@@ -173,36 +181,36 @@ def _whence(signals: Signals) -> Whence:
     return signals.event_id, signals.id, signals.verdict_time, place
 
 
-def _current(track: DetectorSet) -> list[SignalState]:
+def _current(detector_set: DetectorSet) -> list[SignalState]:
     """Of a chain's signals, those of the version that was heard from last."""
     latest = {
-        watch.basis.rpartition("@")[0]: watch.basis
-        for watch in sorted(track.watches, key=lambda w: w.last_seen)
+        signal.basis.rpartition("@")[0]: signal.basis
+        for signal in sorted(detector_set.watches, key=lambda w: w.last_seen)
     }
-    return [watch for watch in track.watches if watch.basis in latest.values()]
+    return [signal for signal in detector_set.watches if signal.basis in latest.values()]
 
 
-def _rows(track: DetectorSet, watch: SignalState) -> Iterator[SignalStatus]:
-    normal = watch.normal(track.detectors)
+def _rows(detector_set: DetectorSet, signal: SignalState) -> Iterator[SignalStatus]:
+    normal = signal.normal(detector_set.detectors)
     row = SignalStatus(
-        signal=watch.name,
-        title=title(watch.name),
-        state=watch.state,
-        chain=watch.basis.rpartition("@")[0] or None,
+        signal=signal.name,
+        title=title(signal.name),
+        state=signal.state,
+        chain=signal.basis.rpartition("@")[0] or None,
     )
-    if watch.kind.form != "label":
-        row.window, row.known = track.window.mean(watch.key)
-        row.reference, row.history = normal.mean if normal else None, track.window.history(watch.key)
-    if watch.kind.form != "label" or not watch.kind.named:
+    if signal.kind.form != "label":
+        row.window, row.known = detector_set.window.mean(signal.key)
+        row.reference, row.history = normal.mean if normal else None, detector_set.window.history(signal.key)
+    if signal.kind.form != "label" or not signal.kind.named:
         yield row
         return
-    counts = track.window.labels(watch.key)
-    for index, label in enumerate(watch.labels):
+    counts = detector_set.window.labels(signal.key)
+    for index, label in enumerate(signal.labels):
         yield row.model_copy(
             update={
-                "title": title(watch.name, label),
+                "title": title(signal.name, label),
                 "category": label,
-                "reference": normal and watch.value(normal, index),
+                "reference": normal and signal.value(normal, index),
                 "window": counts[label] / counts.total() if counts else None,
                 "known": counts.total(),
             }

@@ -12,7 +12,7 @@ from sidecar.drift.meaning import meaning_record
 from sidecar.drift.settings import FalseAlarm
 from sidecar.drift.stream import Stream
 from sidecar.events.drift import Signals
-from tests.support.drift import signals, step, watch
+from tests.support.drift import alerts_of, signals, step
 
 
 def row(stream, signal):
@@ -21,7 +21,7 @@ def row(stream, signal):
 
 def test_an_alert_says_what_moved_from_what_to_what_when_and_where():
     records = list(signals(6000, step(0.02, 0.3, at=1500), time=lambda number: 1e9 + 60 * number))
-    (alert,) = watch(records)
+    (alert,) = alerts_of(records)
     assert (alert.stream, alert.signal) == ("bot", "refusal")
     assert 1500 < alert.position < 1650
     assert alert.before == pytest.approx(0.02, abs=0.012)
@@ -34,22 +34,22 @@ def test_an_alert_says_what_moved_from_what_to_what_when_and_where():
 
 @pytest.mark.parametrize("rate", [0, 0.02, 0.5, 1])
 def test_a_steady_stream_is_silent(rate):
-    assert not watch(signals(10_000, lambda _: rate))
+    assert not alerts_of(signals(10_000, lambda _: rate))
 
 
 def test_false_alarms_stay_within_a_loose_allowance():
     loose = {"false_alarm": {"events": 1000}, "min_shift": 0.02}
-    assert len(watch(signals(30_000, lambda _: 0.3), **loose)) <= 30
+    assert len(alerts_of(signals(30_000, lambda _: 0.3), **loose)) <= 30
 
 
 def test_a_shift_below_the_minimum_is_not_news():
-    assert not watch(signals(30_000, step(0.5, 0.54, at=3000)))
-    assert watch(signals(30_000, step(0.5, 0.54, at=3000)), min_shift=0.02, reference=3000)
+    assert not alerts_of(signals(30_000, step(0.5, 0.54, at=3000)))
+    assert alerts_of(signals(30_000, step(0.5, 0.54, at=3000)), min_shift=0.02, reference=3000)
 
 
 def test_a_length_that_barely_crosses_a_cut_is_not_news():
     lengths = [102] * 1100 + [104] * 500
-    assert not watch(Signals(stream="bot", id="", values={"length": length}) for length in lengths)
+    assert not alerts_of(Signals(stream="bot", id="", values={"length": length}) for length in lengths)
 
 
 def talks(seed, rate, turns=8, open_at_once=1, count=12_000):
@@ -63,21 +63,23 @@ def talks(seed, rate, turns=8, open_at_once=1, count=12_000):
 
 @pytest.mark.parametrize("open_at_once", [1, 50])
 def test_conversations_of_identical_turns_raise_no_alarm(open_at_once):
-    assert not [alert for seed in range(3) for alert in watch(talks(seed, lambda _: 0.1, 8, open_at_once))]
+    assert not [
+        alert for seed in range(3) for alert in alerts_of(talks(seed, lambda _: 0.1, 8, open_at_once))
+    ]
 
 
 def test_they_would_if_their_turns_were_counted_apart():
     apart = (record.model_copy(update={"conversation": None}) for record in talks(0, lambda _: 0.1))
-    assert watch(apart)
+    assert alerts_of(apart)
 
 
 def test_a_change_in_later_turns_only_is_found():
     late = lambda number: number > 3000 and number % 4 == 3  # noqa: E731
-    assert watch(signals(5000, late, conversation=lambda number: number // 4 * 65_537))
+    assert alerts_of(signals(5000, late, conversation=lambda number: number // 4 * 65_537))
 
 
 def test_one_endless_conversation_is_still_watched():
-    assert watch(signals(8000, step(0, 0.9, at=6000), conversation=lambda _: 7))
+    assert alerts_of(signals(8000, step(0, 0.9, at=6000), conversation=lambda _: 7))
 
 
 @settings(derandomize=True, deadline=None)
@@ -101,15 +103,15 @@ def test_the_allowance_keeps_to_both_limits(blocks):
 def test_a_return_is_silent_and_a_second_incident_is_not():
     rate = lambda number: 0.3 if 2000 < number < 3000 or number > 7000 else 0.02  # noqa: E731
     stream, records = Stream("bot"), list(signals(8000, rate))
-    assert len(watch(records[:3000], stream)) == 1
+    assert len(alerts_of(records[:3000], stream)) == 1
     assert row(stream, "refusal").state == "drifting"
-    assert not watch(records[3000:7000], stream)
+    assert not alerts_of(records[3000:7000], stream)
     assert row(stream, "refusal").state == "steady"
-    assert len(watch(records[7000:], stream)) == 1
+    assert len(alerts_of(records[7000:], stream)) == 1
 
 
 def test_getting_much_worse_is_news_again():
-    first, second = watch(
+    first, second = alerts_of(
         signals(8000, lambda number: 0.02 if number < 1500 else 0.15 if number < 5000 else 0.8)
     )
     assert first.position < 5000 < second.position
@@ -130,7 +132,7 @@ def nights(day):
 
 @pytest.mark.parametrize("cycle", [nights, lambda day: 0.3 + 0.25 * math.sin(day * math.tau)])
 def test_a_daily_cycle_alerts_only_at_first(cycle):
-    alerts = watch(days(cycle, 8))
+    alerts = alerts_of(days(cycle, 8))
     assert 1 <= len(alerts) <= 2  # once for each direction
 
 
@@ -143,7 +145,7 @@ def test_a_daily_cycle_alerts_only_at_first(cycle):
     ],
 )
 def test_a_cycle_does_not_hide_an_incident(incident):
-    alerts = watch(days(lambda day: max(nights(day), incident(day)), 5))
+    alerts = alerts_of(days(lambda day: max(nights(day), incident(day)), 5))
     assert len([alert for alert in alerts if alert.time.timestamp() > 3 * DAY]) == 1
 
 
@@ -152,7 +154,7 @@ def weekends(day):
 
 
 def alert_days(rate, count, per_day=700, seed=0):
-    return [alert.time.timestamp() / DAY for alert in watch(days(rate, count, per_day, seed))]
+    return [alert.time.timestamp() / DAY for alert in alerts_of(days(rate, count, per_day, seed))]
 
 
 def test_a_weekly_cycle_alerts_in_its_first_two_weeks_only():
@@ -182,7 +184,7 @@ def judged(version, failing, count=3000):
 
 
 def test_failures_and_scores_are_watched():
-    alerts = watch(judged(lambda _: 1, step(0.05, 0.5, at=1500)))
+    alerts = alerts_of(judged(lambda _: 1, step(0.05, 0.5, at=1500)))
     assert {(alert.signal, alert.chain) for alert in alerts} == {
         ("failure", "main@1"),
         ("score.judge", "main@1"),
@@ -192,13 +194,13 @@ def test_failures_and_scores_are_watched():
 def test_a_new_chain_version_is_not_blamed_on_the_agent_even_while_both_run():
     version = lambda number: 1 if number < 1500 or (number < 2500 and number % 2) else 2  # noqa: E731
     stream = Stream("bot")
-    assert not watch(judged(version, lambda number: 0.05 if version(number) == 1 else 0.5, 5000), stream)
+    assert not alerts_of(judged(version, lambda number: 0.05 if version(number) == 1 else 0.5, 5000), stream)
     assert row(stream, "failure").reference == pytest.approx(0.5, abs=0.06)
 
 
 def test_a_new_chain_version_leaves_the_other_signals_armed():
     stream = Stream("bot")
-    watch(judged(lambda number: number // 100, lambda _: 0.1, 1200), stream)
+    alerts_of(judged(lambda number: number // 100, lambda _: 0.1, 1200), stream)
     assert (row(stream, "refusal").state, row(stream, "failure").state) == ("steady", "learning")
     assert len(stream.track.watches) == 6
 
@@ -206,21 +208,21 @@ def test_a_new_chain_version_leaves_the_other_signals_armed():
 def test_a_stream_of_many_chains_keeps_a_bounded_set_of_signals():
     stream = Stream("bot")
     many = {"basis": lambda number: f"chain{number % 200}@1", "checks": lambda _: {"failure": 0}}
-    assert watch(signals(1400, step(0.02, 0.5), **many), stream)
+    assert alerts_of(signals(1400, step(0.02, 0.5), **many), stream)
     assert len(stream.track.watches) == 64
 
 
 def test_accepting_makes_the_new_level_normal():
     stream = Stream("bot")
-    assert watch(signals(2000, step(0.02, 0.4)), stream)
-    watch([Signals(kind="accept", stream="bot", id="a", accepted=["refusal"])], stream)
+    assert alerts_of(signals(2000, step(0.02, 0.4)), stream)
+    alerts_of([Signals(kind="accept", stream="bot", id="a", accepted=["refusal"])], stream)
     assert (row(stream, "refusal").state, row(stream, "length").state) == ("learning", "steady")
-    (alert,) = watch(signals(3000, step(0.4, 0.02, at=2000)), stream)
+    (alert,) = alerts_of(signals(3000, step(0.4, 0.02, at=2000)), stream)
     assert alert.before > 0.3 > alert.after
 
 
 def test_a_new_language_is_named():
-    (alert,) = watch(
+    (alert,) = alerts_of(
         signals(2000, lambda _: 0, labels=lambda n: {"language": "es" if n > 1200 and n % 3 == 0 else "en"})
     )
     assert (alert.signal, alert.category) in (("language", "es"), ("language", "en"))
@@ -229,15 +231,15 @@ def test_a_new_language_is_named():
 
 def test_the_window_rolls_and_an_unknown_signal_is_not_zero():
     stream = Stream("bot")
-    watch(signals(2000, step(0, 1, at=1200)), stream)
+    alerts_of(signals(2000, step(0, 1, at=1200)), stream)
     assert (row(stream, "refusal").window, row(stream, "refusal").reference) == (1, 0)
-    watch([Signals(stream="bot", id="", values={"length": 400})] * 700, stream)
+    alerts_of([Signals(stream="bot", id="", values={"length": 400})] * 700, stream)
     assert (row(stream, "refusal").window, row(stream, "refusal").known) == (None, 0)
 
 
 def test_a_slow_stream_does_not_wait_for_a_full_block():
     stream = Stream("bot")
-    watch(signals(3, lambda _: 1, time=lambda number: 3600 * number), stream)
+    alerts_of(signals(3, lambda _: 1, time=lambda number: 3600 * number), stream)
     assert row(stream, "refusal").known == 3
 
 
@@ -255,18 +257,20 @@ def embedded(count, strays, model=lambda _: "m"):
 
 @pytest.mark.parametrize("side", ["input", "output"])
 def test_new_questions_are_told_from_new_answers(side):
-    (alert,) = watch(embedded(1500, lambda number: [side] * (number > 1000 and number % 10 == 0)))
+    (alert,) = alerts_of(embedded(1500, lambda number: [side] * (number > 1000 and number % 10 == 0)))
     assert alert.signal == f"{side}_meaning"
     assert all(example.endswith("0") for example in alert.examples[:2])
 
 
 def test_a_new_embedding_model_is_not_blamed_on_the_agent():
     stream = Stream("bot")
-    assert not watch(embedded(2600, step([], ["input", "output"], 1100), step("old", "new", 1100)), stream)
+    assert not alerts_of(
+        embedded(2600, step([], ["input", "output"], 1100), step("old", "new", 1100)), stream
+    )
     assert row(stream, "output_meaning").state == "steady"
 
 
 @pytest.mark.parametrize("per_day", [30, 300, 3000])
 def test_a_change_does_not_pass_for_its_own_daily_cycle(per_day):
-    (alert,) = watch(signals(6000, step(0.02, 0.4, at=5000), time=lambda number: number * DAY / per_day))
+    (alert,) = alerts_of(signals(6000, step(0.02, 0.4, at=5000), time=lambda number: number * DAY / per_day))
     assert 5000 < alert.position < 5080

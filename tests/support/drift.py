@@ -36,7 +36,7 @@ def step(before, after, at=1000):
     return lambda number: before if number < at else after
 
 
-def watch(records, stream=None, **settings):
+def alerts_of(records, stream=None, **settings):
     """The alerts that one stream raises."""
     stream, plan = stream or Stream("bot"), Plan(DriftSettings(**settings))
     return [alert for record in records for alert in stream.take(record, plan)]

@@ -64,9 +64,9 @@ def test_a_change_is_alerted_shown_sent_to_review_and_accepted(site):
 def test_killed_in_mid_stream_it_raises_the_same_alerts_once(site):
     streams = (signals(1500, step(0.02, 0.6, at), stream=f"s{at}") for at in (300, 600, 1200))
     records = [record for together in zip(*streams, strict=True) for record in together]
-    shard = PartitionState(Plan(DriftSettings(**DRIFT)), Room(3, 0))
+    state = PartitionState(Plan(DriftSettings(**DRIFT)), Room(3, 0))
     unbroken = [
-        alert.to_bytes() for offset, record in enumerate(records) for alert in shard.take(record, offset, 0)
+        alert.to_bytes() for offset, record in enumerate(records) for alert in state.take(record, offset, 0)
     ]
     assert len(unbroken) == 3
     quick = {"session_seconds": 2}
@@ -104,12 +104,12 @@ def test_verdicts_and_the_other_signals_go_on_without_the_model(site, tmp_path):
 
 
 def test_stored_state_that_parses_but_does_not_fit_stops_nothing(site):
-    shard = PartitionState(Plan(DriftSettings()), Room(1, 1))
+    state = PartitionState(Plan(DriftSettings()), Room(1, 1))
     for offset, record in enumerate(signals(1100, lambda _: 0)):
-        shard.take(record, offset, 0)
-    shard.streams["bot"].stream.track.detectors = Detectors()
+        state.take(record, offset, 0)
+    state.streams["bot"].stream.track.detectors = Detectors()
     site.create("monitor-state", cleanup_policy="compact")
-    site.send(shard.save("bot"), topic="monitor-state", key="stream/0/bot")
+    site.send(state.save("bot"), topic="monitor-state", key="stream/0/bot")
     with site.running("monitor"):
         status = site.read("monitor-state", 2)[1]
     assert (status["stream"], status["state"]) == ("bot", "learning")
