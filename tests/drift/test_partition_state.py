@@ -38,25 +38,25 @@ def recorded():
 RECORDS = list(recorded())
 
 
-def take(shard, records, start=0):
-    return [alert for offset, record in enumerate(records, start) for alert in shard.take(record, offset, 0)]
+def take(held, records, start=0):
+    return [alert for offset, record in enumerate(records, start) for alert in held.take(record, offset, 0)]
 
 
-def new_shard(streams=10, semantic=10):
+def new_held(streams=10, semantic=10):
     return PartitionState(PLAN, Room(streams, semantic))
 
 
-UNBROKEN = take(new_shard(), RECORDS)
+UNBROKEN = take(new_held(), RECORDS)
 
 
 @settings(derandomize=True, deadline=None, max_examples=15)
 @given(st.lists(st.integers(3, len(RECORDS)), min_size=3, max_size=3).map(sorted))
 def test_streams_saved_at_different_offsets_resume_to_the_same_alerts(cuts):
-    shard, alerts, stored = new_shard(), [], []
+    held, alerts, stored = new_held(), [], []
     for name, start, end in zip(["a", "b", None], [0, *cuts], cuts, strict=False):
-        alerts += take(shard, RECORDS[start:end], start)
-        stored += [shard.save(name)] if name else []
-    needed, committed, successor = shard.first_needed(), cuts[-1], new_shard()
+        alerts += take(held, RECORDS[start:end], start)
+        stored += [held.save(name)] if name else []
+    needed, committed, successor = held.first_needed(), cuts[-1], new_held()
     for snapshot in stored:
         successor.restore(SNAPSHOT.validate_json(snapshot))
     for offset, record in enumerate(RECORDS[:committed]):
@@ -67,32 +67,32 @@ def test_streams_saved_at_different_offsets_resume_to_the_same_alerts(cuts):
 
 def test_a_copy_counts_once_within_the_horizon(monkeypatch):
     monkeypatch.setattr(partition_state, "HORIZON", 10)
-    shard, (first, *others) = new_shard(), signals(30, lambda _: 0)
-    take(shard, [first, *others[:8]])
+    held, (first, *others) = new_held(), signals(30, lambda _: 0)
+    take(held, [first, *others[:8]])
     with pytest.raises(Passed, match="duplicate"):
-        shard.take(first, 9, 0)
-    take(shard, [*others[8:], first], 10)
-    assert shard.streams["bot"].stream.position == 31
-    assert len(shard._latest) <= 10
+        held.take(first, 9, 0)
+    take(held, [*others[8:], first], 10)
+    assert held.streams["bot"].stream.position == 31
+    assert len(held._latest) <= 10
 
 
 def test_streams_and_semantic_streams_have_their_own_caps():
-    shard = new_shard(streams=2, semantic=1)
+    held = new_held(streams=2, semantic=1)
     a, b, c = (Signals(stream=name, id=name) for name in "abc")
-    take(shard, [a, b, meaning_record(a, "m", {})])
+    take(held, [a, b, meaning_record(a, "m", {})])
     with pytest.raises(Passed, match="too_many_streams"):
-        shard.take(c, 3, 0)
+        held.take(c, 3, 0)
     with pytest.raises(Passed, match="too_many_semantic_streams"):
-        shard.take(meaning_record(b, "m", {}), 4, 0)
-    shard.drop("a")
-    take(shard, [c, meaning_record(c, "m", {})], partition_state.HORIZON + 5)
-    assert shard.streams["c"].stream.meaning
+        held.take(meaning_record(b, "m", {}), 4, 0)
+    held.drop("a")
+    take(held, [c, meaning_record(c, "m", {})], partition_state.HORIZON + 5)
+    assert held.streams["c"].stream.meaning
 
 
 def test_a_stream_is_idle_after_thirty_days():
-    shard = new_shard()
-    take(shard, RECORDS[:1])
-    assert (shard.idle(29 * 86_400), shard.idle(31 * 86_400)) == ([], ["a"])
+    held = new_held()
+    take(held, RECORDS[:1])
+    assert (held.idle(29 * 86_400), held.idle(31 * 86_400)) == ([], ["a"])
 
 
 NAMES = st.sampled_from(
@@ -118,18 +118,18 @@ ANY_RECORD = st.builds(
 @given(st.lists(st.tuples(ANY_RECORD, st.integers(1, 60)), max_size=8))
 @pytest.mark.filterwarnings("error")
 def test_any_valid_records_leave_a_state_that_can_be_shown_and_stored(runs):
-    shard = PartitionState(Plan(DriftSettings(reference=20)), Room(1, 1))
+    held = PartitionState(Plan(DriftSettings(reference=20)), Room(1, 1))
     records = [Signals(stream="s", id="")] + [record for record, times in runs for _ in range(times)]
-    take(shard, [record.model_copy(update={"id": str(number)}) for number, record in enumerate(records)])
-    restored = SNAPSHOT.validate_json(shard.save("s"))
-    assert restored.stream.status() == shard.streams["s"].stream.status()
+    take(held, [record.model_copy(update={"id": str(number)}) for number, record in enumerate(records)])
+    restored = SNAPSHOT.validate_json(held.save("s"))
+    assert restored.stream.status() == held.streams["s"].stream.status()
 
 
 def test_the_stored_formats_still_open():
-    shard = new_shard()
-    shard.restore(SNAPSHOT.validate_json((STORED / "drift-stream.json").read_bytes()))
+    held = new_held()
+    held.restore(SNAPSHOT.validate_json((STORED / "drift-stream.json").read_bytes()))
     later = [record for record in RECORDS[600:] if record.stream == "a"]
-    assert {"refusal", "language"} <= {alert.signal for alert in take(shard, later, 600)}
+    assert {"refusal", "language"} <= {alert.signal for alert in take(held, later, 600)}
     name, status = status_of(b"status/0/a", (STORED / "drift-status.json").read_bytes())
     assert (name, status.events, status.state) == ("a", 200, "steady")
     assert DriftAlert.model_validate_json((STORED / "drift-alert.json").read_bytes()).examples
@@ -137,17 +137,17 @@ def test_the_stored_formats_still_open():
 
 
 def test_a_stream_whose_state_fails_learns_again_and_is_not_blind_for_ever():
-    shard, records = (
+    held, records = (
         PartitionState(Plan(DriftSettings()), Room(1, 1)),
         list(signals(3000, step(0, 0.5, at=2500))),
     )
     for offset in range(1100):
-        shard.take(records[offset], offset, 0)
-    shard.streams["bot"].stream.track.detectors = Detectors()
+        held.take(records[offset], offset, 0)
+    held.streams["bot"].stream.track.detectors = Detectors()
     errors, alerts = 0, []
     for offset in range(1100, 3000):
         try:
-            alerts += shard.take(records[offset], offset, 0)
+            alerts += held.take(records[offset], offset, 0)
         except ValueError:
             errors += 1
     assert (errors, [alert.signal for alert in alerts]) == (1, ["refusal"])
