@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel
 from pydantic_core import to_json
 
+from sidecar.chain.canonical import canonical
 from sidecar.chain.stage import Stage
 
 if TYPE_CHECKING:
@@ -14,26 +15,19 @@ if TYPE_CHECKING:
 
 
 def version(stages: Sequence[Stage], judges: "Gateway") -> str:
-    return sha256(to_json(_describe(stages, judges), fallback=_named)).hexdigest()[:16]
+    described = canonical(stages, lambda value: _describe(value, judges), sort_keys=True)
+    return sha256(to_json(described, fallback=_named)).hexdigest()[:16]
 
 
 def _describe(value: Any, judges: "Gateway") -> Any:
-    """The same in every process: no address, and no order that a set or a config's author chose."""
+    """A stage by its options and its judges, and code by its name, never by its address."""
     if isinstance(value, Stage):
         options = {name: getattr(value, name) for name in type(value).model_fields if name != "sample"}
         asked = sorted({judges.resolve(call.judge) for call in value.plan()})
         parts = [options, value.fingerprint(), value.nested(), [judges.fingerprint(name) for name in asked]]
-        return [value.kind or _named(type(value)), value.version, _describe(parts, judges)]
+        return [value.kind or _named(type(value)), value.version, parts]
     if isinstance(value, BaseModel):
-        return _describe(dict(value), judges)
-    if isinstance(value, dict):
-        return sorted(
-            ([str(key), _describe(item, judges)] for key, item in value.items()), key=lambda pair: pair[0]
-        )
-    if isinstance(value, set | frozenset):
-        return sorted(map(str, value))
-    if isinstance(value, list | tuple):
-        return [_describe(item, judges) for item in value]
+        return dict(value)
     return _named(value) if callable(value) else value
 
 

@@ -10,6 +10,7 @@ from sidecar.audit.entries import CONFIG
 from sidecar.audit.hash_chain import Entry
 from sidecar.audit.keys import Key, Keys
 from sidecar.audit.lines import MAX_DATA
+from sidecar.chain.canonical import canonical
 from sidecar.chain.stage import Stage
 from sidecar.config import Config
 
@@ -39,7 +40,8 @@ def _parts(config: Config, key: Key, detailed: bool) -> dict[str, str]:
             # Their order decides which chain matches, and which judge is the default.
             parts[section] = list(parts[section])
     return {
-        name: key.text_hash(to_json(_plain(part), serialize_unknown=True)) for name, part in parts.items()
+        name: key.text_hash(to_json(canonical(part, _plain, sort_keys=False), serialize_unknown=True))
+        for name, part in parts.items()
     }
 
 
@@ -57,14 +59,8 @@ def _outline(config: Config) -> dict[str, Any]:
 
 
 def _plain(value: Any) -> Any:
-    """The same in every process. A model's own dump would leave out what kind each stage is."""
+    """With no secret. A model's own dump would leave out what kind each stage is."""
     if isinstance(value, BaseModel):
         options = {name: getattr(value, name) for name in type(value).model_fields}
-        return [value.kind if isinstance(value, Stage) else None, _plain(options)]
-    if isinstance(value, dict):
-        return [(str(name), _plain(item)) for name, item in value.items()]
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    if isinstance(value, set | frozenset):
-        return sorted(map(str, value))
+        return [value.kind if isinstance(value, Stage) else None, options]
     return None if isinstance(value, SecretStr) else getattr(value, "__qualname__", value)
