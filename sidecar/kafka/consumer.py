@@ -90,4 +90,4 @@ class Consumer:
 
     @property
     def in_flight(self) -> int:
-        return self._member.records if self._member else 0
+        return self._member.capacity.records if self._member else 0

@@ -16,6 +16,7 @@ from aiokafka.errors import (
     OffsetOutOfRangeError,
 )
 
+from sidecar.kafka.capacity import Capacity
 from sidecar.kafka.cluster import describe
 from sidecar.kafka.commit_group import CommitGroup, InFlight, PausePartition
 from sidecar.kafka.internals import KafkaConsumer
@@ -47,7 +48,7 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
         self.group, self.worker = consumer.group, consumer.worker
         self.joined = False
         self.turned = self._swept = time.monotonic()
-        self.records = self._bytes = 0
+        self.capacity = Capacity(consumer.cluster.settings)
         self._consumer, self._stopping = consumer, stopping
         self._settings = settings = consumer.cluster.settings
         self._commit_groups: list[CommitGroup] = []
@@ -104,7 +105,7 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
             self.turned = time.monotonic()
             if self._new_ids:
                 self._follow_new_topics()
-            room, size = settings.max_in_flight - self.records, settings.max_in_flight_bytes - self._bytes
+            room, size = self.capacity.room, settings.max_in_flight_bytes - self._bytes
             if room > 0 and size > 0 and not self._handing_over.locked():
                 batches = await self._take(min(room, _SLICE), size)
                 self.turned, reading = time.monotonic(), self._reading
@@ -196,8 +197,7 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
                 self._client.pause(partition)
                 self._client.seek(partition, record.offset)
                 return
-            self.records += 1
-            self._bytes += in_flight.size
+            self.capacity.take(in_flight.size)
             in_flight.release()
 
     def _pass_over_markers(self, reading: dict[Partition, CommitGroup]) -> None:
@@ -285,7 +285,7 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
                 self.worker.close(commit_group)
             await asyncio.gather(*(commit_group.writer.stop() for commit_group in self._commit_groups))
             self._commit_groups, self._opening = [], None
-            self.records = self._bytes = 0
+            self.capacity.clear()
 
     async def commit(self, offsets: dict[Partition, Commit]) -> bool:
         try:
@@ -296,8 +296,7 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
         return True
 
     def freed(self, records: int, size: int) -> None:
-        self.records -= records
-        self._bytes -= size
+        self.capacity.free(records, size)
         if records > 0:
             self._room.set()
 

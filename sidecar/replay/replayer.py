@@ -13,6 +13,7 @@ from sidecar.config import Config, build
 from sidecar.events import NO_USAGE, Usage, Verdict
 from sidecar.judge.gateway import Gateway
 from sidecar.kafka import topics
+from sidecar.kafka.capacity import Capacity
 from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.records import Outgoing
 from sidecar.replay.history import LASTING, History, Standing
@@ -129,15 +130,13 @@ class _Replayer:
             )
 
     async def run(self) -> None:
-        settings = self._config.kafka
+        capacity = Capacity(self._config.kafka)
         working: dict[asyncio.Task[list[Outgoing]], int] = {}
         done: asyncio.Queue[asyncio.Task[list[Outgoing]]] = asyncio.Queue()
-        size = 0
 
         async def publish_finished() -> None:
-            nonlocal size
             tasks = [await done.get(), *(done.get_nowait() for _ in range(done.qsize()))]
-            size -= sum(working.pop(task) for task in tasks)
+            capacity.free(len(tasks), sum(working.pop(task) for task in tasks))
             if records := [record for task in tasks for record in task.result()]:
                 await self._cluster.publish(*records)
 
@@ -147,12 +146,8 @@ class _Replayer:
                     task = asyncio.create_task(self._verify(job, old))
                     task.add_done_callback(done.put_nowait)
                     working[task] = job.size
-                    size += job.size
-                    while (
-                        done.qsize()
-                        or len(working) >= settings.max_in_flight
-                        or size > settings.max_in_flight_bytes
-                    ):
+                    capacity.take(job.size)
+                    while done.qsize() or not capacity.room:
                         await publish_finished()
             while working:
                 await publish_finished()
