@@ -29,7 +29,7 @@ class Resources:
     pool: Pool | None = None
     caps_usd: bool = False
     shared: dict[type, Any] = field(default_factory=dict)
-    """What the service lends to stages, by type, such as the store of what cascades have learned."""
+    """What the service gives to stages, by type, such as the store of what cascades have learned."""
 
     @cached_property
     def models(self) -> Library:

@@ -12,6 +12,7 @@ from sidecar.events.wire import explain
 
 StageT = TypeVar("StageT", bound=Stage)
 
+# Written as entry points are: the stages lie in a layer above this one, which finds them as it does plug-ins.
 BUILT_IN = {
     "all": "sidecar.chain.groups:All",
     "cascade": "sidecar.stages.cascade.stage:Cascade",

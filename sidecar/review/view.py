@@ -35,7 +35,7 @@ CREATE INDEX items_of_event ON items (event_id);
 CREATE INDEX items_sampled ON items (arrived, agent, stratum, checked, drawn, label)
     WHERE drawn IS NOT NULL AND label IS NOT NULL;
 CREATE TABLE groups (grp TEXT PRIMARY KEY, queue, tenant, pending, turn) WITHOUT ROWID;
-CREATE INDEX groups_in_lane ON groups (queue, tenant, turn, pending);
+CREATE INDEX groups_of_tenant ON groups (queue, tenant, turn, pending);
 CREATE TABLE records (kind, name, expires, body, PRIMARY KEY (kind, name));
 CREATE INDEX records_expiring ON records (kind, expires) WHERE expires IS NOT NULL;
 CREATE TABLE blocks (number INTEGER PRIMARY KEY, events, verdicts, places);
@@ -53,7 +53,7 @@ class TenantQueue(NamedTuple):
 @dataclass(slots=True)
 class TenantLoad:
     turn: float
-    """When it was opened or last served. The lane that has waited longest goes first."""
+    """When it was opened or last served. The tenant that has waited longest goes first."""
     pending: int = 0
     groups: int = 0
 

@@ -1,8 +1,8 @@
 from datetime import UTC, datetime
 
 from sidecar.events import RetryWait
-from sidecar.review.progress import Progress
 from sidecar.review.retries import HORIZON, Retries
+from sidecar.service.review.clocks import Progress
 from tests.support.review import NOW, Office, verdict
 
 
