@@ -13,9 +13,13 @@ class Capacity:
     @property
     def room(self) -> int:
         """How many more records may be begun."""
-        if self._bytes >= self._settings.max_in_flight_bytes:
+        if self.spare_bytes <= 0:
             return 0
         return max(self._settings.max_in_flight - self.records, 0)
+
+    @property
+    def spare_bytes(self) -> int:
+        return self._settings.max_in_flight_bytes - self._bytes
 
     def take(self, size: int) -> None:
         self.records += 1

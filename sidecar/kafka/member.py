@@ -98,15 +98,15 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
             await self._client.close()
 
     async def _poll(self) -> None:
-        client, settings = self._client, self._settings
+        client = self._client
         client.subscribe(self._consumer.topics, listener=self)
         await client.start()
         while True:
             self.turned = time.monotonic()
             if self._new_ids:
                 self._follow_new_topics()
-            room, size = self.capacity.room, settings.max_in_flight_bytes - self._bytes
-            if room > 0 and size > 0 and not self._handing_over.locked():
+            room, size = self.capacity.room, self.capacity.spare_bytes
+            if room and not self._handing_over.locked():
                 batches = await self._take(min(room, _SLICE), size)
                 self.turned, reading = time.monotonic(), self._reading
                 for partition, records in batches.items():

@@ -73,7 +73,7 @@ def test_a_copy_counts_once_within_the_horizon(monkeypatch):
         held.take(first, 9, 0)
     take(held, [*others[8:], first], 10)
     assert held.streams["bot"].stream.position == 31
-    assert len(held._latest) <= 10
+    assert len(held._recent._latest) <= 10
 
 
 def test_streams_and_semantic_streams_have_their_own_caps():
