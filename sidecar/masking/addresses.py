@@ -17,7 +17,18 @@ _DOMAIN = (
 _FILE_TYPES = (
     r"(?i)png|jpe?g|gif|svg|webp|avif|ico|pdf|css|[jt]sx?|json|ya?ml|txt|html?|tgz|gz|tar|service|socket"
 )
-_MATRIX_PRODUCT = r"@(?:(?:self|np|jnp|torch|tf)\.(?!com\b|org\b|net\b|edu\b|gov\b)|[\w.]{1,80}\(\))"
+_MATRIX_PRODUCT = (
+    r"@(?:(?:self|np|jnp|torch|tf)\.(?!com\b|org\b|net\b|edu\b|gov\b)|[\w.]{1,80}+(?<!\.com|\.org|\.net)\()"
+)
+# No one reads the mail that goes to these. They are masked, and are no finding.
+_NOBODYS = (
+    r"(?:[\w.+-]*[._+-])?(?:no[._-]?reply|do[._-]?not[._-]?reply|mailer-daemon|bounces?|bot)(?:[._+-][\w.+-]*)?@"
+    r"|(?:(?:post|host|web)master|notifications?|alerts?|newsletter|ci|builds?|jenkins|(?:github-)?actions?"
+    r"|dependabot|renovate|automation|daemon|nobody|root)@"
+    r"|.*[@.](?:noreply\.[\w.]+|gserviceaccount\.com|calendar\.google\.com|openssh\.com|libssh\.org)$"
+    r"|(?:user(?:name)?|you|your[\w.-]*|name|e-?mail|someone|foo|usuario|utilisateur|benutzer|tu|correo)"
+    r"@(?:example|domain|your[\w-]*|ejemplo|exemple|beispiel|exemplo|esempio|dominio)\.\w+$"
+)
 _LOGIN = r"(?:://[^\s/]*|\b(?:ssh|scp|sftp|rsync) (?:-\w (?:\S+ )?)*)$"
 
 # Each begins with a character class, and looks behind after it, so that the search skips ahead.
@@ -32,6 +43,15 @@ _SOMEONES = (
     r"(?i)(?:client|user|customer|visitor|caller|remote|\bhis|\bher|\btheir|\bmy)(?:'s)?[ _-]?(?:ip|addr)"
     r"|(?:log|sign|connect)\w* (?:in )?from"
 )
+_OF_VERSIONS = (
+    r"(?i)\b(?:(?:up|down)grad|bump|install|pin(?:ned|s)?\b|versi[oó]|vers[aã]o|releas|changelog|actualiz|aktualisier"
+    r"|atualiz|aggiorn|chrom(?:e|ium)|firefox)|版本|バージョン|ерси[яию]|버전"
+)
+_OF_NETWORKS = (
+    r"(?i)(?<![a-z])(?:ip(?:s|v4)?|addr\w*|adresse|host\w*|servers?|dns|gateway|proxy|firewall|ping|ssh|https?"
+    r"|connect\w*|(?:requests?|traffic|came|coming) from|(?:block|allow|resolv)\w*|on|at)(?![a-z])"
+)
+_AMOUNT = r"\d+(?:\.\d{3}){3}(?:,\d\d?(?![\d.])| ?(?:€|EUR|[Ee]uros?\b))"
 _NETWORK = r"(?:(?<=\.0)/(?:[12]\d|8)|(?<=::)/\d\d)(?![\w/])"
 _FOR_EXAMPLES = ("192.0.2.", "198.51.100.", "203.0.113.", "2001:db8:")
 _RESOLVERS = ("208.67.222.222", "208.67.220.220", "149.112.112.112", "2001:4860:4860:", "2606:4700:4700:")
@@ -41,14 +61,16 @@ def _emails(text: str) -> Iterator[Hit]:
     for domain in compiled(_DOMAIN).finditer(text):
         at, end = domain.span()
         local = compiled(_LOCAL_BACKWARDS).match(text[max(0, at - 128) : at][::-1])
-        if local is None or compiled(_FILE_TYPES).fullmatch(domain[1]):
+        # In a diff, `+@app.route` is a decorator.
+        if local is None or not local[0].strip("_%+-") or compiled(_FILE_TYPES).fullmatch(domain[1]):
             continue
         start = at - len(local[0].rstrip("_-") or local[0])
         remote = text[start:at] == "git" or compiled(r":[~/]").match(text, end)
         if not (remote or compiled(_MATRIX_PRODUCT).match(text, at)) and not compiled(_LOGIN).search(
             text, max(0, start - 80), start
         ):
-            yield Hit("email", start, end, text[start:end].lower())
+            value = text[start:end].lower()
+            yield Hit("email", start, end, value, not compiled(_NOBODYS).match(value))
 
 
 def _ips(shape: str, text: str) -> Iterator[Hit]:
@@ -73,7 +95,21 @@ def _ips(shape: str, text: str) -> Iterator[Hit]:
         # A private address names no one. Four single digits are a version, a section or a public resolver.
         public = (address.is_global or value.startswith(_FOR_EXAMPLES)) and len(value) > 7
         if compiled(_SOMEONES).search(before) or (public and not compiled(_NUMBERING).search(before)):
-            yield Hit("ip", start, start + len(written), value)
+            end = start + len(written)
+            yield Hit("ip", start, end, value, ":" in value or not _is_version_or_amount(text, start, end))
+
+
+def _is_version_or_amount(text: str, start: int, end: int) -> bool:
+    sentence = compiled(r"[.!?]\s|\n").split(text[max(0, start - 80) : start])[-1]
+    if compiled(_SOMEONES).search(sentence) or compiled(r":[0-9]").match(text, end):
+        return False
+    if compiled(_AMOUNT).match(text, start):
+        return True
+    if compiled(_OF_NETWORKS).search(sentence):
+        return False
+    # One address in a hundred begins with two numbers this small, and nearly every version does.
+    major, minor, _ = text[start:end].split(".", 2)
+    return max(int(major), int(minor)) < 25 or compiled(_OF_VERSIONS).search(sentence) is not None
 
 
 DETECTORS = (

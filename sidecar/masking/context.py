@@ -7,6 +7,7 @@ _REACH = 56
 _LABELS = {
     "card": (
         r"cards?|cc|ccn|pan|visa|master ?card|amex|maestro|credit|debit|carte|tarjeta|\w{0,6}karte|cart[aã]o"
+        r"|carta|kart[aıy]?|\w{0,6}kaart|troy|mir|rupay|union ?pay|verve|uzcard|humo|napas|dankort|uatp"
     ),
     "ssn": r"ssns?|ss(?= ?#)|social[ _-]?security|itin|tax(?:payer)?[ _-]?id",
     "phone": (
@@ -24,9 +25,12 @@ _LABELS = {
         r"|address|items?|products?|article|model|variant|catalog(?:ue)?"
     ),
 }
-_IDEOGRAPHS = {"card": "卡|カード|카드", "phone": "电话|電話|手机|手機|携帯|전화"}
+_OTHER_SCRIPTS = {
+    "card": "卡|カード|카드|[Кк]арт[аыуео]",
+    "phone": "电话|電話|手机|手機|携帯|전화|[Тт]елефон",
+}
 _LABEL = "(?i)" + "|".join(
-    rf"(?P<{kind}>(?<![a-z])(?:{words})(?:[ _-]?(?:number|num|no))?(?![a-z])|{_IDEOGRAPHS.get(kind, '(?!)')})"
+    rf"(?P<{kind}>(?<![a-z])(?:{words})(?:[ _-]?(?:number|num|no))?(?![a-z])|{_OTHER_SCRIPTS.get(kind, '(?!)')})"
     for kind, words in _LABELS.items()
 )
 _QUANTITY = r"[1-9]\d*|[1-9]\d{0,2}(?:[ .]\d{3})+"

@@ -27,6 +27,8 @@ class Detector(NamedTuple):
     triggers: tuple[str, ...]
     """Hyperscan patterns. One must match wherever `find` would find something, also inside JSON text."""
     find: Callable[[str], Iterable[Hit]]
+    goes_on: Callable[[str], bool] | None = None
+    """Whether an excerpt begins something that may go on for pages, so that the whole text must be read."""
 
 
 @cache

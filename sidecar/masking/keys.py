@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from sidecar.masking.hits import Detector, Hit, compiled
+from sidecar.masking.shapes import is_placeholder, looks_generated
 
 _ALNUM = "[A-Za-z0-9]"
 _URL_SAFE = r"[\w-]"
@@ -14,12 +15,6 @@ _DOTTED = r"[\w-]+(?:\.[\w-]+)*"
 
 _FRAGMENT = 6
 """This much of a key after its prefix is masked, though it is too little to be a finding."""
-
-_STAND_IN = (
-    r"x{6}|X{6}|\*{3}|EXAMPLE|[Ee]xample|PLACEHOLDER|[Pp]laceholder|REDACTED|[Rr]edacted"
-    r"|(?:^|[_.-])(?:your|YOUR|Your)(?:[_.-]|[A-Z][a-z]{2}|api|API|key|KEY|pass|PASS|token|TOKEN|secret|SECRET)"
-    r"|(?i:(?:^|[_.-])(?:dummy|sample|insert|replace|change_?me)(?:$|[_.-])|[_-]here$)"
-)
 
 
 class Format(NamedTuple):
@@ -89,21 +84,6 @@ FORMATS = (
 
 # These prefixes end words or stand in prose ("risk-free", "ASK"), so their triggers ask for more.
 _NARROWER = {"sk-": r"(?:^|[^a-z]|\\[nrt])sk-", "SK": r"SK[0-9a-f]{4}", "dapi": r"dapi[0-9a-f]{4}"}
-
-
-def is_placeholder(value: str) -> bool:
-    """True for what documentation writes where a credential would be."""
-    return len(set(value) - set("-_.")) < 3 or compiled(_STAND_IN).search(value) is not None
-
-
-def looks_generated(value: str) -> bool:
-    """Tells a key from a name such as `sk-learn-compatible-estimators-2024` or `hf_HubDownload`."""
-    for part in compiled(r"[A-Za-z0-9]{5,}").findall(value):
-        if compiled(r"[0-9][A-Za-z]+[0-9]|[A-Za-z][0-9]+[A-Za-z]").search(part):
-            return True
-        if len(part) >= 16 and not compiled(r"(?:[A-Z]?[a-z]{2,14}+)++[0-9]*").fullmatch(part):
-            return True
-    return compiled(r"(?:[a-z][A-Z][\w-]{0,3}?){3}|[0-9]{9}").search(value) is not None
 
 
 def _find(key: Format, text: str) -> Iterator[Hit]:

@@ -10,7 +10,7 @@ from sidecar.events import AgentOutput
 from sidecar.masking import scan
 from sidecar.masking.hits import PERSONAL, Finder, Hit
 from sidecar.masking.phones import DEFAULT_REGIONS, is_certain, national
-from sidecar.masking.values import is_clean, rewrite
+from sidecar.masking.values import has_no_secret, is_clean, rewrite
 
 _ROUNDS = 4
 
@@ -22,12 +22,12 @@ def scrub(value: Any) -> Any:
 
 def mask_secrets(value: Any) -> Any:
     """Any JSON value, with a star for each character of a secret, so that offsets still hold."""
-    return value if is_clean(value) else rewrite(value, scan.secrets, _stars)
+    return value if has_no_secret(value) else rewrite(value, scan.secrets, _stars)
 
 
 def mask_event(event: AgentOutput) -> AgentOutput:
     """The event with `mask_secrets` applied to every field. The event given is never changed."""
-    masked: AgentOutput = event if is_clean(event) else _masked(event)
+    masked: AgentOutput = event if has_no_secret(event) else _masked(event)
     return masked
 
 
@@ -67,7 +67,12 @@ class Masker:
 def _masked(model: Any) -> Any:
     changes = {}
     for name, value in vars(model).items():
-        if name in ("sources", "tool_calls", "tools", "candidates") and value:
+        # Item by item, so that only the message that needs it is gone through.
+        if (
+            name in ("input", "sources", "tool_calls", "tools", "candidates")
+            and value
+            and isinstance(value, list)
+        ):
             changes[name] = [
                 _masked(item) if isinstance(item, BaseModel) else mask_secrets(item) for item in value
             ]

@@ -18,12 +18,15 @@ _BRANDS = (
     r"|(?:6[02-5]|8[12])\d{14}|62\d{15,17}"  # Discover, UnionPay, RuPay
     r"|(?:5018|5020|5038|5893|6304|6759|676[1-3])\d{8,15}"  # Maestro
 )
+# Such as Troy, Napas, Uzcard and UATP. Too many ids have these shapes, so they must be called a card.
+_OTHER_SCHEMES = r"(?:[2-6]\d|06)\d{10,17}|[7-9]\d{15,18}|1\d{14}"
 # The sizes of the groups in which cards are printed, longest first.
 _LAYOUTS = (
     (4, 4, 4, 4, 3), (4, 4, 4, 4), (4, 4, 4, 3), (4, 6, 5), (4, 4, 4, 2), (4, 6, 4), (4, 4, 4, 1), (4, 4, 5),
     (4, 4, 4),
 )  # fmt: skip
 _DATE_OR_YEARS = r"\d{4}-\d\d-\d\d(?: \d\d)?|(?:19|20)\d\d ?- ?(?:19|20)\d\d"
+_WHOLE_PART = r"""(?:(?<![\w,])0|(?<=[ (=:~≈$€;|"'])[+-]?\d{1,6}(?:\.\d{3})*),\Z"""
 _SSN_BY_NAME = r"(?<![0-9])(?<![0-9][.-])\d{3}( ?[ .-]? ?)\d\d\1\d{4}(?![0-9]|[.-][0-9])"
 _SSN_BY_SHAPE = (
     r"(?<![\w/-])(?<![0-9]\.)\d{3}(?:-\d\d-|(?<![0-9] \d{3}) \d\d (?!\d{4} [0-9]))\d{4}(?!\w|[.-][0-9])"
@@ -36,12 +39,24 @@ def _find(text: str) -> Iterator[Hit]:
         if end - start < 7 or compiled(_DATE_OR_YEARS).fullmatch(run[0]):
             continue
         named = label(text, start, end)
+        if named != "card" and _is_fraction(text, start, end):
+            continue
         taken = list(_cards(text, start, end, named)) or list(_ssns(text, start, end, named))
         yield from taken
         for hit in taken:
             yield from phones(text, start, hit.start, None)
             start = hit.end
         yield from phones(text, start, end, None if taken else named)
+
+
+def _is_fraction(text: str, start: int, end: int) -> bool:
+    """Whether digits follow a decimal comma. In a row of CSV, other commas or the line's start are near."""
+    return (
+        text[start - 1 : start] == ","
+        and text[start:end].rstrip(".").isdigit()
+        and compiled(_WHOLE_PART).search(text, max(0, start - 16), start) is not None
+        and not compiled(r",\S").match(text, end)
+    )
 
 
 def _cards(text: str, start: int, end: int, named: str | None) -> Iterator[Hit]:
@@ -82,7 +97,7 @@ def _wrapped_cards(text: str) -> Iterator[Hit]:
 def _card(text: str, groups: list[re.Match[str]], named: str | None) -> Hit | None:
     digits = "".join(group[0] for group in groups)
     start, end = groups[0].start(), groups[-1].end()
-    if not compiled(_BRANDS + r"|(?:[2-6]\d|06)\d{10,17}" if named == "card" else _BRANDS).fullmatch(digits):
+    if not compiled(f"{_BRANDS}|{_OTHER_SCHEMES}" if named == "card" else _BRANDS).fullmatch(digits):
         return None
     if len(groups) == 1 and compiled(r"(?<=[0-9]\.)").match(text, start):
         return None

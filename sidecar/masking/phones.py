@@ -133,7 +133,9 @@ def _stands_alone(text: str, start: int, end: int, named: str | None) -> bool:
         if named == "phone"
         else r"(?<=[\w$€£¥#/])|(?<=\w[-.])|(?<=[0-9]:)"
     )
-    after = rf"[A-Za-z_%@€]|-[A-Za-z]*[0-9]|[:,][0-9]{{2}}(?![0-9])| (?:{_UNITS})\b(?!:)"
+    after = (
+        rf"[A-Za-z_%@€]|-[A-Za-z]*[0-9]|:[0-9]{{2}}(?![0-9])|,[0-9]{{1,2}}(?![0-9])| €| (?:{_UNITS})\b(?!:)"
+    )
     return not compiled(before).match(text, start) and (
         _with_extension(text, end) > end or not compiled(after).match(text, end)
     )

@@ -1,6 +1,7 @@
 """Finds and replaces hits anywhere in a JSON value: in strings, numbers and keys."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate, chain, repeat
 from typing import Any
 
 from pydantic_core import PydanticSerializationError, to_json, to_jsonable_python
@@ -11,8 +12,18 @@ from sidecar.masking import scan
 from sidecar.masking.hits import Finder, Hit
 
 Replace = Callable[[Hit], str]
+Label = str | list[str]
+"""What says what a value is: its key, or for the rows of a table the headings."""
+
+
+class _Command(str):
+    """The words before one argument of a command that is given as a list."""
+
 
 _LABEL_LENGTH = 40
+_COMMAND_LENGTH = 240
+_HEADINGS = ("columns", "headers", "header", "fields")
+_ROWS = ("rows", "data", "values")
 # These keys say nothing of their value, so the key above them stays its label: {"phone": {"number": ...}}.
 _NEUTRAL_KEYS = frozenset({"number", "value", "values", "primary", "secondary", "home", "work"})
 _NAMING_KEYS = ("name", "Name", "key", "Key")
@@ -24,6 +35,16 @@ def is_clean(value: Any) -> bool:
         return scan.reading(value) is None
     try:
         return not scan.triggered(to_json(value))
+    except PydanticSerializationError:
+        return False
+
+
+def has_no_secret(value: Any) -> bool:
+    """Like `is_clean`, for secrets alone. Ids and amounts, which most records hold, do not make it false."""
+    if type(value) is str:
+        return not scan.secrets(value)
+    try:
+        return not scan.may_hold_secrets(to_json(value))
     except PydanticSerializationError:
         return False
 
@@ -45,7 +66,7 @@ def safe_pointer(path: str, keys: Iterable[str | int]) -> str:
     return path
 
 
-def rewrite(value: Any, find: Finder, replace: Replace, label: str = "") -> Any:
+def rewrite(value: Any, find: Finder, replace: Replace, label: Label = "") -> Any:
     """A copy with each hit replaced. A number that holds one becomes text."""
     if isinstance(value, dict):
         copy: dict[Any, Any] = {}
@@ -57,7 +78,7 @@ def rewrite(value: Any, find: Finder, replace: Replace, label: str = "") -> Any:
             copy[name] = rewrite(item, find, replace, _label(key, value, label))
         return copy
     if isinstance(value, list | tuple):
-        return [rewrite(item, find, replace, label) for item in value]
+        return [rewrite(item, find, replace, its) for item, its in _items(value, label)]
     if value is None or isinstance(value, bool):
         return value
     if not isinstance(value, str | int | float):
@@ -74,7 +95,7 @@ def rewrite(value: Any, find: Finder, replace: Replace, label: str = "") -> Any:
     return "".join(parts) + text[position:]
 
 
-def _locate(value: Any, path: str, find: Finder, label: str, exact: bool) -> Iterator[tuple[Finding, Hit]]:
+def _locate(value: Any, path: str, find: Finder, label: Label, exact: bool) -> Iterator[tuple[Finding, Hit]]:
     if isinstance(value, dict):
         for key, item in value.items():
             yield from _locate(key, path, find, "", False)
@@ -83,8 +104,8 @@ def _locate(value: Any, path: str, find: Finder, label: str, exact: bool) -> Ite
                 item, pointer(path, key) if named else path, find, _label(key, value, label), named
             )
     elif isinstance(value, list | tuple):
-        for index, item in enumerate(value):
-            yield from _locate(item, f"{path}/{index}" if exact else path, find, label, exact)
+        for index, (item, its) in enumerate(_items(value, label)):
+            yield from _locate(item, f"{path}/{index}" if exact else path, find, its, exact)
     elif isinstance(value, str | int | float):
         for hit in _hits(_text(value), find, label):
             if exact and isinstance(value, str):
@@ -95,20 +116,48 @@ def _locate(value: Any, path: str, find: Finder, label: str, exact: bool) -> Ite
         yield from _locate(as_json_value(value), path, find, label, exact)
 
 
-def _hits(text: str, find: Finder, label: str) -> Sequence[Hit]:
+def _hits(text: str, find: Finder, label: Label) -> Sequence[Hit]:
     """Reads a value after its key, which may be all that says what it is: {"ssn": "536904399"}."""
-    if not label:
+    if not label or not isinstance(label, str):
         return find(text)
     # Three quotes, so that one inside the value does not end it.
-    shift = len(label) + 5
+    before = label if isinstance(label, _Command) else f'{label}: """'
+    shift = len(before)
     return [
         Hit(hit.kind, max(hit.start - shift, 0), hit.end - shift, hit.value, hit.sure)
-        for hit in find(f'{label}: """{text}')
+        for hit in find(before + text)
         if hit.end > shift
     ]
 
 
-def _label(key: Any, beside: dict[Any, Any], above: str) -> str:
+def _items(items: Sequence[Any], label: Label) -> Iterable[tuple[Any, Label]]:
+    """Each item of a list with its label: a column's heading, the start of a command, or the list's own."""
+    if len(items) > 1 and _is_row_of_text(items[0]) and not isinstance(label, list):
+        return zip(items, chain([label], repeat(list(items[0]))), strict=False)
+    if isinstance(label, list) and items and not isinstance(items[0], list | tuple):
+        return zip(items, chain((name[-_LABEL_LENGTH:] for name in label), repeat("")), strict=False)
+    if _is_row_of_text(items) and any(item.startswith("-") for item in items[1:]):
+        said = accumulate(
+            items, lambda before, item: f"{before}{item[:_COMMAND_LENGTH]} "[-_COMMAND_LENGTH:], initial=""
+        )
+        return (
+            (item, _Command(before) if previous and "-" in (previous[0], item[:1]) else label)
+            for item, previous, before in zip(items, ("", *items), said, strict=False)
+        )
+    return zip(items, repeat(label))
+
+
+def _is_row_of_text(value: Any) -> bool:
+    return isinstance(value, list | tuple) and len(value) > 1 and all(type(item) is str for item in value)
+
+
+def _label(key: Any, beside: dict[Any, Any], above: Label) -> Label:
+    if key in _ROWS and (heading := next(filter(_is_row_of_text, map(beside.get, _HEADINGS)), None)):
+        return list(heading)
+    if not isinstance(above, str):
+        above = ""
+    if above.lower().endswith(("cookie", "cookies")) and key not in ("value", "Value"):
+        return f"cookie {str(key)[-_LABEL_LENGTH:]}"
     if key in ("value", "Value"):
         # Environments, headers and tags come as pairs: {"name": "API_KEY", "value": ...}.
         name = next((beside[each] for each in _NAMING_KEYS if isinstance(beside.get(each), str)), None)

@@ -119,6 +119,19 @@ PIECES = [
     *[KEY, CARD, "m@x.example", "+44 20 7946 0958", "536-90-4399", "93.184.216.34", "DE89370400440532013000"],
     *["password", "api_key", "phone", "Bearer ", "://u:", "pw9@h", noise(24), "555", "\\n", "\\u0040", "%40"],
     *["--", " | ", ">", " for ", "value", "_TOKEN", "_PASS", " -u a:", "```", "login x "],
+    *[
+        "Passwort",
+        "密码",
+        "ПАРОЛЬ",
+        "CLÉ API",
+        "secret",
+        " is ",
+        "mysql",
+        " -p",
+        "Cookie: sid=",
+        "'",
+        "k3" + noise(12),
+    ],
 ]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
 VALUES = st.recursive(

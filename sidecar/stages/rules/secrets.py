@@ -6,7 +6,7 @@ from sidecar.chain.context import Context, Resources
 from sidecar.chain.stage import Stage
 from sidecar.events import AgentOutput, StageResult
 from sidecar.masking import repair, scan
-from sidecar.masking.values import is_clean, locate
+from sidecar.masking.values import has_no_secret, is_clean, locate
 from sidecar.stages.rules.parts import MAX_FINDINGS, arguments, replies, tally
 
 
@@ -30,7 +30,8 @@ class Secrets(Stage):
             findings = [
                 finding
                 for path, value in replies(event) + arguments(event)
-                for finding, hit in locate(value, path, scan.secrets)
+                if not has_no_secret(value)
+                for finding, hit in locate(value, path, scan.secrets, screen=False)
                 if hit.sure and hit.kind not in self.allow
             ]
             if findings:
