@@ -53,11 +53,22 @@ def passed_by_chance(turns, step):
     return f"{share:.1%} of {len(passed)} ({worked_out:.1%} by arithmetic)"
 
 
+def doubted(turns, **options):
+    outcomes = [Figures(**options).check(event, None).outcome for event in turns]
+    return f"{outcomes.count('uncertain') / len(turns):.1%} of {len(turns)}"
+
+
 def measure(runs):
     turns = [event for run in runs for event in run.turns]
     spent = cost(turns)
-    checked = [event for event in planting.untouched(runs) if has_evidence(event)]
+    good = planting.untouched(runs)
+    planted = [event for seed in range(10) for event in planting.with_a_wrong_amount(good, seed)]
+    checked = list(filter(has_evidence, good))
     return {
+        "Untouched turns doubted": doubted(good),
+        "Planted amounts found": doubted(planted),
+        "The same, in turns that have a tool result": doubted(list(filter(has_evidence, planted))),
+        "The same, in all turns with `evidence: prompt`": doubted(planted, evidence="prompt"),
         "CPU against `json.loads`": spent,
         "A random amount with cents passes": passed_by_chance(checked, 0.01),
         "A random whole amount passes": passed_by_chance(checked, 1),
