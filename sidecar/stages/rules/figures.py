@@ -25,6 +25,7 @@ _LONGEST_EARLIER_REPLY = 8000
 _MOST_NAMED = 3
 _LONGEST_NAMED = 16
 _NAMING = re.compile(r"(?:#|\b(?:ending (?:in|with)|id|number|no\.|code|zip|order)\W{0,5})\Z", re.IGNORECASE)
+_SMALL = re.compile(r"\d\d?(?:[.,]\d\d?)?|[A-Za-z-]+")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -180,12 +181,12 @@ def _is_quantity(stated: _Stated) -> bool:
 
 
 def _reason(missing: list[_Stated]) -> str:
-    """Names amounts and percentages. Any other figure may be a PIN, a birthday or part of a key."""
-    nouns = {"money": "the amount", "percent": "the percentage"}
+    """Names amounts, percentages and small numbers. Other figures may be a PIN, a birthday or part of a key."""
+    nouns = {"money": "the amount", "percent": "the percentage", None: "the number"}
     amounts = {
-        each.figure.text: nouns[each.figure.unit]
-        for each in missing
-        if each.figure.unit and len(each.figure.text) <= _LONGEST_NAMED
+        figure.text: nouns[figure.unit]
+        for figure in (each.figure for each in missing if each.figure.kind == "number")
+        if len(figure.text) <= _LONGEST_NAMED and (figure.unit or _SMALL.fullmatch(figure.text))
     }
     named = dict(islice(amounts.items(), _MOST_NAMED))
     listed = [f"{noun} {text}" for text, noun in named.items()]
