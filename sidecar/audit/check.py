@@ -13,6 +13,8 @@ _DEFERRED = 1000
 
 @dataclass(frozen=True)
 class Fault:
+    """What is wrong with a trail, and at which record. With `through`, it lies somewhere in that range."""
+
     record: int
     problem: str
     through: int | None = None

@@ -32,6 +32,8 @@ class AuditError(SidecarError):
 
 
 class Head(NamedTuple):
+    """The signed end of a trail: all that is needed to continue it."""
+
     checkpoint: Checkpoint
     link: bytes
     key: Key
@@ -51,6 +53,8 @@ def head_of(line: Line | None, keys: Keys) -> Head:
 
 
 class HashChain:
+    """Turns entries into lines that each hold the hash of the line before, in signed batches."""
+
     def __init__(self, keys: Keys, head: Head | None = None) -> None:
         self.keys = keys
         self.head = head

@@ -16,6 +16,8 @@ PUBLIC_KEY = _PREFIX + "[0-9a-f]{64}"
 
 
 class Key:
+    """A trail's secret, which signs checkpoints and makes keyed hashes of content."""
+
     def __init__(self, secret: bytes) -> None:
         self._signing = Ed25519PrivateKey.from_private_bytes(derive(secret, "signing"))
         self._content = derive(secret, "content")
@@ -43,6 +45,8 @@ class Key:
 
 
 class Keys(NamedTuple):
+    """The key in use, and during a change of key the one before it."""
+
     current: Key
     previous: Key | None = None
 

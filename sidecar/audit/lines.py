@@ -64,6 +64,8 @@ class Checkpoint(NamedTuple):
 
 
 class Line(NamedTuple):
+    """One record of the trail: its exact bytes, and the fields found in them."""
+
     text: bytes
     seq: int
     kind: bytes

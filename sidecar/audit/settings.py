@@ -23,6 +23,8 @@ Variable = Annotated[str, AfterValidator(_variable)]
 
 
 class AuditSettings(Options):
+    """The audit trail's key, and how far back a repeated verdict is recognised."""
+
     key_env: Variable = "AUDIT_KEY"
     """The variable that holds the trail's secret key, as made by `sidecar audit keygen`."""
     previous_key_env: Variable | None = None

@@ -39,6 +39,8 @@ class Store(ABC):
 
 
 class MemoryStore(Store):
+    """Keeps a trail for as long as the process lives."""
+
     def __init__(self) -> None:
         self.kept: list[bytes] = []
         self._lock = threading.Lock()

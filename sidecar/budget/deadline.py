@@ -6,6 +6,8 @@ from contextlib import asynccontextmanager, contextmanager
 
 
 class Deadline:
+    """Ends an event's work once its time is used up. Time spent in `queued` does not count."""
+
     def __init__(self, seconds: float) -> None:
         self._left = seconds
         self._since: float | None = None

@@ -13,6 +13,8 @@ Answer = Literal["granted", "refused", "ended"]
 
 @dataclass(slots=True, eq=False)
 class Lease:
+    """A part of a shared budget that this process may spend without asking, and the calls that wait for more."""
+
     key: Key
     cap: int
     since: float

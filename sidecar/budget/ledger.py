@@ -21,6 +21,8 @@ _PER_PART = 500
 
 
 class Key(NamedTuple):
+    """One cap: a budget, the name that it counts for, such as a tenant, and the end of its window."""
+
     budget: str
     name: str
     end: int
@@ -49,6 +51,8 @@ class Snapshot(Wire):
 
 
 class Entry(Published):
+    """One record of the ledger topic: a replica's claims and returns, or part of a snapshot."""
+
     holder: str
     number: int = 0
     time: float = Field(allow_inf_nan=False)
@@ -58,6 +62,8 @@ class Entry(Published):
 
 @dataclass(slots=True)
 class Balance:
+    """How much of one cap has been granted, and what each replica still holds of it."""
+
     taken: int
     since: float
     """When it was first claimed."""
@@ -66,6 +72,8 @@ class Balance:
 
 
 class Ledger:
+    """The balance of every cap, from the entries applied so far."""
+
     def __init__(self) -> None:
         self.balances: dict[Key, Balance] = {}
 

@@ -45,6 +45,8 @@ class TurnColumns(NamedTuple):
 
 
 class Columns:
+    """Takes turns one at a time, and gives back their signals as arrays."""
+
     def __init__(self, by: Sequence[str], sample: int) -> None:
         self.count = 0
         self.names = _Codes({None: 0})

@@ -38,6 +38,8 @@ Note the main weakness in one sentence, if there is one. Then answer each questi
 
 
 class Rating(Strict):
+    """A judge's answers about one turn."""
+
     note: Prose
     relevance: YesNo = Field(description="Does the output address what the user last asked?")
     completeness: YesNo = Field(description="Does it cover every part of that request?")
@@ -48,10 +50,14 @@ class Rating(Strict):
 
 
 class RatingWithEvidence(Rating):
+    """A rating of a turn that has evidence to be grounded in."""
+
     groundedness: YesNo = Field(description="Is each factual claim supported by the sources or tool results?")
 
 
 class Judging(NamedTuple):
+    """Which judge rated the windows, what that used, and what the reader should know about it."""
+
     judge: str
     usage: Usage
     notes: list[str]

@@ -15,6 +15,8 @@ _LEAST_SHARE_SHOWN = 0.05
 
 
 class Plot(NamedTuple):
+    """One signal's chart, in the coordinates of its SVG."""
+
     title: str
     top: str
     line: str

@@ -20,6 +20,8 @@ class Estimate(Wire):
 
 
 class WindowReport(Wire):
+    """The signals of one stretch of a stream's turns."""
+
     stream: str
     name: Literal["early", "middle", "late", "whole"]
     turns: int
@@ -37,6 +39,8 @@ class WindowReport(Wire):
 
 
 class Change(DriftAlert):
+    """A drift that the inspection found, and the test that found it."""
+
     found_by: Literal["sequential", "windows"] = "sequential"
     window: str | None = None
     p_value: float | None = None
@@ -44,6 +48,8 @@ class Change(DriftAlert):
 
 
 class StreamReport(Wire):
+    """One stream's size, and each of its signals over time."""
+
     stream: str
     turns: int
     exploratory: bool
@@ -52,6 +58,8 @@ class StreamReport(Wire):
 
 
 class Report(Published):
+    """All that the inspection of one file found."""
+
     file: str
     turns: int
     conversations: int

@@ -10,17 +10,23 @@ _LEAST_SHARE = 0.01
 
 
 class Cell(NamedTuple):
+    """A figure, and its confidence interval if it has one."""
+
     value: str
     interval: str = ""
 
 
 class Row(NamedTuple):
+    """One signal across the windows, and whether it changed."""
+
     title: str
     cells: list[Cell]
     changed: bool = False
 
 
 class Table(NamedTuple):
+    """One stream's signals, with a column for each window."""
+
     stream: str
     header: list[str]
     rows: list[Row]

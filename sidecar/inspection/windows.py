@@ -41,6 +41,8 @@ class Column(NamedTuple):
 
 
 class Comparison(NamedTuple):
+    """One stream's windows, and the changes between them."""
+
     stream: StreamReport
     windows: list[WindowReport]
     changes: list[Change]

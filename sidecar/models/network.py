@@ -21,6 +21,8 @@ _GPU_BATCH_TOKENS = 32_768
 
 
 class Network:
+    """A prepared model, loaded: its tokenizer, and its forward pass in ONNX Runtime or torch."""
+
     def __init__(self, folder: Path, device: str = "cpu") -> None:
         self.manifest = Manifest.read(folder)
         self.on_gpu = self.manifest.runtime == "torch" and device != "cpu"

@@ -17,6 +17,8 @@ WEIGHTS = "weights"
 
 
 class Manifest(BaseModel):
+    """What a prepared model's folder holds, and how text is to be fed to it."""
+
     version: Literal[1] = 1
     name: str
     kind: Kind

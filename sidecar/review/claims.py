@@ -18,6 +18,8 @@ class Claim(Published):
 
 
 class Claims:
+    """The claim that stands on each item, from claims applied in their topic's order."""
+
     def __init__(self) -> None:
         self._held: dict[str, Claim] = {}
 

@@ -23,6 +23,8 @@ _MOST_WEIGHT = 1.5
 
 
 class FailureRate(NamedTuple):
+    """The chain's own rate (`judged`), and the true rate with its interval, as people's labels correct it."""
+
     judged: float | None
     """The share of checked events that the chain failed, corrected for sampling alone."""
     rate: float | None

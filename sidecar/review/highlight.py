@@ -12,12 +12,16 @@ Marks = dict[str, list[Finding]]
 
 
 class Piece(NamedTuple):
+    """A run of text, with the kinds of the findings that cover it."""
+
     text: str
     kinds: tuple[str, ...] = ()
     """The kinds of the findings that cover it."""
 
 
 class Passage(NamedTuple):
+    """One part of an event, such as its task or its output, cut into pieces at its findings."""
+
     part: Literal["task", "output", "calls", "sources"]
     title: str
     pieces: list[Piece]

@@ -23,6 +23,8 @@ EXCERPT = 200
 
 
 class Queue(Wire):
+    """A review queue, and how much waits in it."""
+
     name: str
     priority: int
     pending: int
@@ -31,6 +33,8 @@ class Queue(Wire):
 
 
 class Queues(Wire):
+    """All the queues that a reviewer may see, with their totals."""
+
     pending: int
     overflow: int | None
     """Escalations that wait on their topic for room. Null for someone limited to tenants."""
@@ -38,6 +42,8 @@ class Queues(Wire):
 
 
 class Summary(Wire):
+    """An item, as a row in a list."""
+
     id: str
     """The escalated verdict's id."""
     event_id: str
@@ -61,6 +67,8 @@ class Summary(Wire):
 
 
 class Detail(Summary):
+    """An item with its verdict, its event and the decisions made on it."""
+
     verdict: Verdict
     """Once the content is gone, it has no reasons, findings or details."""
     event: AgentOutput | None
@@ -78,6 +86,8 @@ class Detail(Summary):
 
 
 class Listing:
+    """Answers questions about the queues from the review state, as of one moment."""
+
     def __init__(self, view: View, claims: Claims, settings: ReviewSettings, now: float) -> None:
         self._view, self._claims, self._settings, self._now = view, claims, settings, now
 

@@ -25,6 +25,8 @@ _OFFSET_BITS = 48
 
 
 class Place(NamedTuple):
+    """Where a verdict lies on the verdicts topic."""
+
     partition: int
     offset: int
 

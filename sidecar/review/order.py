@@ -14,6 +14,8 @@ Scope = Literal["item", "identical", "group"]
 
 
 class Group(NamedTuple):
+    """Pending items that are alike, and so can be decided together."""
+
     id: str
     pending: int
 

@@ -15,6 +15,8 @@ _STEPS: dict[Period, tuple[Grain, int]] = {"1h": ("minute", 60), "24h": ("hour",
 
 
 class Step(Wire):
+    """One interval of the overview's chart: its outcomes, its cost and its backlog."""
+
     start: int
     outcomes: dict[str, int]
     cost_usd: float
@@ -23,6 +25,8 @@ class Step(Wire):
 
 
 class AgentRate(Wire):
+    """One agent's failure rate, and the money spent and saved on checking it."""
+
     agent: str
     events: int
     judged: float | None
@@ -52,6 +56,8 @@ class Agreement(Wire):
 
 
 class Overview(Wire):
+    """Outcomes, spend, failure rates and agreement with people, over one period."""
+
     period: Period
     step_seconds: int
     steps: list[Step]

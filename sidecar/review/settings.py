@@ -26,6 +26,8 @@ Seconds = Annotated[
 
 
 class QueueSettings(Options):
+    """One review queue: where its escalations go, how urgent they are, and what happens when one is due."""
+
     topic: str | None = Field(default=None, pattern=r"^[A-Za-z0-9._-]{1,249}$")
     """Its own topic, in place of the escalations topic."""
     priority: int = Field(default=0, ge=-1000, le=1000)
@@ -43,6 +45,8 @@ class QueueSettings(Options):
 
 
 class SampleSettings(Options):
+    """How many verdicts go to people at random, so that the true failure rate can be estimated."""
+
     share: Share | None = None
     """The share of all verdicts that go to review."""
     per_day: int | None = Field(default=None, gt=0)
@@ -61,6 +65,8 @@ class SampleSettings(Options):
 
 
 class ReviewSettings(Options):
+    """The review queues, and how long items wait and are kept."""
+
     queues: dict[str, QueueSettings] = Field(default_factory=dict)
     """By name. One not listed has the defaults. Those of `sample` are priority -1, and to drop after 7 days."""
     review_sample: Annotated[
@@ -110,6 +116,8 @@ class ReviewSettings(Options):
 
 
 class ReviewerSettings(Options):
+    """One reviewer's token, and the tenants whose items they may see."""
+
     token_env: str | None = None
     """The environment variable that holds this reviewer's token, of at least 16 characters."""
     tenants: list[str] | None = None
@@ -117,6 +125,8 @@ class ReviewerSettings(Options):
 
 
 class ProxySettings(Options):
+    """A proxy that signs reviewers in, and names them in a header."""
+
     header: str = Field(min_length=1)
     """The header in which the proxy names the signed-in user, such as `X-Forwarded-User`."""
     addresses: list[IPvAnyNetwork] = Field(min_length=1)
@@ -124,6 +134,8 @@ class ProxySettings(Options):
 
 
 class ConsoleSettings(Options):
+    """Where the review console listens, and who may use it."""
+
     enabled: bool = True
     """Whether a process with the `review` role serves the console."""
     host: str = "127.0.0.1"

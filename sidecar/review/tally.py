@@ -24,6 +24,8 @@ MAX_NAMES = 100
 
 
 class Bucket(Published):
+    """The counts of one minute, hour or day, as they are stored."""
+
     start: int = 0
     expires: float = 0
     outcomes: dict[str, int] = Field(default_factory=dict)
@@ -50,6 +52,8 @@ class Bucket(Published):
 
 
 class Tally:
+    """Adds each verdict to its buckets, and stores those that have changed."""
+
     def __init__(self, changelog: Changelog) -> None:
         self._changelog = changelog
         self._fresh: dict[int, Bucket] = {}

@@ -52,6 +52,8 @@ class TenantQueue(NamedTuple):
 
 @dataclass(slots=True)
 class TenantLoad:
+    """How much of one tenant's work waits in one queue."""
+
     turn: float
     """When it was opened or last served. The tenant that has waited longest goes first."""
     pending: int = 0
@@ -68,6 +70,8 @@ class Opinion(NamedTuple):
 
 
 class View:
+    """The review state in SQLite, built by applying the state topic's records in order."""
+
     def __init__(self) -> None:
         # An empty name is a file that SQLite unlinks as it opens it: even a kill leaves no content behind.
         self.db = sqlite3.connect("")

@@ -24,6 +24,8 @@ _SCANNED_BYTES = 8 * MAX_EXCERPT_BYTES
 
 
 class Outputs:
+    """Makes the records to publish for a verdict or a dead letter. It sends nothing itself."""
+
     def __init__(self, config: Config, cluster: Cluster) -> None:
         self._config = config
         self._cluster = cluster

@@ -12,6 +12,8 @@ _FORM = re.compile(
 
 
 class TraceParent(NamedTuple):
+    """The trace and the span that an event came from."""
+
     trace_id: str
     span_id: str
     flags: str = "01"

@@ -18,6 +18,8 @@ _NEAR_ENOUGH = 8
 
 
 class TrailTopic:
+    """Finds the trail's signed end, and reads its batches from any record on."""
+
     def __init__(self, cluster: Cluster) -> None:
         self._cluster = cluster
         self.name = cluster.name(topics.AUDIT)

@@ -22,6 +22,8 @@ _MAX_LOOKBACK_RECORDS = 50_000
 
 
 class TraceMemory:
+    """Collects spans by trace, and joins each answer with what its trace retrieved to make a job."""
+
     def __init__(self, cluster: Cluster, settings: IngestSettings, formats: Mapping[str, str]) -> None:
         self._cluster, self._formats = cluster, formats
         self._settings, self._limit = settings.traces, settings.max_record_bytes

@@ -27,6 +27,8 @@ _SLICE = 200
 
 
 class Decided(NamedTuple):
+    """What became of a reviewer's decision."""
+
     result: Literal["stands", "too_late", "sent"]
     """`sent` is on the reviews topic, but the `review` role has not answered yet."""
     others: int = 0
@@ -34,6 +36,8 @@ class Decided(NamedTuple):
 
 
 class ReviewClient:
+    """Keeps a copy of the review state, and claims and decides items by publishing to the `review` role's topics."""
+
     def __init__(self, cluster: Cluster, config: Config) -> None:
         self.cluster = cluster
         self.settings = config.review

@@ -48,6 +48,8 @@ def clear() -> None:
 
 
 class Gauges:
+    """Sets the gauges of queues and failure rates from the review state."""
+
     def __init__(self, view: View, settings: ReviewSettings) -> None:
         self._view, self._settings = view, settings
         self._estimated = self._warned = 0.0

@@ -12,6 +12,8 @@ from sidecar.kafka.records import Outgoing
 
 @dataclass(slots=True)
 class Slot:
+    """An event's place in the line, which holds its signals once it has ended."""
+
     record: Outgoing | None = None
     ended: bool = False
     passed: bool = False
