@@ -8,11 +8,11 @@ from pydantic import ValidationError
 
 from sidecar import masking
 from sidecar.chain.blank import BlankReply, is_blank
-from sidecar.chain.outcome import objections
 from sidecar.chain.policy import PolicyStep, feedback
 from sidecar.chain.repair import Rewrite
 from sidecar.chain.run import Run
 from sidecar.events import AgentOutput, Verdict
+from sidecar.events.results import objections
 from sidecar.masking import scan
 
 

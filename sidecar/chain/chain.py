@@ -10,7 +10,6 @@ from sidecar.budget.account import Amount, EventBudget
 from sidecar.chain.blank import BlankReply, is_blank
 from sidecar.chain.context import Resources
 from sidecar.chain.groups import Group
-from sidecar.chain.outcome import objections
 from sidecar.chain.policy import PolicyStep
 from sidecar.chain.repair import Rewrite
 from sidecar.chain.settings import ChainSettings
@@ -18,6 +17,7 @@ from sidecar.chain.stage import Stage, walk
 from sidecar.chain.version import version
 from sidecar.errors import ConfigError
 from sidecar.events import AgentOutput, StageResult, Verdict
+from sidecar.events.results import objections
 
 UNPLANNED_CALLS = 16
 """The default limit for a chain whose stages declare no calls, in case a custom one asks all the same."""

@@ -4,9 +4,10 @@ from typing import Any
 
 from sidecar import masking
 from sidecar.chain.failure_kind import failure_kind
-from sidecar.chain.outcome import OUTCOMES, cause, objections, unchecked
+from sidecar.chain.outcome import OUTCOMES, cause
 from sidecar.chain.run import Run
 from sidecar.events import StageResult
+from sidecar.events.results import objections, unchecked
 
 
 def conclusion(run: Run, result: StageResult) -> dict[str, Any]:
@@ -17,7 +18,11 @@ def conclusion(run: Run, result: StageResult) -> dict[str, Any]:
             if entry.stage in shares and entry.outcome != "skipped":
                 entry.details = {**entry.details, "sample": shares[entry.stage]}
     left = unchecked(entries)
-    fields = {"outcome": outcome, "decided_by": result.stage, "unchecked": [entry.stage for entry in left]}
+    fields: dict[str, Any] = {
+        "outcome": outcome,
+        "decided_by": result.stage,
+        "unchecked": [entry.stage for entry in left],
+    }
     if outcome == "pass" and not incomplete:
         reason = (
             len(entries) == 1 and result.reason

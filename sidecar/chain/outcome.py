@@ -1,6 +1,6 @@
 """How the outcomes of stages make the outcome of a verdict."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from sidecar.events import StageResult
 from sidecar.events.verdict import Outcome
@@ -32,19 +32,3 @@ def cause(result: StageResult) -> str:
     if result.outcome == "error":
         return str(result.details.get("code", "error"))
     return "unchecked" if result.outcome == "skipped" else "not_applicable"
-
-
-def left_unchecked(result: StageResult) -> bool:
-    """A stage that could check only a part says why in `details["unchecked"]`."""
-    return result.outcome in ("skipped", "error") or "unchecked" in result.details
-
-
-def unchecked(entries: Iterable[StageResult]) -> list[StageResult]:
-    """The chain's own stages that left something unlooked at. A stage answers for those nested in it."""
-    return [entry for entry in entries if entry.parent is None and left_unchecked(entry)]
-
-
-def objections(entries: Sequence[StageResult]) -> list[StageResult]:
-    """The failures and doubts that stand. A nested one does if the stage that was to weigh it could not."""
-    heard = {None, *(entry.stage for entry in entries if entry.outcome == "error")}
-    return [entry for entry in entries if entry.outcome in ("fail", "uncertain") and entry.parent in heard]

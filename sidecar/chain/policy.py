@@ -3,8 +3,8 @@
 import re
 from typing import Literal, NamedTuple, cast, get_args
 
-from sidecar.chain.outcome import objections
 from sidecar.events import Verdict
+from sidecar.events.results import objections
 
 Move = Literal["retry", "repair", "escalate", "reject", "accept"]
 

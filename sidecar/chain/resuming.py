@@ -9,11 +9,11 @@ from sidecar.budget.account import Amount
 from sidecar.chain.action import act
 from sidecar.chain.chain import Chain
 from sidecar.chain.conclusion import conclusion, not_checked
-from sidecar.chain.outcome import unchecked
 from sidecar.chain.policy import PolicyStep
 from sidecar.chain.run import Run
 from sidecar.events import NO_USAGE, AgentOutput, Finding, StageResult, Usage, Verdict
 from sidecar.events.reading import pointer
+from sidecar.events.results import unchecked
 from sidecar.events.verdict import verdict_id
 
 _STARS = b"****"

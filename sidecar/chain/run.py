@@ -15,10 +15,11 @@ from sidecar.budget.account import Account
 from sidecar.chain import threads
 from sidecar.chain.chain import Chain, Step
 from sidecar.chain.context import Context
-from sidecar.chain.outcome import deciding, left_unchecked
+from sidecar.chain.outcome import deciding
 from sidecar.chain.stage import Stage
 from sidecar.errors import CheckError
 from sidecar.events import NO_USAGE, AgentOutput, Finding, StageResult, Usage
+from sidecar.events.results import left_unchecked
 from sidecar.telemetry import spans
 
 MAX_REASON = 2000

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _LEFT = {
     "reviewed": "a person has decided them",
+    "retried": "a later attempt has taken their place",
     "uncheckable": "this version of their chain cannot check them",
     "pending": "the service has yet to reach them",
     "unreadable": "their records cannot be read with this config",

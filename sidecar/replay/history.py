@@ -4,7 +4,9 @@ import sqlite3
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from sidecar.events import NO_USAGE, DeadLetter, Position, Usage
+from pydantic_core import to_json
+
+from sidecar.events import NO_USAGE, AgentOutput, DeadLetter, Position, Usage
 from sidecar.events.wire import Time, Wire
 from sidecar.kafka.records import Partition, Record
 from sidecar.service.decoding.verdicts import verdict_as
@@ -16,6 +18,7 @@ _SCHEMA = """
 CREATE TABLE verdicts (
     id TEXT PRIMARY KEY, outcome, action, cause, decided_by, chain_version, supersedes, time, taken
 ) WITHOUT ROWID;
+CREATE TABLE retries (event, attempt, time, PRIMARY KEY (event, attempt, time)) WITHOUT ROWID;
 CREATE INDEX successors ON verdicts (supersedes) WHERE supersedes IS NOT NULL;
 CREATE TABLE sources (
     topic, part, place, event_id, id TEXT, PRIMARY KEY (topic, part, place, event_id, id)
@@ -30,6 +33,9 @@ class _Brief(Wire):
 
     id: str
     event_id: str
+    agent: str = ""
+    tenant: str | None = None
+    attempt: int = 1
     source: Position | None = None
     outcome: str
     action: str
@@ -73,7 +79,7 @@ class History:
         self._database.close()
 
     def add_verdicts(self, records: Iterable[Record]) -> None:
-        verdicts, sources = [], []
+        verdicts, sources, retries = [], [], []
         for record in records:
             if (v := verdict_as(record, _Brief)) is None:
                 continue
@@ -81,6 +87,8 @@ class History:
             verdicts.append(
                 (v.id, v.outcome, v.action, v.cause, v.decided_by, v.chain_version, v.supersedes, time)
             )
+            if v.attempt > 1 and not v.supersedes:
+                retries.append((to_json((v.tenant, v.agent, v.event_id)), v.attempt, time))
             if v.source:
                 sources.append((v.source.topic, v.source.partition, v.source.offset, v.event_id, v.id))
             if v.outcome in ("pass", "fail", "uncertain") and not v.supersedes:
@@ -89,6 +97,19 @@ class History:
         # Of verdicts with one id, the first stands.
         self._database.executemany("INSERT OR IGNORE INTO verdicts VALUES (?,?,?,?,?,?,?,?,0)", verdicts)
         self._database.executemany("INSERT OR IGNORE INTO sources VALUES (?,?,?,?,?)", sources)
+        self._database.executemany("INSERT OR IGNORE INTO retries VALUES (?,?,?)", retries)
+
+    def was_retried(self, event: AgentOutput, verdict: Standing) -> bool:
+        """Whether a later attempt has answered it. Producers use ids again, so an earlier answer is none."""
+        query = "SELECT 1 FROM retries WHERE event = ? AND attempt > ? AND (time >= ? OR ?)"
+        # A replay's verdict is later than the retry that answered the verdict before it.
+        values = (
+            to_json((event.tenant, event.agent, event.id)),
+            event.attempt,
+            verdict.time,
+            bool(verdict.supersedes),
+        )
+        return self._database.execute(query, values).fetchone() is not None
 
     def want_dead_letters(self, records: Iterable[Record]) -> None:
         """Call it after `add_verdicts`: a record that has a verdict by now is dead no longer."""

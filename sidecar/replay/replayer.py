@@ -160,16 +160,18 @@ class _Replayer:
         async for found, old in self.selector.jobs():
             job = replace(found, supersedes=old.id if old else None)
             self._engine.begin(job)
-            if old and (reason := self._why_left(old, job.run.chain.version if job.run else None)):
+            if old and (reason := self._why_left(old, job)):
                 self.report.left[reason] += 1
             else:
                 yield job, old
 
-    def _why_left(self, old: Standing, version: str | None) -> str | None:
-        config, asked = self._config, self._selection
+    def _why_left(self, old: Standing, job: Job) -> str | None:
+        config, asked, version = self._config, self._selection, job.run.chain.version if job.run else None
         if self._mode != "compare":
             if old.by_a_person:
                 return "reviewed"
+            if self._history.was_retried(job.event, old):
+                return "retried"
             # With --config forgotten, the default rules would pass what a judge failed or never saw.
             if not (config.chains or config.judges) and old.chain_version != version:
                 return "no_config"
@@ -198,4 +200,6 @@ def _is_news(old: Standing | None, new: Verdict) -> bool:
         return True
     if old.outcome != "unverified" or new.outcome != "unverified":
         return False
+    if old.action == "none" != new.action:
+        return True
     return new.cause in LASTING and (new.cause, new.chain_version) != (old.cause, old.chain_version)

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from pydantic import ConfigDict
 
-from sidecar.chain.outcome import objections
 from sidecar.events import AgentOutput, Escalation, Verdict
+from sidecar.events.results import objections
 from sidecar.events.wire import Published
 from sidecar.review.item import Item
 from sidecar.review.superseding import Superseding

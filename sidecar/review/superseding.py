@@ -3,8 +3,8 @@
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
-from sidecar.chain.outcome import unchecked
 from sidecar.events import NO_USAGE, Review, StageResult, Verdict
+from sidecar.events.results import unchecked
 from sidecar.events.verdict import verdict_id
 from sidecar.masking import scrub
 from sidecar.review.item import Choice, Item, Status, short_hash

@@ -45,6 +45,7 @@ class Figures(Grounding):
 
     kind = "figures"
     version = 2
+    needs_whole_event = True
 
     kinds: tuple[Kind, ...] = Field(default=get_args(Kind), min_length=1)
     """What to look for."""

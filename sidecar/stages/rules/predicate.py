@@ -98,7 +98,10 @@ class Predicate(Stage):
             ) from None
         if broken:
             findings = [finding for finding, _ in broken[:MAX_FINDINGS]]
-            return StageResult(outcome="fail", score=0.0, reason=broken[0][1], findings=findings)
+            details = {"unchecked": "Its function was not called."} if self._function else {}
+            return StageResult(
+                outcome="fail", score=0.0, reason=broken[0][1], findings=findings, details=details
+            )
         if self._function is None:
             return StageResult(outcome="pass", score=1.0, reason="The output keeps to the rules.")
         answers = [
