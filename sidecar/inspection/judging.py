@@ -132,7 +132,7 @@ def judge(
     (stage,) = (stage for chain in verifier.engine.chains for stage in chain.settings.stages)
     assert isinstance(stage, _Ratings)
     stage._turns = [chosen[place] for _, place, _ in order]
-    verdict = verifier.verify(output="")
+    verdict = verifier.verify(output="The turns to rate.")
     background.wait(verifier.aclose())
     rated = [
         (pick, result)

@@ -144,14 +144,14 @@ def test_a_correction_that_changes_nothing_does_not_let_the_output_through(runni
 
 def test_a_judged_inspection_spends_from_the_shared_budgets(site, judge):
     export = json.dumps([{"input": "Where?", "output": f"In aisle {number}."} for number in range(300)])
-    sections = {"judges": {"scripted": judge.settings()}, "budgets": [{"tokens": 12_000, "per": "month"}]}
+    sections = {"judges": {"scripted": judge.settings()}, "budgets": [{"tokens": 4000, "per": "month"}]}
     with console(site, **sections) as url:
         query = {"judge": True, "confirm": judge.settings()["model"]}
         report = Console(url).post("/api/inspect", params=query, content=export).json()
     judge.requests.clear()
     spent = report["usage"]["input_tokens"] + report["usage"]["output_tokens"]
-    assert 0 < spent <= 12_000
-    assert "12,000 tokens per month" in report["notes"][-1]
+    assert 0 < spent <= 4000
+    assert "4,000 tokens per month" in report["notes"][-1]
     ledger = Ledger()
     for record in site.records("ledger"):
         ledger.apply(Entry.model_validate_json(record.value()), time.time())

@@ -219,6 +219,6 @@ def test_of_a_record_of_spans_only_the_unverified_answer_is_replayed_with_its_tr
 def test_a_failed_attempt_whose_retry_passed_is_left_alone(site):
     mended = [{"id": "mended", "output": CARD}, {"id": "mended", "output": "No card.", "attempt": 2}]
     live(site, [*mended, {"id": "silent", "output": CARD}], **STRICT)
-    [done] = replay(site, **STRICT)
+    [done] = replay(site, "--since", "1h", **STRICT)
     assert done["left"] == {"retried": 1}
     assert [each["verdict"]["event_id"] for each in site.read("escalations", 1)] == ["silent"]
