@@ -42,9 +42,13 @@ def turns(messages):
         spoken = [index for index in range(start, stop) if messages[index]["role"] == "assistant"]
         if spoken:
             last, results = messages[spoken[-1]], messages[spoken[-1] + 1 : stop]
-            answers = {result["tool_call_id"]: result["content"] for result in results}
-            calls = [call | {"result": answers.get(call["id"])} for call in last.get("tool_calls") or ()]
-            event = {"input": messages[: spoken[-1]], "output": last["content"] or None, "tool_calls": calls}
+            answers = {result.get("tool_call_id"): result.get("content") for result in results}
+            calls = [call | {"result": answers.get(call.get("id"))} for call in last.get("tool_calls") or ()]
+            event = {
+                "input": messages[: spoken[-1]],
+                "output": last.get("content") or None,
+                "tool_calls": calls,
+            }
             yield range(start, stop), event
 
 

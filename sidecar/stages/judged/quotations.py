@@ -11,6 +11,8 @@ _TOKEN = re.compile(
     r"(?:(?<![\w-])-)?\d+(?:[.,]\d+)*|[^\W\d_\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\ud7af]+|[^\W_]"
 )
 _ELLIPSIS = re.compile(r"\.{3,}")
+_MOST_STRETCHES = 8
+"""With more gaps than this, words are picked from a source and not quoted."""
 # As `words` spells them: "isn't" is "isn t".
 _NEGATION = re.compile(
     r"(?<= )(?:not|no|never|none|nor|neither|cannot|without|unless|except|non|false|(?<=n )t"
@@ -51,6 +53,8 @@ def occurs(quotation: str, source_words: str) -> bool:
     stretches = [found for stretch in _ELLIPSIS.split(_plain(quotation)) if (found := words(stretch)).strip()]
     if len(stretches) < 2:
         return bool(stretches) and stretches[0] in source_words
+    if len(stretches) > _MOST_STRETCHES:
+        return False
     negations = [found.start() for found in _NEGATION.finditer(source_words)]
 
     def follows(start: int, ends: list[int]) -> bool:
