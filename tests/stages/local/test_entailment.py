@@ -117,9 +117,9 @@ def test_a_sentence_copied_from_a_source_needs_no_model(check):
         ),
     ],
 )
-def test_what_cannot_be_checked_is_not_applicable(check, output, event, why):
+def test_no_claim_is_not_applicable_and_an_unknown_language_is_skipped(check, output, event, why):
     result = check(output, **event)
-    assert result.outcome == "not_applicable"
+    assert result.outcome == ("not_applicable" if why == "no claim" else "skipped")
     assert why in result.reason
 
 
