@@ -22,7 +22,7 @@ def as_event(given: Given, fields: Mapping[str, Any]) -> AgentOutput:
         )
     if not isinstance(given, AgentOutput | Mapping | None):
         raise TypeError("give an AgentOutput, a dict, or keywords such as output=")
-    values = {**(vars(given) if isinstance(given, AgentOutput) else given or {}), **fields}
+    values = {**(vars(given.as_given()) if isinstance(given, AgentOutput) else given or {}), **fields}
     if not_given(values.get("sources")):
         values["sources"] = None
     if values.get("id") is None:

@@ -1,12 +1,16 @@
 """The event that agents publish."""
 
 import contextlib
+import operator
+from collections import Counter
 from hashlib import sha256
 from typing import Annotated, Any, Self, cast
 
 from pydantic import BeforeValidator, Field, ValidatorFunctionWrapHandler, WrapValidator, model_validator
 from pydantic_core import from_json, to_json
 
+from sidecar.events import dialects
+from sidecar.events.dialects import UNKNOWN_PARTS, Said
 from sidecar.events.output_tools import is_output_tool
 from sidecar.events.wire import Name, Time, Wire, null_means
 
@@ -15,25 +19,12 @@ MAX_SOURCES = 1000
 MAX_TOOL_CALLS = 1000
 MAX_CANDIDATES = 64
 
-
-_WRAPPERS = ("function", "custom", "functionCall", "function_call", "toolUse")
-_ARGUMENTS = ("arguments", "input", "args", "parameters")
-_NOT_ARGUMENTS = {
-    *_WRAPPERS,
-    *_ARGUMENTS,
-    "id",
-    "call_id",
-    "toolUseId",
-    "index",
-    "type",
-    "status",
-    "name",
-    "result",
-    "is_error",
-}
+_MAX_UNKNOWN_TYPES = 20
 
 
 class Source(Wire):
+    """A passage that the agent was given."""
+
     id: str | None = None
     text: str
 
@@ -51,51 +42,35 @@ class ToolCall(Wire):
     @model_validator(mode="before")
     @classmethod
     def _from_any_provider(cls, call: Any) -> Any:
-        if not isinstance(call, dict):
-            return call
-        call = _unwrapped(call)
-        arguments = next((call[key] for key in _ARGUMENTS if call.get(key) is not None), None)
-        if arguments is None:
-            # Arguments under a name that we do not know must still be checked, not dropped unseen.
-            arguments = {key: value for key, value in call.items() if key not in _NOT_ARGUMENTS} or None
-        if isinstance(arguments, str) and call.get("type") in ("custom", "custom_tool_call"):
-            # OpenAI's custom tools take free text, which is not malformed JSON.
-            arguments = {"input": arguments}
-        elif isinstance(arguments, str):
-            with contextlib.suppress(ValueError):
-                arguments = from_json(arguments.strip() or "{}", allow_inf_nan=False)
-        return {**call, "arguments": arguments}
+        return dialects.call_fields(call) if isinstance(call, dict) else call
 
 
 class Tool(Wire):
+    """A tool on offer. `parameters` is the JSON Schema of its arguments."""
+
     name: str
     description: str | None = None
     parameters: dict[str, Any] | None = None
     annotations: dict[str, Any] | None = None
     """MCP's hints, such as `readOnlyHint`."""
+    unreadable: bool = Field(default=False, exclude_if=operator.not_)
+    """True if its name or its schema is in a form that is not known, so that no call can be said to fit."""
+    schema_key: str | None = Field(default=None, exclude_if=operator.not_)
+    """The key that held `parameters`, such as MCP's `inputSchema`."""
 
     @model_validator(mode="before")
     @classmethod
     def _from_any_provider(cls, tool: Any) -> Any:
         if isinstance(tool, str):
             return {"name": tool}
-        if not isinstance(tool, dict):
-            return tool
-        tool = _unwrapped(tool)
-        # A provider's built-in tool, such as web search, has a type and no name.
-        return {"name": tool.get("type"), "parameters": tool.get("input_schema"), **tool}
+        return dialects.tool_fields(tool) if isinstance(tool, dict) else tool
 
 
 class Candidate(Wire):
+    """One of several answers, for `rank`."""
+
     id: Name
     output: Any
-
-
-def _unwrapped(item: dict[str, Any]) -> dict[str, Any]:
-    for wrapper in _WRAPPERS:
-        if isinstance(inner := item.get(wrapper), dict):
-            return {**item, **inner}
-    return item
 
 
 class _NotGiven(list[Any]):
@@ -110,6 +85,13 @@ def _source_list(sources: Any, validate: ValidatorFunctionWrapHandler) -> Any:
     if not_given(sources):
         return _NotGiven()
     return validate([sources] if isinstance(sources, str | dict) else sources)
+
+
+def _message_list(given: Any) -> Any:
+    """Takes a provider's whole request, or one message, too."""
+    if not isinstance(given, dict):
+        return given
+    return dialects.request_messages(given) or ([given] if "role" in given else given)
 
 
 def _numbers(logprobs: Any) -> Any:
@@ -140,6 +122,9 @@ def _children(item: Any) -> Any:
 class AgentOutput(Wire):
     """One thing an agent said or did. It needs `output`, `candidates` or `tool_calls`."""
 
+    # Slots are left behind by every copy, so a masked or changed copy never shows what the original held.
+    __slots__ = ("_as_given", "_history", "_reading")
+
     id: Name | None = None
     agent: Annotated[Name, null_means(lambda: "default")] = "default"
     model: Name | None = None
@@ -147,7 +132,7 @@ class AgentOutput(Wire):
     conversation: Name | None = None
     time: Time | None = None
     metadata: Annotated[dict[str, Any], null_means(dict)] = Field(default_factory=dict)
-    input: str | list[dict[str, Any]] | None = None
+    input: Annotated[str | list[dict[str, Any]] | None, BeforeValidator(_message_list)] = None
     output: Any = None
     sources: Annotated[list[str | Source], Field(max_length=MAX_SOURCES), WrapValidator(_source_list)] = (
         Field(default=cast("list[str | Source]", None), validate_default=True, exclude_if=not_given)
@@ -156,7 +141,7 @@ class AgentOutput(Wire):
     tool_calls: Annotated[list[ToolCall], Field(max_length=MAX_TOOL_CALLS), null_means(list)] = Field(
         default_factory=list
     )
-    tools: list[Tool] | None = None
+    tools: Annotated[list[Tool] | None, BeforeValidator(dialects.tool_list)] = None
     candidates: Annotated[list[Candidate], Field(max_length=MAX_CANDIDATES), null_means(list)] = Field(
         default_factory=list
     )
@@ -172,22 +157,70 @@ class AgentOutput(Wire):
     @model_validator(mode="after")
     def _settled(self) -> Self:
         fields, given = self.__dict__, self.__pydantic_fields_set__
-        if "incomplete" in given and not self.sources and given == _FIELDS_OF_VERSION_1:
-            fields["sources"] = _NotGiven()
-        if self.tool_calls and (call := self.output_call):
-            fields["output"] = _with_answer(self.output, call.arguments)
-        return self
-
-    @model_validator(mode="after")
-    def _has_content_within_limits(self) -> Self:
         if self.output is None and not (self.tool_calls or self.candidates or self.incomplete):
             raise ValueError("output: required, unless there are candidates or tool_calls")
-        fields = self.__dict__
-        for name in ("output", "input", "metadata", "tool_calls", "tools", "candidates"):
-            value = fields[name]
+        self._require_shallow("output", "input", "metadata", "tool_calls", "tools", "candidates")
+        if "incomplete" in given and not self.sources and given == _FIELDS_OF_VERSION_1:
+            fields["sources"] = _NotGiven()
+        unknown = []
+        if self.tool_calls or type(self.output) is not str:
+            unknown = self._read_output()
+        if type(self.input) is list and not all(map(_is_plain, self.input)):
+            unknown += [kind for said in self.history() for kind in said.unknown]
+        if unknown:
+            self.name_unknown(unknown)
+        return self
+
+    def _require_shallow(self, *names: str) -> None:
+        for name in names:
+            value = self.__dict__[name]
             if value and type(value) is not str and _too_deep(value):
                 raise ValueError(f"{name}: nested deeper than {MAX_NESTING} levels")
-        return self
+
+    def _read_output(self) -> list[str]:
+        """Takes a provider's reply apart into text and calls, and makes a typed answer the output."""
+        fields, given = self.__dict__, {"output": self.output, "tool_calls": self.tool_calls}
+        replies = [dialects.read_message(each) for each in dialects.response_messages(self.output) or ()]
+        if replies:
+            fields["tool_calls"] = _with_calls(self.tool_calls, replies)
+            text = "\n".join(said.text for said in replies if said.text)
+            fields["output"] = text or (None if self.tool_calls else "")
+            self._require_shallow("tool_calls")
+        if self.tool_calls and (call := self.output_call):
+            fields["output"] = _with_answer(self.output, call.arguments)
+        if self.output is not given["output"]:
+            object.__setattr__(self, "_as_given", (self.output, self.tool_calls, given))
+        return [kind for said in replies for kind in said.unknown]
+
+    def name_unknown(self, kinds: list[str]) -> None:
+        """Counts parts of unknown type in `metadata`, which the verdict carries on."""
+        counted = dict(Counter(kinds).most_common(_MAX_UNKNOWN_TYPES))
+        earlier = self.metadata.get(UNKNOWN_PARTS)
+        self.metadata = {
+            **self.metadata,
+            UNKNOWN_PARTS: counted | (earlier if isinstance(earlier, dict) else {}),
+        }
+
+    def history(self) -> list[Said]:
+        """The messages of `input`, read once however many stages ask. Stages use `reading.messages`."""
+        if not isinstance(self.input, list):
+            return [Said("user", self.input, "/input")] if self.input else []
+        read: list[Said]
+        given, read = getattr(self, "_history", (None, []))
+        if given is not self.input or len(read) != len(self.input):
+            read = [dialects.read_message(each, f"/input/{index}") for index, each in enumerate(self.input)]
+            object.__setattr__(self, "_history", (self.input, read))
+        return read
+
+    def as_given(self) -> Self:
+        """The event with `output` and `tool_calls` as its producer wrote them, to hash it or send it on."""
+        output, calls, given = getattr(self, "_as_given", (None, None, None))
+        unchanged = given and output is self.output and calls is self.tool_calls
+        return self.model_copy(update=given) if unchanged else self
+
+    def to_record(self) -> bytes:
+        """The value of a record on an input topic."""
+        return self.as_given().model_dump_json(exclude_defaults=True).encode()
 
     @property
     def sources_given(self) -> bool:
@@ -204,11 +237,14 @@ class AgentOutput(Wire):
 
     def digest(self) -> bytes:
         """A hash of the content, and of no routing field. Audit trails hold it, so it must never change."""
-        output, calls, tools = self.output, self.tool_calls, self.tools
-        if calls and (call := self.output_call):
-            output = _without_answer(output, call.arguments)
-        content = (self.input, output, self.sources, calls, tools, self.candidates, self.logprobs)
-        return sha256(to_json(content, exclude=_NOT_HASHED if calls or tools else None)).digest()
+        given = self.as_given()
+        tools = None if self.tools is None else [_as_hashed(tool) for tool in self.tools]
+        calls = [
+            {"id": call.id, "name": call.name, "arguments": call.arguments, "result": call.result}
+            for call in given.tool_calls
+        ]
+        content = (self.input, given.output, self.sources, calls, tools, self.candidates, self.logprobs)
+        return sha256(to_json(content)).digest()
 
 
 # A whole event as it was written before `end` existed, when `sources: []` stood for no sources.
@@ -216,7 +252,30 @@ _FIELDS_OF_VERSION_1 = {
     "id", "agent", "model", "tenant", "conversation", "time", "metadata", "input", "output", "sources",
     "tool_calls", "tools", "candidates", "logprobs", "attempt", "incomplete",
 }  # fmt: skip
-_NOT_HASHED: Any = {3: {"__all__": {"is_error"}}, 4: {"__all__": {"annotations"}}}
+
+
+def _as_hashed(tool: Tool) -> dict[str, Any]:
+    parameters = None if tool.schema_key else tool.parameters
+    return {"name": tool.name, "description": tool.description, "parameters": parameters}
+
+
+def _is_plain(message: dict[str, Any]) -> bool:
+    return "role" in message and "parts" not in message and not isinstance(message.get("content"), list)
+
+
+def _with_calls(listed: list[ToolCall], replies: list[Said]) -> list[ToolCall]:
+    """The calls that a reply holds, after those that the event lists itself."""
+    known = {(call.name, dialects.as_text(call.arguments)) for call in listed}
+    calls = list(listed)
+    for call, result, _ in dialects.paired(replies):
+        if (call.name, dialects.as_text(call.arguments)) not in known:
+            answer = {"result": result.text, "is_error": result.is_error} if result else {}
+            calls.append(
+                ToolCall.of_valid({"id": call.id, "name": call.name, "arguments": call.arguments, **answer})
+            )
+    if len(calls) > MAX_TOOL_CALLS:
+        raise ValueError(f"output: holds more than {MAX_TOOL_CALLS:,} tool calls")
+    return calls
 
 
 def _with_answer(output: Any, answer: Any) -> Any:
@@ -226,14 +285,6 @@ def _with_answer(output: Any, answer: Any) -> Any:
     if not isinstance(output, str) or answer is None or _repeats(output, answer):
         return output
     return {"text": output, "result": answer}
-
-
-def _without_answer(output: Any, answer: Any) -> Any:
-    if output == answer:
-        return None
-    if isinstance(output, dict) and output.keys() == {"text", "result"} and output["result"] == answer:
-        return output["text"]
-    return output
 
 
 def _repeats(text: str, answer: Any) -> bool:

@@ -3,27 +3,21 @@
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
-from pydantic import ValidationError
-from pydantic_core import to_json
-
+from sidecar.events import dialects
+from sidecar.events.dialects import Call, Role, Said
+from sidecar.events.dialects import as_text as as_text
+from sidecar.events.dialects import result_text as result_text
+from sidecar.events.dialects import role_named as role_named
 from sidecar.events.output import AgentOutput, ToolCall
 from sidecar.events.output_tools import is_output_tool
-
-Role = Literal["system", "user", "assistant", "tool"]
 
 DROPPED = "earlier_messages_dropped"
 """The key in `metadata` under which a reader counts what it left out of a long history."""
 
-_ROLES: dict[str, Role] = {
-    "system": "system", "developer": "system", "user": "user", "human": "user",
-    "tool": "tool", "function": "tool",
-    "assistant": "assistant", "ai": "assistant", "model": "assistant",
-    "bot": "assistant", "agent": "assistant",
-}  # fmt: skip
-_PARTS = ("text", "input_text", "output_text", "knowledge", "image", "input_image", "image_url")
-
 
 class Message(NamedTuple):
+    """Something said before the output. A tool's result, or an attached document, is a message of its own."""
+
     role: Role
     text: str
     path: str
@@ -31,6 +25,8 @@ class Message(NamedTuple):
     call_id: str | None = None
     """For a tool's message, the call that it answers."""
     is_error: bool | None = None
+    document: bool = False
+    """True for an attached or retrieved document. Its role is `tool`, as the words are not the user's."""
 
 
 class Exchange(NamedTuple):
@@ -49,17 +45,12 @@ class Exchange(NamedTuple):
 
 
 class Evidence(NamedTuple):
+    """A text that may support a claim."""
+
     id: str
     text: str
     path: str
     kind: Literal["source", "tool", "system", "user"]
-
-
-def as_text(value: Any) -> str:
-    """Text as it is, nothing as the empty string, and any other value as JSON."""
-    if value is None:
-        return ""
-    return value if isinstance(value, str) else to_json(value).decode()
 
 
 def pointer(path: str, key: str | int) -> str:
@@ -79,13 +70,15 @@ def strings(value: Any, path: str) -> Iterator[tuple[str, str]]:
             yield from strings(item, f"{path}/{index}")
 
 
+class _History(NamedTuple):
+    said: list[Said]
+    messages: list[Message]
+    exchanges: list[Exchange]
+
+
 def messages(event: AgentOutput) -> list[Message]:
-    """The conversation before the output, from plain text or from OpenAI's or Anthropic's messages."""
-    if not event.input:
-        return []
-    if isinstance(event.input, str):
-        return [Message("user", event.input, "/input")]
-    return [part for index, raw in enumerate(event.input) for part in _split(raw, f"/input/{index}")]
+    """The conversation before the output, from plain text or from any provider's messages."""
+    return list(_history(event).messages)
 
 
 def exchanges(event: AgentOutput) -> list[Exchange]:
@@ -93,25 +86,85 @@ def exchanges(event: AgentOutput) -> list[Exchange]:
 
     An output tool's calls are left out: they are what the agent said, and not what it did.
     """
-    history = messages(event)
-    asked = max((index for index, message in enumerate(history) if message.role == "user"), default=-1)
-    found: list[Exchange] = []
-    waiting: list[int] = []
-    for position, message in enumerate(history):
-        for call in message.calls:
-            waiting.append(len(found))
-            found.append(Exchange(call, message.path, None, None, call.is_error, position, position > asked))
-        if message.role == "tool" and waiting:
-            index = next((i for i in waiting if found[i].call.id == message.call_id), waiting[0])
-            waiting.remove(index)
-            found[index] = found[index]._replace(
-                result=message.text, result_path=message.path, is_error=message.is_error
-            )
+    history = _history(event)
+    found = list(history.exchanges)
+    # Some producers send the turn's calls in both places.
+    both = {each.call.id: index for index, each in enumerate(found) if each.call.id and each.this_turn}
     for index, call in enumerate(event.tool_calls):
+        if is_output_tool(call.name, call.result, event.tools):
+            continue
         path = f"/tool_calls/{index}"
-        result, place = (None, None) if call.result is None else (as_text(call.result), f"{path}/result")
-        found.append(Exchange(call, path, result, place, call.is_error, len(history), True))
-    return [each for each in found if not is_output_tool(each.call.name, each.result, event.tools)]
+        result, place = (None, None) if call.result is None else (result_text(call.result), f"{path}/result")
+        own = Exchange(call, path, result, place, call.is_error, len(history.messages), True)
+        twin = both.pop(call.id or "", None)
+        if twin is None or not _is_same(found[twin], own):
+            found.append(own)
+        elif result is None:
+            found[twin] = found[twin]._replace(call=call, path=path)
+        else:
+            found[twin] = own._replace(position=found[twin].position)
+    return found
+
+
+def _is_same(earlier: Exchange, own: Exchange) -> bool:
+    return (earlier.call.name, earlier.call.arguments) == (own.call.name, own.call.arguments)
+
+
+def _history(event: AgentOutput) -> _History:
+    said = event.history()
+    history: _History | None = getattr(event, "_reading", None)
+    if history is None or history.said is not said:
+        history = _read(said, event)
+        object.__setattr__(event, "_reading", history)
+    return history
+
+
+def _read(history: list[Said], event: AgentOutput) -> _History:
+    pairs = dialects.paired(history) if any(said.calls for said in history) else []
+    # An earlier typed answer is what the agent said, and the framework's reply to it is no evidence.
+    typed = [pair for pair in pairs if is_output_tool(pair[0].name, pair[1] and pair[1].text, event.tools)]
+    left_out = {part.path for call, result, _ in typed for part in (call, result) if part}
+    answered = {result.path: call.id for call, result, _ in pairs if result}
+    answered_within = {
+        call.path for call, result, at in pairs if result and result.path.startswith(f"/input/{at}/")
+    }
+    found: list[Message] = []
+    placed: dict[str, tuple[ToolCall, int]] = {}
+
+    def say(role: Role, text: str, path: str, calls: list[Call]) -> None:
+        made = tuple(ToolCall.of_valid({"id": c.id, "name": c.name, "arguments": c.arguments}) for c in calls)
+        placed.update((call.path, (each, len(found))) for call, each in zip(calls, made, strict=True))
+        if text or made:
+            found.append(Message(role, text, path, made))
+
+    for said in history:
+        # Text of an unknown role counts as the assistant's, so that it is never evidence.
+        role = said.role or "assistant"
+        if not (said.calls or said.results or said.documents):
+            if said.text:
+                found.append(Message(role, said.text, said.path))
+            continue
+        calls = [call for call in said.calls if call.path not in left_out]
+        # Calls that were answered inside a message came before its text.
+        if before := [call for call in calls if call.path in answered_within]:
+            say("assistant", "", said.path, before)
+        found += (
+            Message("tool", each.text, each.path, (), each.id or answered.get(each.path), each.is_error)
+            for each in said.results
+            if each.path not in left_out
+        )
+        found += (Message("tool", each.text, each.path, document=True) for each in said.documents)
+        say(role, said.text, said.path, [call for call in calls if call.path not in answered_within])
+        found += (Message(role, as_text(c.arguments), c.path) for c in said.calls if c.path in left_out)
+
+    asked = next((index for index in reversed(range(len(found))) if found[index].role == "user"), -1)
+    made = []
+    for call, result, _ in pairs:
+        if call.path in placed:
+            each, position = placed[call.path]
+            text, place, failed = (result.text, result.path, result.is_error) if result else (None,) * 3
+            made.append(Exchange(each, call.path, text, place, failed, position, position > asked))
+    return _History(history, found, made)
 
 
 def last_request(event: AgentOutput) -> str:
@@ -120,8 +173,10 @@ def last_request(event: AgentOutput) -> str:
         return event.input or ""
     # From the end, so that a long conversation costs no more than a short one.
     for raw in reversed(event.input):
-        if _role(raw) == "user" and (text := _visible(raw.get("content"))):
-            return text
+        if raw.get("role") not in ("assistant", "tool"):
+            said = dialects.read_message(raw)
+            if said.role == "user" and said.text:
+                return said.text
     return ""
 
 
@@ -142,10 +197,12 @@ def evidence(event: AgentOutput, prompt: bool = False) -> list[Evidence]:
             found.append(Evidence(source.id or name, source.text, f"{path}/text", "source"))
     for index, call in enumerate(event.tool_calls):
         if not is_output_tool(call.name, call.result, event.tools):
-            text = as_text(call.result)
+            text = result_text(call.result)
             found.append(Evidence(f"call-{index + 1}", text, f"/tool_calls/{index}/result", "tool"))
     for index, message in enumerate(messages(event)):
-        if message.role != "assistant":
+        if message.document:
+            found.append(Evidence(f"document-{index + 1}", message.text, message.path, "source"))
+        elif message.role != "assistant":
             found.append(Evidence(f"{message.role}-{index + 1}", message.text, message.path, message.role))
     return [item for item in found if item.text.strip()]
 
@@ -165,54 +222,3 @@ def has_evidence(event: AgentOutput) -> bool:
 def evidence_dropped(event: AgentOutput) -> bool:
     """Whether a reader left out part of a long history, so that a true claim may find no support."""
     return bool(event.metadata.get(DROPPED))
-
-
-def result_text(content: Any) -> str:
-    """A tool's answer, from text, content parts or any other JSON."""
-    if not isinstance(content, list) or not content:
-        return as_text(content)
-    # A tool may answer with a list of rows, which is data and not a list of content parts.
-    if not all(isinstance(part, dict) and part.get("type") in _PARTS for part in content):
-        return as_text(content)
-    return "\n".join(as_text(part["text"]) for part in content if "text" in part)
-
-
-def role_named(name: Any) -> Role | None:
-    return _ROLES.get(str(name).strip().lower())
-
-
-def _role(raw: dict[str, Any]) -> Role:
-    """Text of an unknown role counts as the assistant's, so that it is never evidence."""
-    return role_named(raw.get("role")) or "assistant"
-
-
-def _split(raw: dict[str, Any], path: str) -> Iterator[Message]:
-    """Anthropic sends tool results inside user messages; here each is a message of its own."""
-    role = _role(raw)
-    content = raw.get("content")
-    listed = raw.get("tool_calls")
-    calls = list(listed) if isinstance(listed, list) else []
-    for index, part in enumerate(content if isinstance(content, list) else []):
-        if isinstance(part, dict) and part.get("type") == "tool_result":
-            text, place = result_text(part.get("content")), f"{path}/content/{index}/content"
-            yield Message("tool", text, place, (), part.get("tool_use_id"), part.get("is_error"))
-        elif isinstance(part, dict) and part.get("type") == "tool_use":
-            calls.append(part)
-    text = result_text(content) if role == "tool" else _visible(content)
-    if text or calls:
-        yield Message(role, text, f"{path}/content", tuple(_readable(calls)), raw.get("tool_call_id"))
-
-
-def _visible(content: Any) -> str:
-    if not isinstance(content, list):
-        return as_text(content)
-    parts = [part.get("text") if isinstance(part, dict) else part for part in content]
-    return "\n".join(part for part in parts if isinstance(part, str))
-
-
-def _readable(calls: list[Any]) -> Iterator[ToolCall]:
-    for call in calls:
-        try:
-            yield ToolCall.model_validate(call)
-        except ValidationError:
-            continue

@@ -9,6 +9,8 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 
 from sidecar.errors import InputError
+from sidecar.events.dialects.said import as_object as as_object
+from sidecar.events.dialects.said import first as first
 from sidecar.events.output import MAX_NESTING, AgentOutput
 from sidecar.events.wire import Time, explain
 
@@ -76,19 +78,5 @@ def to_event(fields: Any) -> AgentOutput:
         raise InputError(explain(error)) from None
 
 
-def as_object(value: Any) -> dict[str, Any]:
-    """For optional parts of a format, where null or absent means empty."""
-    return value if isinstance(value, dict) else {}
-
-
 def objects(value: Any) -> list[dict[str, Any]]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
-
-
-def first(fields: dict[str, Any], *names: str) -> Any:
-    """The first of the named fields that is neither absent, null nor empty text."""
-    for name in names:
-        value = fields.get(name)
-        if value is not None and value != "":
-            return value
-    return None

@@ -43,6 +43,7 @@ COPIES = [
     lambda event: AgentOutput.model_validate_json(event.model_dump_json(exclude_defaults=True)),
     lambda event: event.model_copy(deep=True),
     lambda event: pickle.loads(pickle.dumps(event)),
+    lambda event: AgentOutput.model_validate_json(event.to_record()),
     masking.mask_event,
 ]
 

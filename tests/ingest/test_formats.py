@@ -294,7 +294,10 @@ def test_a_tools_rows_are_data_and_its_images_are_not_text():
         result([{"type": "fare", "text": "Basic", "price": 5}])
         == '[{"type":"fare","text":"Basic","price":5}]'
     )
-    assert result([{"type": "text", "text": "A chart."}, {"type": "image", "source": "AAAA"}]) == "A chart."
+    assert (
+        result([{"type": "text", "text": "A chart."}, {"type": "image", "source": "AAAA"}])
+        == "A chart.\n[image]"
+    )
 
 
 def test_a_long_conversations_turns_are_not_all_held_at_once():
