@@ -283,6 +283,7 @@ components:
       title: AgentOutput
       type: object
     Candidate:
+      description: One of several answers, for `rank`.
       properties:
         id:
           maxLength: 512
@@ -784,6 +785,7 @@ components:
       title: Signals
       type: object
     Source:
+      description: A passage that the agent was given.
       properties:
         id:
           anyOf:
@@ -867,6 +869,7 @@ components:
       title: StageResult
       type: object
     Tool:
+      description: A tool on offer. `parameters` is the JSON Schema of its arguments.
       properties:
         annotations:
           anyOf:
@@ -891,6 +894,16 @@ components:
           - type: 'null'
           default: null
           title: Parameters
+        schema_key:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          title: Schema Key
+        unreadable:
+          default: false
+          title: Unreadable
+          type: boolean
       required:
       - name
       title: Tool

@@ -207,7 +207,7 @@ class AgentOutput(Wire):
             return [Said("user", self.input, "/input")] if self.input else []
         read: list[Said]
         given, read = getattr(self, "_history", (None, []))
-        if given is not self.input or len(read) != len(self.input):
+        if len(read) != len(self.input) or given is not self.input:
             read = [dialects.read_message(each, f"/input/{index}") for index, each in enumerate(self.input)]
             object.__setattr__(self, "_history", (self.input, read))
         return read
