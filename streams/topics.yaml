@@ -21,6 +21,7 @@ topics:
   config:
     cleanup.policy: delete
     retention.ms: '2592000000'
+    retention.bytes: '-1'
 - name: verify.reviews
   purpose: People's decisions.
   key: verdict id
@@ -70,6 +71,7 @@ topics:
   config:
     cleanup.policy: delete
     retention.ms: '-1'
+    retention.bytes: '-1'
 - name: verify.ledger
   purpose: Leases on the shared budgets.
   key: none
@@ -77,6 +79,7 @@ topics:
   config:
     cleanup.policy: delete
     retention.ms: '6048000000'
+    retention.bytes: '-1'
 - name: verify.monitor-state
   purpose: The state of each drift stream.
   key: stream
@@ -102,6 +105,7 @@ topics:
   config:
     cleanup.policy: delete
     retention.ms: '86400000'
+    retention.bytes: '-1'
 - name: verify.learning
   purpose: What cascades have learned.
   key: cascade

@@ -10,7 +10,7 @@ import typer
 from typer.core import TyperGroup
 
 from sidecar import exiting
-from sidecar.errors import SidecarError
+from sidecar.errors import SidecarError, full_disk
 
 COMMANDS = {
     "demo": "Start a local broker and the sidecar, and show sample traffic.",
@@ -98,12 +98,12 @@ def _run() -> None:
     logging.getLogger("aiokafka").setLevel(logging.CRITICAL)
     try:
         app()
-    except SidecarError as error:
-        from sidecar.cli.terminal import printable
+    except Exception as error:
+        if message := str(error) if isinstance(error, SidecarError) else full_disk(error):
+            from sidecar.cli.terminal import printable
 
-        print(f"error: {printable(str(error), lines=True)}", file=sys.stderr)
-        sys.exit(2)
-    except Exception:
+            print(f"error: {printable(message, lines=True)}", file=sys.stderr)
+            sys.exit(2)
         import traceback
 
         # Python's own status for a crash is 1, which here means that a check failed.

@@ -109,6 +109,9 @@ class Config(Options):
             key: value for key, value in given.items() if value is not None or key not in cls.model_fields
         }
 
+    def model_post_init(self, _context: Any) -> None:
+        self.kafka.allow_events_of(self.ingest.max_record_bytes)
+
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
         inputs = [topic.name for topic in self.topics.input]

@@ -6,7 +6,7 @@ from sidecar.audit.hash_chain import AuditError
 from sidecar.config import Config
 from sidecar.doctor.check import Check
 from sidecar.errors import ConfigError
-from sidecar.kafka import topics
+from sidecar.kafka import creation, topics
 from sidecar.kafka.cluster import BrokerError, Cluster
 from sidecar.kafka.topics import Topic
 from sidecar.service import acls
@@ -63,7 +63,7 @@ async def _topics(config: Config, cluster: Cluster, used: Mapping[str, Topic]) -
         partitions = {topic["topic"]: len(topic["partitions"]) for topic in await admin.describe_topics()}
         settings = await cluster.configs(admin, used.keys() & partitions.keys(), _SETTINGS)
         missing = {name: topic for name, topic in used.items() if name not in partitions}
-        refused = await cluster.ask_to_create(admin, missing, dry_run=True)
+        refused = await creation.create(admin, config.topics, missing, dry_run=True)
     if refused:
         names = ", ".join(sorted(refused))
         yield Check("problem", "topics", f"Missing or hidden, and we may not create them: {names}.")

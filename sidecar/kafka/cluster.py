@@ -6,11 +6,10 @@ from collections.abc import AsyncIterator, Collection, Iterable, Mapping
 from typing import Any, Self
 
 from aiokafka import errors
-from aiokafka.admin import NewTopic
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 
-from sidecar.errors import SidecarError
-from sidecar.kafka import access
+from sidecar.errors import SidecarError, full_disk
+from sidecar.kafka import access, creation
 from sidecar.kafka.internals import Connection, KafkaAdmin, closed, collect_hosts
 from sidecar.kafka.login import BrokerError, BrokerUnreachable, log_in
 from sidecar.kafka.records import Outgoing, Partition
@@ -37,6 +36,8 @@ def describe(error: BaseException) -> str:
     """A failure in words, with no text that could have come from a record."""
     if isinstance(error, SidecarError):
         return str(error)
+    if message := full_disk(error):
+        return message
     if resource := _ACLS.get(type(error)):
         names = (", ".join(sorted(named)) if isinstance(named, set) else str(named) for named in error.args)
         return f"the broker's ACLs deny access to {resource} {' '.join(names)}".strip()
@@ -83,9 +84,7 @@ class Cluster:
 
     def limit(self, topic: str) -> int:
         """The largest `Outgoing.size` that the topic takes, and that we would read back."""
-        return (
-            int(min(self._limits.get(topic, DEFAULT_LIMIT), self.settings.max_record_bytes) * _MARGIN) - 200
-        )
+        return int(min(self._limits.get(topic, DEFAULT_LIMIT), self.settings.largest_record) * _MARGIN) - 200
 
     def writer(self, transactional_id: str | None = None) -> Writer:
         return Writer(self.settings, self.arguments, self._limits, transactional_id)
@@ -200,7 +199,7 @@ class Cluster:
             self._limits[name] = int(config.get("max.message.bytes", DEFAULT_LIMIT))
 
     async def _create(self, admin: Any, missing: Mapping[str, Topic], optional: Collection[str]) -> None:
-        refused = await self.ask_to_create(admin, missing)
+        refused = await creation.create(admin, self.topics, missing)
         if lacking := [name for name in missing if name in refused and name not in optional]:
             cause = "the ACLs do not let us create them" if self.topics.create else "topics.create is false"
             raise BrokerError(
@@ -209,32 +208,6 @@ class Cluster:
         async with asyncio.timeout(_PUBLISH_SECONDS):
             while missing.keys() - set(optional) - set(await admin.list_topics()):  # noqa: ASYNC110
                 await asyncio.sleep(0.05)
-
-    async def ask_to_create(
-        self, admin: Any, missing: Mapping[str, Topic], dry_run: bool = False
-    ) -> set[str]:
-        """Returns the names that the ACLs, or `topics.create`, refuse."""
-        settings, refused = self.topics, set()
-        if not (settings.create and missing):
-            return set(missing)
-        replicas = settings.replication or min(3, len((await admin.describe_cluster())["brokers"]))
-        in_sync = {"min.insync.replicas": "2"} if replicas > 2 else {}
-        reply = await admin.create_topics(
-            [
-                NewTopic(
-                    name, topic.partitions(settings), replicas, topic_configs=topic.config(settings) | in_sync
-                )
-                for name, topic in missing.items()
-            ],
-            validate_only=dry_run,
-        )
-        for name, code, *message in reply.topic_errors:
-            error = errors.for_code(code)
-            if error in _ACLS:
-                refused.add(name)
-            elif error not in (errors.NoError, errors.TopicAlreadyExistsError):
-                raise BrokerError(f"Cannot create the topic {name}: {message[0] or error.__name__}")
-        return refused
 
     async def configs(
         self, admin: Any, names: Iterable[str], keys: Iterable[str]

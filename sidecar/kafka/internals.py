@@ -229,7 +229,7 @@ class _Fetched:
             if isinstance(piece, batches.Skipped):
                 offset, kind = batch.base_offset + piece.offset_delta, batch.timestamp_type
                 time = batch.max_timestamp if kind else batch.first_timestamp + piece.timestamp_delta
-                yield _DefaultRecordPy(offset, time, kind, None, TooLarge.of(piece.size, self._largest), [])
+                yield _DefaultRecordPy(offset, time, kind, None, TooLarge.of(piece.size), [])
                 continue
             try:
                 yield from batch if small else DefaultRecordBatch(piece)
@@ -345,7 +345,11 @@ class KafkaConsumer(AIOKafkaConsumer):  # type: ignore[misc]
     async def topic_ids(self, names: Collection[str]) -> dict[str, str]:
         send = partial(self._client.send, self._client.get_random_node())
         facts = await _topic_facts(send, names, operations=False)
-        return {name: topic.id for name, topic in facts.items() if topic.id}
+        ids = {name: topic.id for name, topic in facts.items() if topic.id}
+        if not ids.keys() <= self._client.cluster.topics():
+            # A deleted topic is back, which the client would find out only at its next refresh.
+            self._client.force_metadata_update()
+        return ids
 
     async def existing_partitions(self, names: Iterable[str]) -> dict[str, list[int]]:
         """Asks for all topics, since asking for one by name makes some brokers create it."""

@@ -61,7 +61,7 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
         self._room = asyncio.Event()
         self._failed: asyncio.Future[BaseException] = asyncio.get_running_loop().create_future()
         self._client = KafkaConsumer(
-            settings.max_record_bytes,
+            settings.largest_record,
             settings.max_in_flight_bytes,
             **consumer.cluster.arguments,
             group_id=self.group,
@@ -154,7 +154,8 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
         """A topic that is made anew may grow past our position unseen, and a fetch names it only by name."""
         while True:
             await asyncio.sleep(_WATCH_SECONDS)
-            if backlogs := self._backlogs():
+            if self.joined:
+                backlogs = self._backlogs()
                 with contextlib.suppress(KafkaError):
                     ids = await self._learn_topic_ids()
                     self._consumer.removals.note(

@@ -27,7 +27,7 @@ class Reader:
         self._topics = list(topics)
         self._start = start
         self._client = KafkaConsumer(
-            cluster.settings.max_record_bytes,
+            cluster.settings.largest_record,
             **cluster.arguments,
             auto_offset_reset="earliest",
             fetch_max_wait_ms=wait_ms,

@@ -26,23 +26,26 @@ class Record(Protocol):
 
 
 class TooLarge(bytes):
-    """The value of a record that is over `kafka.max_record_bytes`. It is empty: the record was never unpacked."""
+    """The value of a record that was too large to unpack.
 
-    size: int
-    reason: str
+    It holds nothing, but `len` gives the record's size, so that any limit on size refuses it.
+    """
+
+    _size: int
 
     @classmethod
-    def of(cls, size: int, limit: int) -> Self:
+    def of(cls, size: int) -> Self:
         value = cls()
-        value.size = size
-        value.reason = f"The record has {size:,} bytes uncompressed, and kafka.max_record_bytes is {limit:,}."
+        value._size = size
         return value
+
+    def __len__(self) -> int:
+        return self._size
 
 
 def size_of(record: Record) -> int:
     """The bytes that it took to read the record."""
-    value = record.value
-    size = value.size if type(value) is TooLarge else len(value or b"") + len(record.key or b"")
+    size = len(record.value or b"") + len(record.key or b"")
     for name, value in record.headers:
         size += len(name) + len(value or b"")
     return size

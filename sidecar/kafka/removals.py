@@ -45,10 +45,11 @@ class Removals:
             del self._backlogs[partition]
 
     def check(self, partition: Partition, known_id: str, topic_id: str, handed_over: bool) -> bool:
-        """Whether the topic has been made anew since `known_id`. Reports it, and also if we alone recall it."""
+        """Whether the topic was made anew since `known_id`. That is reported, even where the commit went with it."""
         last = self._backlogs.get(partition)
+        if last is None or last.topic_id != topic_id:
+            self._backlogs[partition] = Backlog(topic_id, 0, 0)
         if last and made_anew(last.topic_id, topic_id):
-            del self._backlogs[partition]
             self.report(partition, "recreated", last.unread + (last.in_flight if handed_over else 0))
         elif made_anew(known_id, topic_id):
             self.report(partition, "recreated", None)

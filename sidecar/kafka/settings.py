@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, SecretStr, TypeAdapter, model_validator
+from pydantic import BeforeValidator, Field, PrivateAttr, SecretStr, TypeAdapter, model_validator
 
 from sidecar.options import Options
 
@@ -88,8 +88,6 @@ class KafkaSettings(Options):
     """Records that a role holds at once."""
     max_in_flight_bytes: int = Field(default=32 * 2**20, ge=1)
     """Bytes of records that a role holds at once, uncompressed. The last record to enter may go past it."""
-    max_record_bytes: int = Field(default=16 * 2**20, ge=2**20)
-    """A record that is larger than this, uncompressed, is not unpacked and becomes a dead letter."""
     commit_seconds: float = Field(default=0.1, gt=0, le=10)
     """The time between commits, which is the work that a crash repeats."""
     drain_seconds: float = Field(default=20, ge=0)
@@ -98,6 +96,16 @@ class KafkaSettings(Options):
     """How long a silent replica keeps its partitions."""
     max_poll_seconds: float = Field(default=300, ge=1)
     """Kafka's `max.poll.interval.ms`. Slow stages do not count toward it."""
+    _largest_record: int = PrivateAttr(16 * 2**20)
+
+    @property
+    def largest_record(self) -> int:
+        """The bytes above which a record is not even unpacked."""
+        return self._largest_record
+
+    def allow_events_of(self, size: int) -> None:
+        """Twice as much leaves room for a key and headers, and for the verdict in an escalation."""
+        self._largest_record = max(self._largest_record, 2 * size)
 
 
 class TopicSettings(Options):

@@ -25,9 +25,7 @@ async def start_at_end(cluster: Cluster, role: str, topics: Sequence[str]) -> No
     offsets = for_client(
         {each: Window(Commit(end, ""), ids.get(each.topic, "")).commit() for each, end in ends.items()}
     )
-    client = KafkaConsumer(
-        cluster.settings.max_record_bytes, **cluster.arguments, group_id=cluster.group(role)
-    )
+    client = KafkaConsumer(cluster.settings.largest_record, **cluster.arguments, group_id=cluster.group(role))
     try:
         await client.start()
         client.assign(list(offsets))

@@ -36,10 +36,18 @@ class Topic:
                 "max.compaction.lag.ms": str(DAY_MS),
             }
         days = self.retention_days or settings.retention_days
-        return {
+        config = {
             "cleanup.policy": "delete",
             "retention.ms": str(FOREVER if days == FOREVER else int(days * DAY_MS)),
         }
+        # These count on their own retention, which a broker's default cap on size would cut short.
+        return config | {"retention.bytes": str(FOREVER)} if self.retention_days else config
+
+    def essential(self, settings: TopicSettings) -> dict[str, str]:
+        """The part of `config` without which it would lose what it is there to keep."""
+        if self.compacted:
+            return {"cleanup.policy": "compact"}
+        return self.config(settings) if self.retention_days == FOREVER else {}
 
 
 INPUT = Topic("", "What agents said and did.", "the producer's choice")

@@ -11,7 +11,7 @@ from sidecar.review import overflow
 from sidecar.review.dismissals import KIND, Dismissals
 from sidecar.review.item import Decision, Effect, Item, Status
 from sidecar.review.settings import ReviewSettings
-from sidecar.review.superseding import STATUS, Superseding, by_due_time, by_review, digest
+from sidecar.review.superseding import STATUS, Superseding, by_due_time, by_expiry, by_review, digest
 from sidecar.review.view import Changelog, TenantQueue
 
 MAX_REVIEW_BYTES = 256 * 1024
@@ -74,6 +74,17 @@ class ReviewQueue:
         if self._settings.queue(escalation.queue).on_due == "accept":
             escalation = escalation.model_copy(update={"due": None})
         return self._admit(escalation, value, traceparent, now, behind=False)
+
+    def expire(self, escalation: Escalation, traceparent: str | None, now: float) -> None:
+        """Settles one from the overflow that retention is about to remove. A review can still override that."""
+        item = Item.of(escalation, 0, traceparent, now)
+        item.has_content = False
+        if item.verdict.action != "escalate" or self._settings.queue(item.queue).on_due == "drop":
+            self._close(item, "dropped", now)
+        else:
+            self._supersede(item, by_expiry(item, now), now, dismisses=False)
+            self._close(item, "overdue", now)
+        self.happened["overflow_settled"] += 1
 
     def _admit(
         self, escalation: Escalation, value: bytes, traceparent: str | None, now: float, behind: bool

@@ -1,9 +1,12 @@
 """The clock of retry requests. One is answered by a later verdict on a later attempt of its event.
 
-Producers do use an event id again, so each request has a clock of its own, and an answer has a time.
+Producers do use an event id again, in other conversations and over time. So each request has a clock of its own,
+and an answer ends only one request for each earlier attempt: the latest in its own conversation.
 """
 
 from typing import NamedTuple
+
+from pydantic import Field
 
 from sidecar.events import RetryWait, Verdict
 from sidecar.events.wire import Published, Wire
@@ -29,11 +32,17 @@ class Attempt(Wire):
 
 
 class Mark(Published):
-    """Under an event's name, its latest answer. Under `EVENT/VERDICT`, a request; an ended one has no attempt."""
+    """Under `EVENT/CONVERSATION`, the latest answer. Under `EVENT/CONVERSATION/VERDICT`, a request.
+
+    An ended request has no attempt. Where there is no conversation, or an earlier version made the record,
+    the name lacks that part.
+    """
 
     attempt: Attempt | None = None
     traceparent: str | None = None
     expires: float
+    ended: list[int] = Field(default_factory=list)
+    """For an answer: the attempts for which it has ended a request."""
 
 
 class Unanswered(NamedTuple):
@@ -49,24 +58,36 @@ class Retries:
         self._view = changelog.view
 
     def asked(self, wait: RetryWait, value: bytes, traceparent: str | None, now: float) -> None:
-        event, attempt = _event(wait.verdict), Attempt.of(wait.verdict)
-        name = f"{event}/{wait.verdict.id}"
-        if self._view.record("retry", name) is not None:
+        verdict, attempt = wait.verdict, Attempt.of(wait.verdict)
+        places = dict.fromkeys([_place(verdict), _event(verdict)])
+        if any(self._view.record("retry", f"{place}/{verdict.id}") for place in places):
             return
-        if (answer := self._attempt(event)) and answer.answers(attempt):
-            self._mark(name, Mark(expires=now + HORIZON))
-        else:
-            self._changelog.put("wait", name, value)
-            self._mark(name, Mark(attempt=attempt, traceparent=traceparent, expires=wait.due.timestamp()))
+        name = f"{_place(verdict)}/{verdict.id}"
+        for place in places:
+            answer = self._stored(place)
+            if (
+                answer
+                and answer.attempt
+                and answer.attempt.answers(attempt)
+                and attempt.number not in answer.ended
+            ):
+                answer.ended.append(attempt.number)
+                self._mark(place, answer)
+                self._mark(name, Mark(expires=now + HORIZON))
+                return
+        self._changelog.put("wait", name, value)
+        self._mark(name, Mark(attempt=attempt, traceparent=traceparent, expires=wait.due.timestamp()))
 
     def answered(self, verdict: Verdict, now: float) -> None:
-        """Ends the waits for earlier attempts, also one that has yet to be read."""
-        event, answer = _event(verdict), Attempt.of(verdict)
-        if (latest := self._attempt(event)) is None or latest.time <= answer.time:
-            self._mark(event, Mark(attempt=answer, expires=now + HORIZON))
-        for name in self._view.names("wait", under=event):
-            if (asked := self._attempt(name)) and answer.answers(asked):
-                self.end(name, now)
+        """Ends the wait for each earlier attempt, also one that has yet to be read."""
+        place, answer = _place(verdict), Attempt.of(verdict)
+        asked = [(attempt, name) for name in self._waits(verdict) if (attempt := self._attempt(name))]
+        asked.sort(key=lambda each: each[0].time)
+        latest = {attempt.number: name for attempt, name in asked if answer.answers(attempt)}
+        for name in latest.values():
+            self.end(name, now)
+        if (earlier := self._attempt(place)) is None or earlier.time <= answer.time:
+            self._mark(place, Mark(attempt=answer, expires=now + HORIZON, ended=sorted(latest)))
 
     def end(self, name: str, now: float) -> bool:
         """True if the wait was open."""
@@ -91,9 +112,24 @@ class Retries:
                 found.append(Unanswered(name, RetryWait.model_validate_json(wait), traceparent))
         return found
 
-    def _attempt(self, name: str) -> Attempt | None:
+    def _waits(self, answer: Verdict) -> list[str]:
+        """The open requests that it may be an answer to. Either of the two may leave out its conversation."""
+        own = self._view.names("wait", under=_place(answer))
+        if own or answer.conversation is None:
+            return own
+        unplaced = [name for name in self._view.names("wait", under=_event(answer)) if name.count("/") == 1]
+        return [name for name in unplaced if self._conversation(name) in (None, answer.conversation)]
+
+    def _conversation(self, name: str) -> str | None:
+        return RetryWait.model_validate_json(self._view.record("wait", name) or b"").verdict.conversation
+
+    def _stored(self, name: str) -> Mark | None:
         body = self._view.record("retry", name)
-        return None if body is None else Mark.model_validate_json(body).attempt
+        return None if body is None else Mark.model_validate_json(body)
+
+    def _attempt(self, name: str) -> Attempt | None:
+        mark = self._stored(name)
+        return mark.attempt if mark else None
 
     def _mark(self, name: str, mark: Mark) -> None:
         self._changelog.put("retry", name, mark.to_bytes())
@@ -101,3 +137,8 @@ class Retries:
 
 def _event(verdict: Verdict) -> str:
     return short_hash(verdict.tenant, verdict.agent, verdict.event_id)
+
+
+def _place(verdict: Verdict) -> str:
+    event = _event(verdict)
+    return event if verdict.conversation is None else f"{event}/{short_hash(verdict.conversation)}"

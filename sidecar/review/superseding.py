@@ -64,6 +64,12 @@ def by_due_time(item: Item, action: Literal["accept", "reject"], now: float) -> 
     return _superseding(item, action, now, action=action, reason=reason, cause="overdue", stages=[])
 
 
+def by_expiry(item: Item, now: float) -> Superseding:
+    """It never accepts: a flood must not be a way to get outputs through."""
+    reason = "Nobody reviewed it: the review queue was full for as long as Kafka keeps escalations."
+    return _superseding(item, "expired", now, action="reject", reason=reason, cause="expired", stages=[])
+
+
 def escalated_instead(retried: Verdict, now: float) -> Verdict:
     """For an unanswered retry request whose policy cannot be followed."""
     return _after(retried, retried.id, "", now, action="escalate", queue="default", stages=[])

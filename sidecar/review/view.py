@@ -226,9 +226,10 @@ class Changelog:
 
     def put(self, kind: str, name: str, value: bytes | None) -> None:
         key = f"{kind}/{name}"
+        # Counted first: a view that a write has failed in, as on a full disk, must not pass for committed.
+        self.puts += 1
         self.view.apply(key, value)
         self._changes[key] = value
-        self.puts += 1
 
     def take(self) -> dict[str, bytes | None]:
         self.view.checkpoint()

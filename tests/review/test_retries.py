@@ -1,6 +1,12 @@
+import json
 from datetime import UTC, datetime
 
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
 from sidecar.events import RetryWait
+from sidecar.review.item import short_hash
 from sidecar.review.retries import HORIZON, Retries
 from sidecar.service.review.clocks import Progress
 from tests.support.review import NOW, Office, verdict
@@ -67,3 +73,49 @@ def test_progress_advances_while_the_ends_keep_moving():
         progress.update({"p": 10 * (second - 2)}, {"p": 10 * second}, second)
         times.append(progress.time)
     assert times == [0, 0, 1, 1, 3, 3]
+
+
+def ask_in(retries, conversation, name=None, time=NOW):
+    asked = verdict(
+        name or conversation, event_id="turn-1", conversation=conversation, action="retry", time=time
+    )
+    wait = RetryWait(verdict=asked, event=None, due=datetime.fromtimestamp(time + 60, UTC))
+    retries.asked(wait, wait.to_bytes(), None, time)
+    return wait
+
+
+def answer_in(retries, conversation):
+    retries.answered(verdict("a", event_id="turn-1", conversation=conversation, attempt=2, time=NOW + 9), NOW)
+
+
+@given(
+    st.permutations([(step, name) for step, names in ((ask_in, "abcd"), (answer_in, "bd")) for name in names])
+)
+def test_in_any_order_an_answer_ends_only_its_own_conversations_wait(steps):
+    _, retries = clock()
+    for step, conversation in steps:
+        step(retries, conversation)
+    assert sorted(due(retries, NOW + 99)) == ["a", "c"]
+
+
+@pytest.mark.parametrize(("asked", "answered"), [(None, None), ("c", None), (None, "c"), ("c", "c")])
+def test_one_answer_ends_one_of_the_requests_that_it_may_be_for(asked, answered):
+    _, retries = clock()
+    ask_in(retries, asked, "older")
+    ask_in(retries, asked, "newer", NOW + 1)
+    answer_in(retries, answered)
+    ask_in(retries, asked, "read late", NOW + 2)
+    assert due(retries, NOW + 99) == ["older", "read late"]
+
+
+def test_waits_stored_without_their_conversation_in_the_name_are_told_apart():
+    office, retries = clock()
+    for conversation in "ab":
+        wait = ask_in(clock()[1], conversation)
+        name = f"{short_hash(None, 'support', 'turn-1')}/{conversation}"
+        mark = {"schema_version": 1, "attempt": {"number": 1, "time": NOW}, "expires": NOW + 60}
+        office.changelog.put("wait", name, wait.to_bytes())
+        office.changelog.put("retry", name, json.dumps(mark).encode())
+    ask_in(retries, "b")
+    answer_in(retries, "a")
+    assert due(retries, NOW + 99) == ["b"]

@@ -11,6 +11,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from sidecar.errors import ConfigError
+from sidecar.service.http.connections import bounded, most_connections
 from sidecar.service.status import Status
 from sidecar.telemetry.logs import log
 
@@ -39,7 +40,11 @@ async def serve(status: Status, name: str, app: ASGIApp, host: str, port: int, *
     log.info("listening", server=name, host=host, port=status.ports[name])
     quiet = {"log_config": None, "access_log": False, "server_header": False, "proxy_headers": False}
     server = _Server(
-        uvicorn.Config(app, **{"timeout_graceful_shutdown": 3, "ws": "none", **quiet, **options})
+        uvicorn.Config(
+            app,
+            http=bounded(most_connections()),
+            **{"timeout_graceful_shutdown": 3, "ws": "none", **quiet, **options},
+        )
     )
     serving = asyncio.create_task(server.serve([listener]))
     try:

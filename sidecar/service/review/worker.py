@@ -1,6 +1,7 @@
 """The `review` role. Its state, its verdicts and its offsets commit in one transaction."""
 
 import asyncio
+import sqlite3
 from collections.abc import Callable
 
 from sidecar.chain.engine import Engine
@@ -40,13 +41,21 @@ class Reviewing(Worker):
         state = Partition(cluster.name(topics.REVIEW_STATE), 0)
         async with Reader(cluster, [state.topic], {state: self._read_to}) as reader:
             async for records in reader.until():
-                for record in records:
-                    apply_state(view, record)
-                    self._read_to = record.offset + 1
-                view.checkpoint()
+                self._restore(view, records)
                 await asyncio.sleep(0)
         self._leadership = Leadership(self._config, cluster, self._engine, commit_group, view, self._read_to)
         self._ticking = commit_group.spawn(self._leadership.tick())
+
+    def _restore(self, view: View, records: list[Record]) -> None:
+        try:
+            for record in records:
+                apply_state(view, record)
+                self._read_to = record.offset + 1
+            view.checkpoint()
+        except sqlite3.Error:
+            # It has no journal, so after a failed write, as on a full disk, none of it can be trusted.
+            self._forget()
+            raise
 
     def handle(self, record: Record, in_flight: InFlight) -> None:
         if self._leadership:

@@ -215,6 +215,25 @@ def test_items_outlive_their_topic_and_the_overflow_comes_in_as_room_is_made(sit
     assert {verdict["action"] for verdict in decisions(site, 3)} == {"reject"}
 
 
+def test_an_overflow_that_retention_is_about_to_remove_gets_a_verdict_that_a_review_can_override(site):
+    site.create("escalations", retention_ms=str(100 * 86_400_000))
+    days_ago = [int((time.time() - days * 86_400) * 1000) for days in (91, 89)]
+    escalate(site, "queued")
+    for name, sent in zip(("expiring", "waiting"), days_ago, strict=True):
+        site.send(escalation(name).to_bytes(), topic="escalations", timestamp=sent)
+    with console(site, review={"max_pending": 1}) as url:
+        [expired] = decisions(site, 1)
+        assert [expired[key] for key in ("supersedes", "action", "cause")] == [
+            "expiring",
+            "reject",
+            "expired",
+        ]
+        api = Console(url)
+        wait_for(lambda: api.queues()["overflow"] == 1)
+        site.send(review("expiring") | {"decision": "approve", "override": True}, topic="reviews")
+        assert [verdict["action"] for verdict in decisions(site, 2)] == ["reject", "accept"]
+
+
 def test_an_unanswered_retry_escalates_and_then_falls_due_but_an_answered_one_does_not(site):
     sections = {
         "chains": {"all": {"stages": ["pii"], "on_fail": "retry(1) -> escalate"}},

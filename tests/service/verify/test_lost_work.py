@@ -1,0 +1,88 @@
+"""What Kafka does behind the service's back, and records that would not fit in memory."""
+
+import contextlib
+
+import pytest
+from confluent_kafka import KafkaException, TopicCollection, TopicPartition
+from confluent_kafka.admin import NewPartitions
+
+from sidecar.config import load
+from sidecar.kafka.cluster import Cluster
+from sidecar.kafka.reader import Reader
+from sidecar.telemetry.metrics import REGISTRY
+from tests.support.service import wait_for
+
+MIB = 2**20
+
+
+def events(*names):
+    return [{"id": name, "output": "Fine."} for name in names]
+
+
+def verified(site, count):
+    return sorted(verdict["event_id"] for verdict in site.read("verdicts", count))
+
+
+def removed(site, cause):
+    labels = {"role": "verify", "topic": site.input, "cause": cause}
+    return REGISTRY.get_sample_value("sidecar_records_removed_total", labels)
+
+
+def topic_id(site):
+    """The broker makes a missing topic when it is asked for by name."""
+    site.admin.list_topics(site.input, timeout=30)
+    with contextlib.suppress(KafkaException):
+        return str(site.admin.describe_topics(TopicCollection([site.input]))[site.input].result(30).topic_id)
+
+
+def test_latest_skips_only_what_came_before_the_group_and_removed_records_are_counted(site):
+    site.create()
+    site.send(*events("history"))
+    with site.running(kafka={"start": "latest"}):
+        pass
+    site.send(*events("removed", "also removed", "retained"))
+    site.admin.create_partitions([NewPartitions(site.input, 2)])[site.input].result(30)
+    wait_for(lambda: len(site.admin.list_topics(site.input, timeout=30).topics[site.input].partitions) == 2)
+    # A new producer, which knows of the new partition.
+    site.send(*events("on a new partition"), partition=1, codec="gzip")
+    [done] = site.admin.delete_records([TopicPartition(site.input, 0, 3)]).values()
+    done.result(30)
+    with site.running(kafka={"start": "latest"}):
+        assert verified(site, 2) == ["on a new partition", "retained"]
+    assert removed(site, "retention") == 2
+
+
+def test_a_topic_that_is_made_again_is_read_from_its_start(site):
+    site.create()
+    site.send(*events("old"))
+    with site.running(kafka={"max_in_flight": 1}):
+        wait_for(lambda: site.committed().offset == 1)
+        old = topic_id(site)
+        site.admin.delete_topics([site.input])[site.input].result(30)
+        wait_for(lambda: topic_id(site) not in (old, None))
+        site.send(*events("new 0", "new 1", "new 2"), codec="gzip")
+        wait_for(lambda: set(verified(site, 0)) == {"old", "new 0", "new 1", "new 2"})
+    assert removed(site, "recreated") is not None
+
+
+def test_a_record_that_unpacks_to_too_much_is_a_dead_letter_and_the_next_is_verified(site):
+    site.create()
+    site.send(b"a" * (17 * MIB), *events("next"), codec="zstd")
+    with site.running(dead_letters={"whole_record": True}):
+        assert verified(site, 1) == ["next"]
+        [letter] = site.read("dead-letters", 1)
+    assert (letter["source"]["offset"], letter["record"]) == (0, None)
+    assert "17,825,8" in letter["reason"]
+    assert "ingest.max_record_bytes" in letter["reason"]
+
+
+@pytest.mark.parametrize(("ingest", "unpacked"), [({}, False), ({"max_record_bytes": 18 * MIB}, True)])
+async def test_a_poll_is_bounded_in_bytes_and_the_limit_on_records_can_be_raised(site, ingest, unpacked):
+    site.create()
+    site.send(*[b"a" * (5 * MIB)] * 6, b"b" * (17 * MIB), codec="zstd")
+    config = load(site.config(ingest=ingest))
+    async with Reader(Cluster(config.kafka, config.topics), [site.input]) as reader:
+        polls = [records async for records in reader.until()]
+    assert max(map(len, polls)) <= 2
+    assert [record.offset for records in polls for record in records] == list(range(7))
+    assert polls[-1][-1].value.startswith(b"b") == unpacked
