@@ -1,9 +1,9 @@
 """One event's budget, and each stage's tab on it."""
 
 import asyncio
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from pydantic import Field
 
@@ -56,7 +56,13 @@ class Pool(Protocol):
 
 
 class Account:
+    """What one event may still spend, and what else its judge calls have in common."""
+
     def __init__(self, limit: EventBudget, event: AgentOutput, pool: Pool | None = None) -> None:
+        self.caller_waits = False
+        """Whether to give up on a judge that is down, even in a service that waits out outages."""
+        self.find_names: Callable[[str], Any] | None = None
+        """Finds the names and addresses that `mask: [pii]` hides too."""
         self.event = event
         self.pool = pool
         self.deadline = Deadline(limit.seconds or 60.0)

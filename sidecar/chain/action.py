@@ -49,22 +49,33 @@ async def _repaired(run: Run, verdict: Verdict, mended: bool) -> Any:
     if run.chain.rewrite:
         rewrite = Rewrite(problems=feedback(verdict))
         await run.nested(rewrite, event, "repair")
-        if rewrite.written and await _passes(run, rewrite.written[0]):
-            return rewrite.written[0]
+        if rewrite.written:
+            # The judge may have kept a value that it could not see, and that may not stay.
+            rewritten = event.model_copy(update={"output": rewrite.written[0]})
+            output, _ = await asyncio.to_thread(_mend, run, rewritten)
+            if await _passes(run, output):
+                return output
     return None
 
 
 def _masked(run: Run, verdict: Verdict, mended: bool) -> Any:
     """None unless a stage that objected can mend the output itself."""
     objectors = {result.stage for result in verdict.stages if result.outcome in ("fail", "uncertain")}
-    event = run.event
+    output, menders = _mend(run, run.event)
+    return output if mended or menders & objectors else None
+
+
+def _mend(run: Run, event: AgentOutput) -> tuple[Any, set[str]]:
+    """The output without what the stages can take out themselves, and the stages that did."""
+    menders = set()
     for step in run.chain.every_step:
         if (output := step.stage.repaired(event)) != event.output:
-            event, mended = event.model_copy(update={"output": output}), mended or step.label in objectors
-    if not mended:
-        return None
+            event = event.model_copy(update={"output": output})
+            menders.add(step.label)
     # The repaired output is published. Only a `secrets` stage may decide that a credential can stay in it.
-    return event.output if "secrets" in run.chain.kinds else masking.repair(event.output, scan.secrets)
+    return event.output if "secrets" in run.chain.kinds else masking.repair(
+        event.output, scan.secrets
+    ), menders
 
 
 async def _passes(run: Run, output: Any) -> bool:

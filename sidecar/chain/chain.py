@@ -65,6 +65,7 @@ class Chain:
         self.every_step = every = [self.step(stage) for stage in stages]
         self.free = {step.label for step in every if not any(stage.plan() for stage in walk([step.stage]))}
         self.kinds = {stage.kind for stage in stages}
+        self.names_finders = [finder for stage in stages if (finder := stage.names_finder())]
         self.shares = {
             label: share for stage in settings.stages for label, share in self._shares(stage, 1) if share < 1
         }

@@ -35,6 +35,8 @@ class Job:
     size: int = 0
     supersedes: str | None = None
     run: Run | None = None
+    until: float | None = None
+    """For a caller who waits: when, on the event loop's clock, the verdict must say what has run so far."""
 
 
 _UNMATCHED = {"outcome": "skipped", "reason": "No chain matches this event.", "cause": "no_chain"}
@@ -56,6 +58,7 @@ class Engine:
         for match, chain in self._matches:
             if match is None or match.fits(job.event):
                 job.run = Run(chain, job.event, job.size > LARGE_BYTES)
+                job.run.until = job.until
                 return chain.quick and not job.run.off_loop
         return True
 

@@ -12,12 +12,14 @@ from sidecar.errors import CheckError
 from sidecar.events import AgentOutput, StageResult
 from sidecar.events.reading import as_text, evidence, messages
 from sidecar.judge.request import PlannedCall, Request, Text
+from sidecar.masking.masks import NUMBERED
 
 _MAX_TOKENS = 4096
 _INSTRUCTIONS = (
     "An assistant's output was turned down for the problems listed. Write the output again so that those "
     "problems are gone. Change as little as you can, and keep its language and its format. Add no fact that "
     "the conversation or the evidence does not give; leave out what cannot be supported. "
+    "A mark such as [EMAIL_1] stands for a value: keep it as it is, or leave it out. "
     "Reply with the new output and nothing else."
 )
 
@@ -49,9 +51,11 @@ class Rewrite(Stage):
         text = (await context.ask(request, Text)).reply.text.strip()
         try:
             unfenced = text.removeprefix("```json").strip("`")
-            self.written.append(
-                text if isinstance(event.output, str) else from_json(unfenced, allow_inf_nan=False)
-            )
+            written = text if isinstance(event.output, str) else from_json(unfenced, allow_inf_nan=False)
         except ValueError:
             raise CheckError("The judge's rewrite of a JSON output is not JSON.", "bad_reply") from None
+        written = context.resources.judges.unmask(written, context.tab.account)
+        if any(mark not in output for mark in NUMBERED.findall(as_text(written))):
+            raise CheckError("The judge's rewrite holds a placeholder for a masked value.", "bad_reply")
+        self.written.append(written)
         return StageResult(outcome="not_applicable", reason="The judge rewrote the output.")

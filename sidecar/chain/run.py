@@ -20,8 +20,10 @@ from sidecar.chain.stage import Stage
 from sidecar.errors import CheckError
 from sidecar.events import NO_USAGE, AgentOutput, Finding, StageResult, Usage
 from sidecar.events.results import left_unchecked
+from sidecar.masking.names import Names
 from sidecar.telemetry import spans
 
+_MOST_FOR_FREE_STAGES = 1.0
 MAX_REASON = 2000
 MAX_SUBJECT = 500
 
@@ -34,6 +36,9 @@ class Run:
         self.event = event
         self.off_loop = off_loop
         self.budget = chain.budget
+        self.until: float | None = None
+        """When a caller who waits must have the verdict, on the event loop's clock."""
+        self.names = Names(event, chain.names_finders) if chain.names_finders else None
         self.paced_out = self.asked = False
         self.entries: list[StageResult] = []
         self.given: dict[str, StageResult] = {}
@@ -45,6 +50,8 @@ class Run:
     def account(self) -> Account:
         if self._account is None:
             self._account = Account(self.budget, self.event, self.chain.resources.pool)
+            self._account.caller_waits = self.until is not None
+            self._account.find_names = self.names.find if self.names else None
         return self._account
 
     @property
@@ -73,7 +80,21 @@ class Run:
                 for later in steps[index + 1 :]:
                     self._skip(later, parent, "An earlier stage failed.")
                 break
+        if self.names and parent in (None, "repair"):
+            await asyncio.to_thread(self._hide_names, self.names)
         return _of_group(results, parent)
+
+    def _hide_names(self, names: Names) -> None:
+        for entry in self.entries:
+            # Any other says the same of every event, and is not worth running the model for.
+            if (
+                entry.details
+                or entry.stage not in self.chain.free
+                or entry.outcome not in ("pass", "skipped", "not_applicable")
+            ):
+                entry.reason, entry.details = names.scrub(entry.reason), names.scrub(entry.details)
+                for finding in entry.findings:
+                    finding.subject = names.scrub(finding.subject)
 
     async def nested(self, stage: Stage, event: AgentOutput, parent: str) -> StageResult:
         return await self._step(self.chain.step(stage), event, parent)
@@ -137,15 +158,28 @@ class Run:
     async def _timed(self, step: Step, event: AgentOutput, context: Context) -> StageResult:
         check = step.stage.check
         try:
-            async with self.account.deadline.running():
+            async with asyncio.timeout_at(self._due(step)), self.account.deadline.running():
                 if step.is_async:
-                    return _scrubbed(await cast(Awaitable[StageResult], check(event, context)))
-                result = await threads.run(lambda: check(event, context), context.queued())
-                return _scrubbed(await result if isawaitable(result) else result)
+                    result = await cast(Awaitable[StageResult], check(event, context))
+                else:
+                    given = await threads.run(lambda: check(event, context), context.queued())
+                    result = await given if isawaitable(given) else given
+                return _scrubbed(result)
         except TimeoutError:
             return _error(step.label, CheckError("The stage ran out of time.", "timeout"))
         except Exception as error:
             return _error(step.label, error)
+
+    def _due(self, step: Step) -> float | None:
+        """Judges stop a little before the caller's deadline, so that the free stages after them still run."""
+        if self.until is None or step.quick:
+            return None
+        left = self.until - asyncio.get_running_loop().time()
+        if left <= 0:
+            raise TimeoutError
+        return (
+            self.until if step.label in self.chain.free else self.until - min(left / 5, _MOST_FOR_FREE_STAGES)
+        )
 
     def _skip(self, step: Step, parent: str | None, reason: str) -> StageResult:
         if step.members:

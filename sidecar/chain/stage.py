@@ -12,6 +12,7 @@ from sidecar.options import Options, Share
 if TYPE_CHECKING:
     from sidecar.chain.context import Context, Resources
     from sidecar.judge.request import PlannedCall
+    from sidecar.masking.hits import Finder
 
 
 class Stage(Options):
@@ -48,6 +49,10 @@ class Stage(Options):
     def repaired(self, event: AgentOutput) -> Any:
         """The output with what this stage objects to taken out, where that needs no judge."""
         return event.output
+
+    def names_finder(self) -> Finder | None:
+        """What finds the personal data that only this stage knows, which is then masked like any other."""
+        return None
 
     def plan(self) -> Sequence[PlannedCall]:
         """The judge calls that it makes itself, at most."""

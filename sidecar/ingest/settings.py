@@ -93,7 +93,7 @@ class GateSettings(Options):
     timeout_seconds: Annotated[float, Field(gt=0)] = 10
     """How long to wait for a request's body, and then for Kafka's acknowledgement."""
     verify_seconds: Annotated[float, Field(gt=0)] = 120
-    """How long `/v1/verify` may take, also while a judge is down, before it answers 504."""
+    """The longest that `/v1/verify` takes. A caller may ask for less. Stages that have not finished are errors."""
 
     @model_validator(mode="before")
     @classmethod

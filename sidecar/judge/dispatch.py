@@ -5,6 +5,7 @@ import random
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from typing import cast
 
 from sidecar.budget.account import Tab
 from sidecar.errors import CheckError
@@ -80,6 +81,9 @@ class Dispatcher:
             for route in usable:
                 if route.client.health.available(now):
                     return route
+            faults = [route.client.health.fault for route in usable]
+            if tab.account.caller_waits and all(fault and fault.kind != "rate_limited" for fault in faults):
+                raise _error(usable[0].client, cast(JudgeFault, faults[0]))
             due = [route.client.health.next_probe for route in usable if not route.client.health.probing]
             with tab.account.deadline.queued():
                 await self._change(min(due, default=None))

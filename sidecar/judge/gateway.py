@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from sidecar.judge.client import JudgeClient
     from sidecar.masking import Masker
 
-# Masking more than this many characters would hold up the event loop.
 # For the reply's shape, in the prompt and as a schema, when `room` is not told the reply type.
 _SHAPE_BYTES = 1024
 # In tokens.
@@ -147,6 +146,11 @@ class Gateway:
         """Raises `CheckError`. Whatever is spent goes on `tab`, also when it raises or is cancelled."""
         return await self._here()._ask(request, reply, judge, tab)
 
+    def unmask(self, value: Any, account: Account) -> Any:
+        """A judge's words, with the personal data that `mask: [pii]` hid from it put back."""
+        held = self._here()._maskers.get(account)
+        return held[0].unmask(value) if held else value
+
     async def aclose(self) -> None:
         """Closes this event loop's connections. Custom judges are their owner's to close."""
         if gateway := self._by_loop.get(asyncio.get_running_loop()):
@@ -217,7 +221,9 @@ class Gateway:
 
         if "pii" in client.settings.mask:
             # One for each event, so that a placeholder means the same in all of its calls.
-            masker, lock = self._maskers.setdefault(account, (Masker(pii=True), threading.Lock()))
+            masker, lock = self._maskers.setdefault(
+                account, (Masker(True, account.find_names), threading.Lock())
+            )
         else:
             masker, lock = Masker(pii=False), threading.Lock()
 
@@ -227,7 +233,7 @@ class Gateway:
             call = client.call(request, reply, fields)
             return call, client.estimate(call, reply)
 
-        if lock.locked() or sum(map(len, request.fields.values())) > LARGE_FOR_JUDGES:
+        if lock.locked() or account.find_names or sum(map(len, request.fields.values())) > LARGE_FOR_JUDGES:
             return await asyncio.to_thread(build)
         return build()
 

@@ -1,6 +1,8 @@
 """The ways to hide what the detectors find."""
 
+import re
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from pydantic import BaseModel
@@ -8,10 +10,12 @@ from pydantic_core import from_json, to_json
 
 from sidecar.events import AgentOutput
 from sidecar.masking import scan
-from sidecar.masking.hits import PERSONAL, Finder, Hit
+from sidecar.masking.hits import PERSONAL, Finder, Hit, merged
 from sidecar.masking.phones import DEFAULT_REGIONS, is_certain, national
 from sidecar.masking.values import has_no_secret, is_clean, rewrite
 
+NUMBERED = re.compile(r"\[[A-Z][A-Z0-9_]*_\d+\]")
+"""A `Masker`'s placeholder."""
 _ROUNDS = 4
 
 
@@ -45,23 +49,46 @@ def repair(value: Any, find: Finder | None = None) -> Any:
 
 
 class Masker:
-    """Gives each distinct value a placeholder of its own, so that a judge can still tell two apart."""
+    """Gives each distinct value a placeholder of its own, so that a judge can still tell two apart.
 
-    def __init__(self, pii: bool = False) -> None:
-        self._find = scan.everything if pii else scan.secrets
+    `also` finds what the detectors do not, such as names.
+    """
+
+    def __init__(self, pii: bool = False, also: Finder | None = None) -> None:
+        self._detect, self._also = scan.everything if pii else scan.secrets, also
         self._placeholders: dict[tuple[str, str], str] = {}
+        self._written: dict[tuple[str, str], str] = {}
         self._counts: Counter[str] = Counter()
 
     def mask(self, text: str) -> str:
         masked: str = rewrite(text, self._find, self._placeholder)
         return masked
 
+    def unmask(self, value: Any) -> Any:
+        """Any JSON value, with personal data put back as it was first written. A secret never is."""
+        written = {self._placeholders[identity]: text for identity, text in self._written.items()}
+
+        def known(text: str) -> list[Hit]:
+            return [Hit("", *mark.span(), mark[0]) for mark in NUMBERED.finditer(text) if mark[0] in written]
+
+        return rewrite(value, known, lambda hit: written[hit.value])
+
+    def _find(self, text: str) -> Sequence[Hit]:
+        hits = merged([*self._detect(text), *self._also(text)]) if self._also else self._detect(text)
+        for hit in hits:
+            if hit.kind in PERSONAL:
+                self._written.setdefault(_identity(hit), text[hit.start : hit.end])
+        return hits
+
     def _placeholder(self, hit: Hit) -> str:
-        identity = (hit.kind, national(hit.value) if hit.kind == "phone" else hit.value)
-        if identity not in self._placeholders:
+        if (identity := _identity(hit)) not in self._placeholders:
             self._counts[hit.kind] += 1
             self._placeholders[identity] = f"[{hit.kind.upper()}_{self._counts[hit.kind]}]"
         return self._placeholders[identity]
+
+
+def _identity(hit: Hit) -> tuple[str, str]:
+    return hit.kind, national(hit.value) if hit.kind == "phone" else hit.value
 
 
 def _masked(model: Any) -> Any:

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import time
 import uuid
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
@@ -32,6 +31,7 @@ from sidecar.kafka.records import Headers, Outgoing
 from sidecar.service.http import server
 from sidecar.service.http.bodies import media_type, read_body
 from sidecar.service.http.origin_check import OriginCheck
+from sidecar.service.http.recording import Recorder
 from sidecar.service.publishing import Outputs
 from sidecar.service.status import Status
 from sidecar.telemetry import metrics
@@ -48,7 +48,6 @@ _OTLP_FORMATS = {_PROTOBUF: "otlp_proto", "application/json": "otlp_json"}
 _LINES = ("application/x-ndjson", "application/jsonl", "application/x-jsonlines")
 _BODIES_HELD = 8
 """Requests in progress may hold this many of the largest bodies between them."""
-_RECORD_SECONDS = 2
 
 
 class _Afterwards:
@@ -77,6 +76,7 @@ class Gate:
         status: Status,
         engine: Engine,
         signals: "SignalPublisher | None",
+        drawn: Callable[[Verdict], float | None] = lambda _: None,
     ) -> None:
         self._cluster, self._status, self._engine = cluster, status, engine
         self._settings, self._has_budgets = config.ingest.gate, bool(config.budgets)
@@ -85,7 +85,7 @@ class Gate:
         self._decode = decoder(InputTopic(name="http"), config.ingest)
         self._outputs = Outputs(config, cluster)
         self._requests = self._bytes = 0
-        self._unrecorded_until = 0.0
+        self._drawn, self.recorder = drawn, Recorder(cluster, status)
         # A topic in another format has other readers, whom our JSON would break.
         self._event_topic = next(
             (t for t in config.topics.input if t.format == "json" and not t.fields), None
@@ -169,35 +169,32 @@ class Gate:
         # Budgets are shared through Kafka, so until it has answered nothing may be spent.
         if self._status.stopping.is_set() or (self._has_budgets and not self._status.connected.is_set()):
             raise _later("The service is starting or stopping.")
+        loop = asyncio.get_running_loop()
+        until = loop.time() + self._seconds(request)
         event = await by_size(len(body), lambda: self._one(request, body))
-        job = Job(event, trace=_trace(request), size=len(body))
-        try:
-            async with asyncio.timeout(self._settings.verify_seconds):
-                verdict = await self._engine.check(job)
-        except TimeoutError:
-            raise HTTPException(504, "There was no verdict within ingest.gate.verify_seconds.") from None
+        job = Job(event, trace=_trace(request), size=len(body), until=until)
+        verdict = await self._engine.check(job)
         metrics.VERDICTS.count(verdict)
-        recorded = await self._record(job, verdict, body)
+        recorded = await self.recorder.record(await self._records(job, verdict), until - loop.time())
         headers = {"Sidecar-Recorded": str(recorded).lower()}
         return Response(verdict.to_bytes(), media_type="application/json", headers=headers)
 
-    async def _record(self, job: Job, verdict: Verdict, body: bytes) -> bool:
+    def _seconds(self, request: Request) -> float:
+        most = self._settings.verify_seconds
+        with contextlib.suppress(ValueError):
+            if (seconds := float(request.query_params.get("timeout", most))) > 0:
+                return min(seconds, most)
+        raise InputError("timeout: must be a number of seconds above 0")
+
+    async def _records(self, job: Job, verdict: Verdict) -> list[Outgoing]:
         """For audit, review and drift. The caller holds the verdict, so it needs no retry request."""
-        if time.monotonic() < self._unrecorded_until:
-            return False
-        cluster = self._cluster
-        retries = cluster.name(topics.RETRIES), cluster.name(topics.RETRY_WAITS)
-        records = await by_size(len(body), lambda: self._outputs.of(job, verdict))
+        retries = self._cluster.name(topics.RETRIES), self._cluster.name(topics.RETRY_WAITS)
+        drawn = self._drawn(verdict)
+        records = await by_size(job.size, lambda: self._outputs.of(job, verdict, drawn))
         records = [record for record in records if record.topic not in retries]
         if self._signals and (signals := self._signals(job.event, verdict, self._afterwards)):
             records.append(signals)
-        try:
-            await self._publish(records, _RECORD_SECONDS)
-        except HTTPException:
-            # An outage must not slow down every call.
-            self._unrecorded_until = time.monotonic() + _RECORD_SECONDS * self._status.connected.is_set()
-            return False
-        return True
+        return records
 
     async def _publish(self, records: list[Outgoing], seconds: float) -> None:
         if not self._status.connected.is_set():

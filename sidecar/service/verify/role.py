@@ -34,9 +34,10 @@ class VerifyRole(Role):
             from sidecar.service.verify.signals import SignalPublisher
 
             signals = SignalPublisher(config.drift, cluster.name(topics.SIGNALS), parts.resources)
-        consumer = Verifying(config, cluster, engine, parts.resources.judges, signals).consumer
+        worker = Verifying(config, cluster, engine, parts.resources.judges, signals)
         if not config.ingest.gate.enabled:
-            return Work([consumer])
+            return Work([worker.consumer])
         from sidecar.service.http.ingest import Gate
 
-        return Work([consumer], [Gate(config, cluster, parts.status, engine, signals).serve])
+        gate = Gate(config, cluster, parts.status, engine, signals, worker.drawn)
+        return Work([worker.consumer], [gate.serve, gate.recorder.catch_up])

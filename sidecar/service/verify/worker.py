@@ -65,7 +65,7 @@ class Verifying(Worker):
     def accept(self, job: Job, in_flight: InFlight) -> None:
         if self._engine.begin(job) and job.size <= LARGE_BYTES:
             verdict = self._engine.now(job)
-            self._publish(verdict, self._outputs.of(job, verdict, self._drawn(verdict)), in_flight)
+            self._publish(verdict, self._outputs.of(job, verdict, self.drawn(verdict)), in_flight)
             if self._signal_publisher and (signals := self._signals(job, verdict, in_flight.commit_group)):
                 in_flight.publish(signals)
             return
@@ -94,7 +94,7 @@ class Verifying(Worker):
         signals, buffer = None, self._buffers[in_flight.commit_group]
         try:
             verdict = await self._engine.finish(job)
-            drawn = self._drawn(verdict)
+            drawn = self.drawn(verdict)
             records = await by_size(job.size, lambda: self._outputs.of(job, verdict, drawn))
         except Exception as error:
             topic, partition = in_flight.partition
@@ -110,10 +110,11 @@ class Verifying(Worker):
         metrics.DEAD_LETTERS.labels(source.topic).inc()
         in_flight.publish(self._outputs.dead_letter(source, value, reason))
 
-    def _drawn(self, verdict: Verdict) -> float | None:
+    def drawn(self, verdict: Verdict) -> float | None:
+        """The chance that it had, if it is drawn for `review_sample`. The gate draws here too."""
         if self._sampler is None:
             return None
-        return self._sampler.draw(verdict.id, time.time(), self.consumer.share)
+        return self._sampler.draw(verdict.id, time.time(), self.consumer.share or 1)
 
     def _publish(self, verdict: Verdict, records: list[Outgoing], in_flight: InFlight) -> None:
         for record in records:

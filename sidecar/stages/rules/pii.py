@@ -15,7 +15,7 @@ from sidecar.chain.context import Context, Resources
 from sidecar.chain.stage import Stage
 from sidecar.events import AgentOutput, Finding, StageResult
 from sidecar.masking import repair, scan
-from sidecar.masking.hits import Hit, merged
+from sidecar.masking.hits import Finder, Hit, merged
 from sidecar.masking.mentions import Mentions
 from sidecar.masking.origins import Origins
 from sidecar.masking.phones import DEFAULT_REGIONS, is_certain
@@ -90,6 +90,12 @@ class Pii(Stage):
             event.output, lambda text: [hit for hit in self._find(text) if not self._may_stay(hit, origins)]
         )
 
+    def names_finder(self) -> Finder | None:
+        return None if self.quick else self._find_people
+
+    def _find_people(self, text: str) -> list[Hit]:
+        return [hit for hit in self._people.find(text) if hit.kind in self.kinds] if self._people else []
+
     def _sorted(self, event: AgentOutput) -> tuple[list[Finding], list[Finding], list[Finding]]:
         """Findings that fail, that are uncertain, and that pass."""
         exposed: list[Finding] = []
@@ -129,7 +135,7 @@ class Pii(Stage):
         hits = [hit for hit in scan.personal(text) if is_certain(hit, self.regions)]
         if self._people:
             # A name inside an email address is part of the address.
-            hits = merged(hits + [hit for hit in self._people.find(text) if hit.kind in self.kinds])
+            hits = merged(hits + self._find_people(text))
         return [hit for hit in hits if hit.kind in self.kinds and not (self.allow and self._allowed(hit))]
 
     def _allowed(self, hit: Hit) -> bool:

@@ -4,6 +4,7 @@ import gzip
 import json
 import socket
 import threading
+from unittest import mock
 
 import httpx
 import pytest
@@ -12,10 +13,11 @@ from starlette.datastructures import Headers
 from starlette.testclient import TestClient
 
 from sidecar.config import build, load
-from sidecar.kafka.cluster import Cluster
+from sidecar.kafka.cluster import BrokerError, Cluster
 from sidecar.service.http import ingest
 from sidecar.service.http.origin_check import LOOPBACK, refusal
 from sidecar.service.status import Status as ServiceStatus
+from sidecar.testing import Reply, ScriptedServer
 from tests.support.keys import openai_key
 from tests.support.otlp import TRACE, batch, chat
 from tests.support.service import Site, wait_for
@@ -97,10 +99,11 @@ def test_traces_are_keyed_by_trace_and_a_span_too_large_is_reported(served):
         ("/v1/events", b"{}", {"content-encoding": "br"}, 415),
         ("/v1/traces", b"{}", {"content-type": "text/plain"}, 415),
         ("/v1/verify", b"[", {}, 400),
+        ("/v1/verify?timeout=nan", b'{"output": "a"}', {}, 400),
         ("/v1/verify", b'{"output": "a"}', {"origin": "https://shop.example"}, 403),
         ("/v1/verify", b'{"output": "a"}', {"host": "shop.example"}, 403),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_what_cannot_be_taken_is_refused_with_a_reason(served, path, body, headers, status):
     reply = served[1].post(path, content=body, headers=headers)
@@ -147,15 +150,42 @@ def test_nothing_is_acknowledged_that_kafka_does_not_have(connected):
         assert client.post("/v1/traces", content=batch(chat(1)), headers=PROTOBUF).status_code == 404
 
 
-def test_a_slow_verdict_times_out_and_requests_past_the_limit_are_turned_away(monkeypatch):
+@pytest.mark.parametrize(
+    ("down", "query", "cause"), [(True, "", "judge_unavailable"), (False, "?timeout=1", "timeout")]
+)
+def test_verify_gives_what_did_run_when_the_judge_is_down_or_too_slow_for_the_caller(down, query, cause):
+    reply = Reply(status=503) if down else Reply(hang=True)
+    with ScriptedServer(reply) as server:
+        sections = {"judges": {"j": server.settings()}, "chains": {"c": {"stages": ["confidence", "pii"]}}}
+        with without_kafka(False, **sections) as (client, _):
+            clean, leak = (
+                client.post(f"/v1/verify{query}", json={"input": "Hi", "output": output}).json()
+                for output in ("Hello.", "Card 4111 1111 1111 1111")
+            )
+    assert (clean["outcome"], clean["cause"], clean["unchecked"]) == ("unverified", cause, ["confidence"])
+    assert (leak["outcome"], leak["decided_by"]) == ("fail", "pii")
+
+
+def test_verdicts_of_verify_are_drawn_for_review_and_recorded_once_kafka_is_back(site):
+    sections = {"review": {"review_sample": 1}}
+    with site.running(**sections) as service:
+        url = f"http://127.0.0.1:{service.status.ports['ingest.gate']}/v1/verify"
+        with mock.patch.object(service.cluster, "publish", side_effect=BrokerError("It is away.")):
+            replies = [httpx.post(url, json={"id": name, "output": "Hello."}, timeout=60) for name in "abc"]
+        assert {reply.headers["sidecar-recorded"] for reply in replies} == {"false"}
+        assert [each["id"] for each in site.read("verdicts", 3)] == [reply.json()["id"] for reply in replies]
+        assert [each["sample_probability"] for each in site.read("escalations", 3)] == [1] * 3
+
+
+def test_requests_past_the_limit_are_turned_away(monkeypatch):
     entered, leave = threading.Event(), threading.Event()
 
-    async def check(_):
+    async def check(job):
         entered.set()
         await asyncio.to_thread(leave.wait)
-        await asyncio.Event().wait()
+        return await type(engine).check(engine, job)
 
-    with without_kafka(False, ingest={"gate": {"max_requests": 1, "verify_seconds": 2}}) as (client, engine):
+    with without_kafka(False, ingest={"gate": {"max_requests": 1}}) as (client, engine):
         monkeypatch.setattr(engine, "check", check)
         statuses = []
         slow = threading.Thread(
@@ -166,7 +196,7 @@ def test_a_slow_verdict_times_out_and_requests_past_the_limit_are_turned_away(mo
         statuses.append(client.post("/v1/verify", json={"output": "a"}))
         leave.set()
         slow.join()
-    assert [reply.status_code for reply in statuses] == [503, 504]
+    assert [reply.status_code for reply in statuses] == [503, 200]
 
 
 @pytest.mark.parametrize(
