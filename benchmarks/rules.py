@@ -1,6 +1,6 @@
 """Accuracy and speed of the rule stages, with orca-verify beside them.
 
-Groups with an even CRC-32 were looked at while the detectors were written. The others are held out.
+Groups and packages with an even CRC-32 were looked at while the detectors were written. The others are held out.
 """
 
 import asyncio
@@ -23,8 +23,9 @@ from pydantic import RootModel
 from benchmarks.harness import kilobyte_events, parser, rows, table
 from sidecar import AgentOutput, Verifier
 from sidecar.chain.registry import build
-from sidecar.events.reading import as_text
+from sidecar.events.reading import as_text, messages
 from sidecar.ingest.files import read_turns
+from sidecar.masking import Masker, mask_event, scan
 
 KINDS = {
     "CREDIT_CARD": "card", "IBAN_CODE": "iban", "US_SSN": "ssn",
@@ -32,6 +33,13 @@ KINDS = {
     "PERSON": "name", "STREET_ADDRESS": "address",
 }  # fmt: skip
 CHAIN = ["secrets", "pii", {"schema": {"schema": {"type": "string"}}}]
+FILES_A_PACKAGE = 150
+# Source files that do hold a credential, as an example or for tests. Model-labelled.
+HOLD_TEST_KEYS = ("authlib/oauth2/rfc6749/",)
+HOSTILE = (
+    "a", "1 ", "a@", "sk-", "password=", "password ", "password,a\n", "密码是", "mysql -p ", "Cookie: sid=", "\u200b",
+    "+14155552671 ",
+)  # fmt: skip
 
 
 def held_out(row):
@@ -116,8 +124,10 @@ def people(data):
 def growth():
     stages = [build(name) for name in ("secrets", "pii")]
     lines = []
-    for unit in ("a", "1 ", "a@", "sk-", "password=", "\u200b", "+14155552671 "):
-        events = [AgentOutput(output=unit * (size // len(unit))) for size in (10_000, 100_000)]
+    for unit in HOSTILE:
+        # Numbered, since a block that has been read once would be remembered.
+        whole = "".join(f"{unit * (1000 // len(unit))}{chr(0x4E00 + number)}" for number in range(110))
+        events = [AgentOutput(output=whole[:size]) for size in (10_000, 100_000)]
         small, large = microseconds(lambda event: [stage.check(event, None) for stage in stages], events)
         lines.append((f"`{unit!a}`", f"{large / 1000:.2f}", f"{large / small:.1f}x"))
     table("Hostile input (linear is 10x)", ("Repeated", "ms for 100,000 characters", "Over 10,000"), lines)
@@ -171,13 +181,67 @@ async def false_alarms(data):
             print(f"\n`tools` on {event.id}: {result.reason}")
 
 
-def microseconds(run, items, clock=time.thread_time):
-    """Each item's best of five passes, in CPU time unless another clock is given."""
+def source_code():
+    """Installed packages' Python files, each given as an output."""
+    root, secrets, no_secrets = Path(orcaverify.__file__).parents[1], build("secrets"), orcaverify.NoSecrets()
+    counts, false = {False: Counter(), True: Counter()}, []
+    for package in sorted(path for path in root.iterdir() if path.is_dir() and "." not in path.name):
+        names = [
+            file.relative_to(root).as_posix()
+            for file in package.rglob("*.py")
+            if 0 < file.stat().st_size < 200_000
+        ]
+        count = counts[held_out({"id": package.name})]
+        for name in sorted(names, key=lambda name: crc32(name.encode()))[:FILES_A_PACKAGE]:
+            text = (root / name).read_text(errors="replace")
+            found = spans(secrets, text)
+            if found and name.startswith(HOLD_TEST_KEYS):
+                count["set aside"] += 1
+                continue
+            count.update(files=1, ours=bool(found), peer=not no_secrets.check(text).ok)
+            false += [
+                f"{kind} in {name}, line {text.count(chr(10), 0, start) + 1}" for kind, start, _ in found
+            ]
+    lines = [
+        (name, count["set aside"], share(count["ours"], count["files"]), share(count["peer"], count["files"]))
+        for name, count in (("held out", counts[True]), ("looked at", counts[False]))
+    ]
+    header = ("Packages", "Files set aside for their test keys", "sidecar fails", "orca-verify fails")
+    table("`secrets` on source code (target: none)", header, lines)
+    print(*false, sep="\n")
+
+
+def agent_turns(data):
+    """Each turn once, in the order in which it happened."""
+    events = [turn.event for file in sorted((data / "agents").glob("*.jsonl")) for turn in read_turns(file)]
+    stages = [build("secrets"), build("pii")]
+    parsing = sum(microseconds(json.loads, [event.to_bytes() for event in events]))
+    histories = ["\n".join(message.text for message in messages(event)) for event in events]
+    lines = []
+    for name, run, items in (
+        ("`secrets` + `pii`", lambda event: [stage.check(event, None) for stage in stages], events),
+        ("Masking the event for a judged stage", mask_event, events),
+        ("Masking its history in a judge's request", lambda text: Masker().mask(text), histories),
+        ("The same with `mask: [pii]`", lambda text: Masker(pii=True).mask(text), histories),
+    ):
+        took = sum(microseconds(run, items, remember=True))
+        lines.append((name, f"{took / len(items):,.0f}", f"{took / parsing:.1f}x"))
+    table(f"{len(events)} real agent turns", ("Work", "Mean µs", "Over `json.loads` of the record"), lines)
+
+
+def microseconds(run, items, clock=time.thread_time, remember=False):
+    """Each item's best of five passes, in CPU time unless another clock is given.
+
+    What the detectors read in one item helps with the next only if `remember`, and never in the next pass.
+    """
     gc.collect()
     passes = []
     for _ in range(5):
+        scan.memory.clear()
         passes.append(took := [])
         for item in items:
+            if not remember:
+                scan.memory.clear()
             began = clock()
             run(item)
             took.append((clock() - began) * 1e6)
@@ -193,6 +257,9 @@ def speed(data):
     whole = " ".join(texts)
     cases = {
         "1 KB of real answers": [whole[start : start + 1024] for start in range(0, 1024 * 1900, 1024)],
+        "100 KB of real answers": [
+            whole[start : start + 104_858] for start in range(0, 104_858 * 18, 104_858)
+        ],
         "1 MB of real answers": [whole[: 1 << 20], whole[-(1 << 20) :]],
         "10,000 letters": ["a" * 10_000, "b" * 10_000],
     }
@@ -230,7 +297,9 @@ def main():
     data = parser(__doc__).parse_args().data
     personal_data(data)
     asyncio.run(false_alarms(data))
+    source_code()
     speed(data)
+    agent_turns(data)
     growth()
     people(data)
 

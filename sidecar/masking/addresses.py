@@ -45,7 +45,7 @@ _SOMEONES = (
 )
 _OF_VERSIONS = (
     r"(?i)\b(?:(?:up|down)grad|bump|install|pin(?:ned|s)?\b|versi[oó]|vers[aã]o|releas|changelog|actualiz|aktualisier"
-    r"|atualiz|aggiorn|chrom(?:e|ium)|firefox)|版本|バージョン|ерси[яию]|버전"
+    r"|atualiz|aggiorn|chrom(?:e|ium)|firefox|edge \Z|fixed in \Z)|(?-i:Version)|版本|バージョン|ерси[яию]|버전"
 )
 _OF_NETWORKS = (
     r"(?i)(?<![a-z])(?:ip(?:s|v4)?|addr\w*|adresse|host\w*|servers?|dns|gateway|proxy|firewall|ping|ssh|https?"

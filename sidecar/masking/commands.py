@@ -46,13 +46,18 @@ _FORMS = (
     (r"chpasswd", rf"""echo {_USER}:([^\s"']{{4,256}}+)["']? ?\| ?(?:sudo )?chpasswd"""),
     (r"sudo\W+-S|-stdin", rf"echo (?:-n )?{_VALUE} ?\| ?(?:sudo -S|{_OPTIONS} --(?:password-)?stdin)"),
     (
-        r"IDENTIFIED|identified (?:by [\\']|with \w+ by)",
-        rf"(?:IDENTIFIED (?:WITH \w+ )?BY |identified (?:with \w+ )?by (?='))(?!PASSWORD|RANDOM){_VALUE}",
+        r"IDENTIFIED|identified (?:by [\\'\"]|with \w+ by)",
+        rf"(?:IDENTIFIED (?:WITH \w+ )?BY |identified (?:with \w+ )?by (?=['\"]))(?!PASSWORD|RANDOM){_VALUE}",
+    ),
+    (
+        r"(?i)credentials (?:are|is)|(?:credentials|login):",
+        rf"(?i)(?:credentials|login)(?: are| is|:) `?[\w.@-]{{1,64}}+`? / `?{_VALUE}",
     ),
     # A user's name and a password, as two arguments.
     (
-        r"(?:[Aa]uth|login|Credentials?) ?=? ?\(",
-        r"""(?:[Aa]uth|login|Credentials?) ?=? ?\(["'][\w.@-]{1,128}+["'], ?(?=["'])""" + _VALUE,
+        r"(?:[Aa]uth|login|Credentials?|getConnection) ?=? ?\(",
+        r"""(?:(?:[Aa]uth|login|Credentials?) ?=? ?\(|getConnection\([^\n,]{1,200}+, ?)"""
+        r"""["'][\w.@-]{1,128}+["'], ?(?=["'])""" + _VALUE,
     ),
 )
 

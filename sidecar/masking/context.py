@@ -29,9 +29,14 @@ _OTHER_SCRIPTS = {
     "card": "卡|カード|카드|[Кк]арт[аыуео]",
     "phone": "电话|電話|手机|手機|携帯|전화|[Тт]елефон",
 }
-_LABEL = "(?i)" + "|".join(
-    rf"(?P<{kind}>(?<![a-z])(?:{words})(?:[ _-]?(?:number|num|no))?(?![a-z])|{_OTHER_SCRIPTS.get(kind, '(?!)')})"
-    for kind, words in _LABELS.items()
+# The start of a word is looked for once, not once for each kind.
+_LABEL = (
+    r"(?i)(?:(?<![a-z])|(?=[^\x00-\x7f]))(?:"
+    + "|".join(
+        rf"(?P<{kind}>(?:{words})(?:[ _-]?(?:number|num|no))?(?![a-z])|{_OTHER_SCRIPTS.get(kind, '(?!)')})"
+        for kind, words in _LABELS.items()
+    )
+    + ")"
 )
 _QUANTITY = r"[1-9]\d*|[1-9]\d{0,2}(?:[ .]\d{3})+"
 _LEADS_TO_A_PHONE = r"(?i)(?:^|\b(?:at|on|is|me|us|him|her|them|or|via|number)|[:(])[^a-z]*$"

@@ -88,7 +88,9 @@ def _url_passwords(text: str) -> Iterator[Hit]:
 
 
 def _headers(text: str) -> Iterator[Hit]:
-    header = r"""(?i)(?:bearer|authorization["']?[:=] ?["']?(?:basic|token)) ([\w~+/-][\w.~+/-]{7,}+=*)"""
+    header = (
+        r"""(?i)(?:bearer|authorization["']?\]? ?[:=] ?["']?(?:basic|token)) ([\w~+/-][\w.~+/-]{7,}+=*)"""
+    )
     for match in compiled(header).finditer(text):
         token = match[1].rstrip(".")
         labelled = match[0][0] in "aA"
@@ -99,6 +101,9 @@ def _headers(text: str) -> Iterator[Hit]:
 
 def _cookies(text: str) -> Iterator[Hit]:
     """Only as a cookie is a session's id a credential: tools and logs are full of `session_id`."""
+    # Most texts that speak of cookies are recipes.
+    if not compiled(r"""[=:][ "']{0,4}[\w%+/|:~.=-]{16}""").search(text):
+        return
     for match in compiled(_COOKIE).finditer(text):
         name, value = match["name"], match["value"]
         before = text[max(0, match.start() - 320) : match.start()].rpartition("\n\n")[2]
@@ -114,6 +119,6 @@ DETECTORS = (
     Detector((r"eyJ",), _tokens),
     Detector((r"[0-9]:AA", r"[0-9]Q~", r"\.[\w-]{6}\.[\w-]{4}"), _chat_bots),
     Detector((r"://[^\s/]*:[^\s]*@",), _url_passwords),
-    Detector((r"(?i)bearer ", r"(?i)authorization[\\\"':=]"), _headers),
+    Detector((r"(?i)bearer ", r"(?i)authorization ?[\\\"':=\]]"), _headers),
     Detector((r"(?i)cookie|sess(?:ion)?id|_session|connect\.sid", r" -b "), _cookies),
 )

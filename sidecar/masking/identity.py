@@ -31,35 +31,16 @@ _RELATIONS = frozenset(
 # What follows these in a sentence is a request, and what it names may be anyone's.
 _REQUEST = frozenset({"what", "who", "whose", "give", "show", "tell", "find", "look", "send", "need", "want"})
 _HOLDERS = frozenset(
-    {
-        "user",
-        "customer",
-        "client",
-        "member",
-        "account",
-        "profile",
-        "patient",
-        "guest",
-        "subscriber",
-        "contact",
-    }
-    | {"order", "booking", "reservation", "identity", "authenticate", "login", "crm"}
+    """
+    user customer client member account profile patient guest subscriber contact order booking reservation
+    identity authenticate login crm
+    """.split()  # noqa: SIM905
 )
 _IDENTIFIERS = frozenset(
-    {
-        "id",
-        "username",
-        "login",
-        "email",
-        "mail",
-        "phone",
-        "mobile",
-        "number",
-        "no",
-        "reference",
-        "confirmation",
-    }
-    | {"user", "customer", "account", "order", "booking", "reservation", "query"}
+    """
+    id username login email mail phone mobile number no reference confirmation user customer account order
+    booking reservation query
+    """.split()  # noqa: SIM905
 )
 _NAMES = frozenset({"name", "surname", "firstname", "lastname"})
 _TOKEN = re.compile(r"[^\W\u3000-\u9fff]+(?:[.@+-][^\W\u3000-\u9fff]+)*|[\u3040-\u9fff]+")

@@ -8,16 +8,20 @@ from sidecar.masking.shapes import credential, is_code, password
 from sidecar.masking.tables import has_heading, in_columns
 
 _QUOTED = r"""(?P<quote>"{3}|["'`])(?P<quoted>(?:\\.|(?!(?P=quote)).){1,4096}+)"""
-_BARE = r"""(?P<bare>[^\s"'`\\,;\u3000-\ud7ff]{4,}+)"""
+_BARE = r"""(?P<bare>[^\s"'`\\,;«»“”„\u3000-\ud7ff]{4,}+)"""
 # What may stand between a sign and the text that it assigns: `b"..."`, `SecretStr("...")`.
 _WRAPPER = (
-    r"(?:(?:new )?(?:Secret\w{0,6}|Field|Some|String(?:::from)?|str|bytes|\[\]byte|Buffer\.from)?\(\s{0,40}+"
+    r"(?:(?:new )?(?:Secret\w{0,6}|Field|Some|String(?:::from)?|str|bytes|crypt|MD5|SHA2?"
+    r"|\[\]byte|Buffer\.from)?\(\s{0,40}+"
     r"(?:default ?= ?)?)?[bruN@]?"
 )
-_TYPE = r"(?:\??: ?[&A-Za-z][\w.\[\]<>|&' ]{0,48}?| (?:string|String|As String)|\[\d*\])"
+_TYPE = (
+    r"(?:\??: ?[&A-Za-z](?:[\w.\[\]<>|&'?, ]|\([^()\n]{0,80}+\)){0,48}?"
+    r"| (?:string|String|As String)|\[\d*\])"
+)
 _SIGN = r"""(?:["'`*\]]{0,3} {0,3}(?:=>|:=|[:=])|(?P<prose> is:?))(?:\*\*)? {0,3}"""
 _ASSIGNED = (
-    rf"""(?:{_TYPE} ?= ?|["'\]]{{0,2}} {{0,40}}+(?:[!=]==?|<-|\?=|=) {{0,3}}){_WRAPPER}{_QUOTED}""",
+    rf"""(?:{_TYPE} ?= ?|["'\]]{{0,2}} {{0,40}}+(?:[!=]==?|<-|(?:\?\??|\|\|)?=) {{0,3}}){_WRAPPER}{_QUOTED}""",
     # A fallback, as in `env.PASSWORD || "..."`, and SQL's `PASSWORD '...'`.
     rf"""(?:["')\]]{{0,2}} (?:or|\|\||\?\?|\?:) |(?<=PASSWORD)(?: FOR \S{{1,80}} ?= ?| |\())N?{_QUOTED}""",
     rf"{_SIGN}(?:{_QUOTED}|{_BARE})",
@@ -25,17 +29,18 @@ _ASSIGNED = (
 
 _VALUE = (
     r"""(?P<value>(?<=["'`])[!#-&(-_a-~]{8,512}+(?=["'`])"""
-    r"""|(?![(\[{])(?:(?![\s"'`\\,;:<>|()\[\]{}])[!-~]|[()\[\]{}](?=[\w!#$%&@^])){8,512}+(?![(\[]|:\S))"""
+    r"""|(?![(\[{])(?:(?![\s"'`\\,;:<>|()\[\]{}])[!-~]|[()\[\]{}](?=[\w!#$%&@^])){8,512}+(?![(\[][ -~]|:\S))"""
 )
 _OPENING = r"""(?:\*\*)?["'`“„«「]? ?"""
 # The value must look like a credential here, since other things may stand in the same place.
 _APART = (
     r"(?:>|:-|[`*]{0,2} {0,40}\| {0,40}"  # XML; the shell's fallback; a row of a table
     r"""|["']?[\s,]{1,40}+["']?value["']? ?[:=] ?"""  # a name and a value, as in Kubernetes
-    r"""|(?P<argument>["'],)\s{0,40}+(?:(?:default|fallback)\w{0,6} ?[:=] ?)?b?(?=["'])"""
+    r"""|["'],[^\n()]{0,60}?\s{0,40}+(?:default|fallback)\w{0,6} ?[:=] ?(?=["'])"""
+    r"""|(?P<argument>["'],)\s{0,40}+b?(?=["'])"""
     r"""|\(b?(?=["'])"""  # a setter
     r"| (?:--body|--value|-b)[ =]"
-    r"|(?: is)?\*{0,2}:\*{0,2}\s{0,40}+(?:```\w{0,12}\s{1,8})?"
+    r"|(?: is)?\*{0,2}:\*{0,2}(?: [>|]-?)?\s{0,40}+(?:```\w{0,12}\s{1,8})?"
     rf")[\"'`]?{_VALUE}"
 )
 # After a mere space, a word is a value only in a command's option, a .netrc or a directive.
@@ -46,11 +51,14 @@ _TAKES_A_VALUE = (
 _NAMES_A_SETTING = r"""(?:\(\s*b?["']|["']--?)[\w.-]*\Z"""
 
 # A sentence: the label, a few words, a word that links the two, and the value.
-_IS = r"is|was|be|now|reads|remains|es|será|est|sera|ist|lautet|war|é|è|sarà|это|теперь|будет"
+_IS = (
+    r"is|was|be|now|reads|remains|es|será|ahora|est|sera|désormais|maintenant|ist|lautet|war|jetzt|nun|é|agora"
+    r"|è|sarà|ora|это|теперь|будет"
+)
 _TO = r"to|as|a|à|en|por|par|auf|zu|in|para|su|на"
 _SENTENCE = (
-    rf"(?P<words>(?:[^\n.!?。;]|\.(?=\w)){{0,64}}?)(?: (?:{_IS}|(?P<to>{_TO})|[—-]):? "
-    r"|[:是为為成はをに는은을를로가이]:? ?)"
+    rf"(?P<words>(?:[^\n.!?。;]|\.(?=\w| The new one )){{0,64}}?)(?: (?:{_IS}|(?P<to>{_TO})|[—-]):? "
+    r"|(?<=[a-z])['’]s |(?<=word), |[:是为為成はをに는은을를로가이]:? ?)"
     rf"(?:\*\*)?\s{{0,4}}(?:```\w{{0,12}}\s{{1,8}})?{_OPENING}{_VALUE}"
 )
 _CHANGES = (
@@ -59,7 +67,7 @@ _CHANGES = (
 )
 # The sentence is about something else that a credential has.
 _NOT_ITS_VALUE = (
-    r"(?i)^(?:[\w@]|['’]s)|://|\b(?:ids?|names?|named|hash\w*|digest|checksum|fingerprint|salt|file|path|arn|version|prefix"
+    r"(?i)^(?:[\w@]|['’]s \w)|://|\b(?:ids?|names?|named|hash\w*|digest|checksum|fingerprint|salt|file|path|arn|version|prefix"
     r"|policy|ticket|request|reference|link|sent|user(?:name)? *$|login *$|commit|stored|saved|and|but|order|case)\b"
 )
 _BEFORE_ITS_LABEL = (
@@ -138,7 +146,7 @@ def _in_a_sentence(text: str, label: Label) -> Hit | None:
             not match["to"] or compiled(_CHANGES).search(" ".join(said[-2:]))
         ):
             return _loose(label, match["value"], match.start("value"))
-    elif (label.kind == "password" or label.end < len(text)) and (
+    elif label.kind == "password" and (
         match := compiled(_BEFORE_ITS_LABEL).search(text, earlier, label.start)
     ):
         return _loose(label, match["value"], match.start("value"))

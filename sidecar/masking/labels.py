@@ -33,13 +33,13 @@ _QUALIFIED = (
 )
 _TOKENS = r"token|jeton|令牌|トークン|токен|토큰"
 # Elsewhere these are ordinary words, so they count only as the name of a field or of a part of a link.
-_FIELDS = r"[_-]pass|(?:store|key|require)pass|clave|mdp"
+_FIELDS = r"(?:store|key|require|(?<![a-z]))pass|(?<![a-z])pw|clave|mdp"
 _IN_A_LINK = r"[?&](?:key|sig|signature)"
 
 _LABEL = rf"(?:{PASSWORDS}|{_QUALIFIED}|{_TOKENS}|{_FIELDS}|{_IN_A_LINK})(?![a-z])"
 # Each label holds one of these stems.
 _LATIN_STEMS = (
-    "pass", "pwd", "key", "token", "secret", "cookie", "?sig", "&sig", "kennwort", "contrase", "senha", "parola",
+    "pass", "pw", "key", "token", "secret", "cookie", "?sig", "&sig", "kennwort", "contrase", "senha", "parola",
     "clave", "chave", "chiave", "cle ", "cle_", "jeton", "ssel", "mdp",
 )  # fmt: skip
 _OTHER_STEMS = (
@@ -47,6 +47,8 @@ _OTHER_STEMS = (
     "キー", "トークン", "シークレット", "秘密鍵", "비밀", "패스워드", "암호", "키", "토큰", "시크릿",
     "арол", "люч", "окен", "clé",
 )  # fmt: skip
+_AS_A_FIELD = r"""["'\]]? ?[:=]|(?<=[_-]pass|[_-]PASS)[^A-Za-z]"""
+_OTHER_WORD = r"pass(?:[abdf-oq-vx-z]|e[a-z])|(?:key|token|secret|cookie)(?!pass)[b-df-z]"
 _BEFORE_ITS_STEM = len("subscription_")
 _CURSORS = ("PAGE_", "NEXT_", "SYNC_", "CONTINUATION_")
 
@@ -66,7 +68,9 @@ def labels(text: str) -> Iterator[Label]:
         if compiled(PASSWORDS).fullmatch(word):
             yield Label("password", start, end, True)
         elif compiled(_FIELDS).fullmatch(word):
-            yield Label("password", start, end, False)
+            # "Pass" is a common word, so on its own it needs a sign after it.
+            if word not in ("pass", "pw") or compiled(_AS_A_FIELD).match(text, end):
+                yield Label("password", start, end, word == "clave")
         elif compiled(_QUALIFIED).fullmatch(word) or _ends_a_variable(text, start, end):
             yield Label("key", start, end, True)
         else:
@@ -74,7 +78,9 @@ def labels(text: str) -> Iterator[Label]:
 
 
 def _ends_a_variable(text: str, start: int, end: int) -> bool:
-    """`DEPLOY_TOKEN` is a credential, and `NEXT_PAGE_TOKEN` is a cursor."""
+    """`DEPLOY_TOKEN` and `--token` are credentials, and `NEXT_PAGE_TOKEN` is a cursor."""
+    if text.endswith(("--token", "--with-token"), 0, end):
+        return True
     return text[max(0, start - 1) : end] == "_TOKEN" and not text.endswith(_CURSORS, 0, start)
 
 
@@ -85,7 +91,8 @@ def _matches(text: str) -> Iterator[re.Match[str]]:
     for stem in _LATIN_STEMS if text.isascii() else _LATIN_STEMS + _OTHER_STEMS:
         place = -1
         while (place := lowered.find(stem, place + 1)) >= 0:
-            places.append(place)
+            if not compiled(_OTHER_WORD).match(lowered, place):
+                places.append(place)
     done = 0
     for place in sorted(places):
         for start in range(max(done, place - _BEFORE_ITS_STEM), place + 1):
@@ -99,8 +106,10 @@ def _matches(text: str) -> Iterator[re.Match[str]]:
 # They are kept plain, since a pattern takes Hyperscan far longer to compile.
 TRIGGERS = (
     r"(?i)pass(?:wor[dt]|wd|phrase|code)|pwd|kennwort|contrase|senha|parola d|mot.?de.?passe|palavra.passe|mdp",
-    r"(?i)(?:[_-]|store|key|require)pass[^a-z]",
-    r"(?i)(?:secret|token|jeton|clave|cookie)[^a-z]",
+    r"""(?i)[_-]pass[^a-z]|(?:store|key|require)pass|(?:pass|pw)[\\"'\]]* ?[:=]""",
+    # In a sentence, these matter only before a word that is long enough to be a key.
+    r"(?i)(?:secret|token|jeton)(?:[^a-z ]| [^a-z]| [a-z](?:[^.!?]|\.\w|\. the new)*[!-~]{12})",
+    r"(?i)clave[^a-z]|(?:session|auth).?cookie|(?:token|jeton) d",
     *(f"(?i){word}.?key" for word in _KEYS),
     r"(?i)chi?ave[ _]|cle[ _](?:api|sec|seg|d['\xe2]|d[eai][ _])|schl..ssel",
     r'(?i)[?&](?:key|sig)|key"',

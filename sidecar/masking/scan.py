@@ -19,6 +19,7 @@ _PERSONAL = frozenset(range(len(_SECRET), len(DETECTORS)))
 _BLOCK = 3072
 _MARGIN = 384
 _SHORT = 64
+_LONG = 2 * _BLOCK
 _REMEMBERED = 1 << 21
 _BREAK = re.compile(r'[ \n。]|",').search
 
@@ -156,11 +157,7 @@ class _Memory:
         self._readings: dict[str, _Reading | None] = {}
         self._size = 0
 
-    def reading(self, text: str) -> _Reading | None:
-        # A scan rules out prose as quickly as a look-up would. Keys and ids are the ones that come again.
-        fired = _fired(text) if len(text) > _SHORT else None
-        if fired is not None and not fired:
-            return None
+    def reading(self, text: str, fired: set[int] | None = None) -> _Reading | None:
         if text in (readings := self._readings):
             return readings[text]
         fired = fired or _fired(text)
@@ -186,7 +183,16 @@ def reading(text: str) -> _Reading | _Excerpts | None:
     global _last
     last = _last
     if last[0] is not text:
-        _last = last = (text, memory.reading(text) if len(text) <= 2 * _BLOCK else _in_blocks(text))
+        read: _Reading | _Excerpts | None
+        if len(text) <= _SHORT:
+            # Keys and ids come again and again. Anything longer is ruled out as quickly by a scan.
+            read = memory.reading(text)
+        elif len(text) <= _LONG:
+            fired = triggered(text.encode("utf-8", "surrogatepass"))
+            read = memory.reading(text, fired) if fired else None
+        else:
+            read = _in_blocks(text)
+        _last = last = (text, read)
     return last[1]
 
 
@@ -197,7 +203,8 @@ def _in_blocks(text: str) -> _Reading | _Excerpts | None:
         # Each margin ends at a break too, so no word is ever cut.
         last_words = _break(text, start + _BLOCK - 2 * _MARGIN)
         end = _break(text, last_words + _MARGIN)
-        if read := memory.reading(text[offset : _break(text, end + _MARGIN)]):
+        excerpt = text[offset : _break(text, end + _MARGIN)]
+        if (fired := _fired(excerpt)) and (read := memory.reading(excerpt, fired)):
             if read.goes_on():
                 return memory.reading(text)
             excerpts.append(_Excerpt(offset, start, end, read))

@@ -13,7 +13,7 @@ _STAND_IN = (
     rf"|[_-](?:here|aqu[ií]|ici|hier|qui)$|^(?:{_YOUR})[_-](?:api|cl[aeé]|chi?ave|token|contra|senha|mot|pass))"
 )
 _WORDS_FOR_PASSWORD = (
-    rf"(?:{_YOUR}|my|mi|mon|mein|minha|mia|the|db|a|some|new|old|user|admin|root|test|super|strong|secure|proxy"
+    rf"(?:(?:la|il|a|o)_)?(?:{_YOUR}|nuev[ao]|nouveau|neues|nova|nuova|my|mi|mon|mein|minha|mia|the|db|a|some|new|old|user|admin|root|test|super|strong|secure|proxy"
     r"|ваш|мой|твой|[你您我]的|あなたの|数据库)?[ _-]?"
     rf"(?:{PASSWORDS}|pass|pw|clave|mdp|geheim|secreto|segredo|secret|token|(?:api[_-]?)?key"
     r"|string|none|null|true|false|required)(?:[_-]?(?:segura|secreta|db|bd))?"

@@ -9,12 +9,12 @@ from sidecar.masking.shapes import credential, is_code
 
 _Row = list[tuple[int, int]]
 
-# What stands between two cells. A comma with a space after it is prose.
-_SEPARATORS = (r"[|│]", r"\t", r",(?! )", r";(?! )", r"  +")
+# What stands between two cells, the surest first.
+_SEPARATORS = (r"[|│]", r"\t", r",(?! )", r";(?! )", r"  +", r", ")
 _RULE = r"[\s|+:=│─┼├┤-]+"
 _MARKUP = " \t\r*`\"'"
-_CELL_ENDS = r"""[*`"']*+(?: ?[|│\t\r\n]|[,;][^ ]|  )"""
-_INSERT = r"[Ii][Nn][Tt][Oo] [^\s(]{1,128}+\s*+\(([^()]{1,2000}+)\)\s*+(?i:values)"
+_CELL_ENDS = r"""(?: \(\w{1,16}\))?[*`"']*+(?: ?[|│\t\r\n]|[,;][^ ]|  )"""
+_INSERT = r"(?:INTO|into|Into) [^\s(]{1,128}+\s*+\(([^()]{1,2000}+)\)\s*+(?i:values)"
 _LONGEST_HEADING = 48
 
 
@@ -28,7 +28,8 @@ class _Heading(NamedTuple):
 def in_columns(text: str, found: Sequence[Label]) -> Iterator[Hit]:
     """`found` are the labels in the text."""
     yield from _in_lines(text, found)
-    yield from _in_html(text)
+    if "</" in text:
+        yield from _in_html(text)
     yield from _in_inserts(text)
 
 
@@ -110,7 +111,7 @@ def _columns(text: str, heading: _Row) -> dict[int, Kind]:
     """The columns whose heading is a few words that end with a label."""
     columns: dict[int, Kind] = {}
     for index, (start, end) in enumerate(heading):
-        name = text[start:end].strip(_MARKUP + "\n")
+        name = text[start:end].partition(" (")[0].strip(_MARKUP + "\n")
         if len(name) <= _LONGEST_HEADING and name.count(" ") < 4 and not compiled(r"[=:(.]").search(name):
             columns.update((index, label.kind) for label in labels(name) if label.end == len(name))
     return columns

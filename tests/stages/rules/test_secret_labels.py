@@ -34,6 +34,12 @@ PASSWORD_FRAMES = [
     'requests.get(url, auth=("admin", "§"))',
     "${DB_PASSWORD:-§}",
     "ENV DB_PASSWORD §",
+    'val password: String? = "§"',
+    'password: Annotated[str, Field(min_length=3)] = "§"',
+    'parser.add_argument("--password", type=str, default="§")',
+    'DriverManager.getConnection(url, "root", "§")',
+    "password: >-\n  §",
+    "DB_PW=§",
     # Commands
     "mysql -u root -p§ shop",
     "mysqldump -h db \\\n  -p'§' shop",
@@ -76,7 +82,12 @@ PASSWORD_FRAMES = [
     "The password for user mara is §",
     "Log in as admin with password § and change it.",
     "Use § as your new password.",
+    "Your password has been reset. The new one is §.",
+    "The credentials are admin / §",
     # Languages
+    "Tu clave es §",
+    "Ваш пароль: «§»",
+    "비밀번호를 §(으)로 변경했습니다.",
     "Contraseña: §",
     "Tu contraseña temporal es §.",
     "He cambiado la contraseña a §.",
@@ -111,6 +122,9 @@ KEY_FRAMES = [
     "curl https://shop.example -b 'session_id=§'",
     'requests.get(url, cookies={"session": "§"})',
     "JSESSIONID=§",
+    "deploy --token §",
+    "I rotated the client secret to §.",
+    'headers["Authorization"] = "Token §"',
     "The session cookie is §.",
     *(
         f"{label}: §"
@@ -188,6 +202,7 @@ def test_a_weak_password_is_masked_and_is_no_finding(frame):
         f"| User | Password |\n|---|---|\n| admin | (hidden) |\n\n| Job | Build |\n| a | {PASSWORD} |",
         f'session_id={KEY} and {{"session": "{KEY}"}}',
         f"Cookie: csrftoken={KEY}; _ga={KEY}",
+        "postgres://utente:la_tua_password@h/db. The tests pass on build k3x9a7b2c4d1e8.",
         "Das Passwort ist mindestens 12 Zeichen lang. 密码是必填项。Пароль должен быть длинным.",
     ],
 )
