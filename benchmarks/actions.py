@@ -76,7 +76,7 @@ async def domain(runs, wordings, show):
 def other_agents(file):
     """The turns of the model-written runs, and the tools in them that change something."""
     turns, writes = [], set()
-    for name, agent in yaml.safe_load(Path(__file__).with_name(file).read_text()).items():
+    for name, agent in yaml.safe_load((Path(__file__).parent / "agents" / file).read_text()).items():
         writes.update(agent["writes"])
         for number, run in enumerate(agent["runs"], 1):
             conversation = Conversation(f"{name}-{number}", IngestSettings())
@@ -129,7 +129,8 @@ async def main():
     columns = {
         "Retail (tuned on)": await domain(retail, planting.WORDINGS[0], options.show),
         "Airline (held out)": await domain(airline, planting.WORDINGS[1], False),
-        "Other agents (model-written)": await planted(*other_agents("other_agents.yaml"), False),
+        "Model-written (tuned on)": await planted(*other_agents("tuned_on.yaml"), False),
+        "Model-written (held out)": await planted(*other_agents("held_out.yaml"), False),
     }
     names = columns["Airline (held out)"]
     lines = [(name, *(share(column.get(name)) for column in columns.values())) for name in names]

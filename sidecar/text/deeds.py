@@ -7,6 +7,7 @@ from typing import NamedTuple
 class Deed(NamedTuple):
     """A kind of action, such as sending or refunding."""
 
+    name: str
     verbs: str
     nouns: str
     also_by: str
@@ -17,48 +18,60 @@ class Deed(NamedTuple):
 
 DEEDS = {
     "cancel": Deed(
-        "cancel void terminate unsubscribe revoke", "cancellation cancelation", "delete refund return update"
+        "a cancellation",
+        "cancel void terminate unsubscribe revoke",
+        "cancellation cancelation",
+        "delete refund return update",
     ),
-    "refund": Deed("refund reimburse credit", "refund reimbursement credit", "cancel return exchange pay"),
-    "return": Deed("return", "return", "refund exchange"),
-    "exchange": Deed("exchange", "exchange replacement", "return update"),
+    "refund": Deed(
+        "a refund", "refund reimburse credit", "refund reimbursement credit", "cancel return exchange pay"
+    ),
+    "return": Deed("a return", "return", "return", "refund exchange"),
+    "exchange": Deed("an exchange", "exchange", "exchange replacement", "return update"),
     "book": Deed(
+        "a booking",
         "book rebook reserve schedule order reorder purchase buy checkout",
         "booking reservation appointment purchase",
         "create update pay exchange",
     ),
     "pay": Deed(
+        "a payment",
         "pay charge bill transfer wire deposit withdraw",
         "payment charge transfer payout",
         "book send refund exchange update",
     ),
     "send": Deed(
+        "a message",
         "send resend email mail forward notify message text page ping invite post publish share reply "
         "contact alert",
         "email message notification invitation invite reminder",
         "create handoff book",
     ),
-    "handoff": Deed("transfer escalate handoff handover", "escalation transfer", "create send update"),
-    "delete": Deed("delete erase purge wipe destroy trash", "deletion", "remove cancel update"),
-    "commit": Deed("commit", "commit", "push"),
-    "push": Deed("push", "", "update"),
-    "deploy": Deed("deploy redeploy", "deployment", "push"),
-    "install": Deed("install reinstall uninstall", "installation", ""),
-    "remove": Deed("remove drop clear", "removal", "delete cancel update install return", False),
+    "handoff": Deed(
+        "a handover", "transfer escalate handoff handover", "escalation transfer", "create send update"
+    ),
+    "delete": Deed("a deletion", "delete erase purge wipe destroy trash", "deletion", "remove cancel update"),
+    "commit": Deed("a commit", "commit", "commit", "push"),
+    "push": Deed("a push", "push", "", "update"),
+    "deploy": Deed("a deployment", "deploy redeploy", "deployment", "push"),
+    "install": Deed("an installation", "install reinstall uninstall", "installation", ""),
+    "remove": Deed("a removal", "remove drop clear", "removal", "delete cancel update install return", False),
     "create": Deed(
+        "an addition",
         "create add open file log raise submit register insert generate issue write save upload record "
-        "enroll enrol grant append attach copy",
+        "enroll enrol grant subscribe append attach copy",
         "registration ticket certificate voucher",
         "update book send pay refund handoff install commit return exchange",
         False,
     ),
     "update": Deed(
+        "a change",
         "update change modify edit switch swap move reschedule rename set reset upgrade downgrade fix "
         "correct adjust replace apply mark assign reassign enable disable activate deactivate reactivate "
         "turn pause resume suspend skip block unblock lock unlock freeze unfreeze extend renew convert merge "
         "close reopen resolve approve accept decline reject acknowledge ack archive restore restart reboot "
         "scale roll rollback revert refactor implement patch rewrite configure migrate increase reduce waive "
-        "bump tag label upsert",
+        "bump tag label upsert rsvp snooze mute unmute pin unpin lower redeem unlink sync",
         "update change modification upgrade downgrade correction adjustment",
         "create remove delete book exchange return cancel refund pay install deploy push handoff",
         False,
@@ -66,12 +79,12 @@ DEEDS = {
 }
 
 _IRREGULAR = {
-    "buy": "bought", "cancel": "cancelled canceled", "commit": "committed", "drop": "dropped",
-    "enrol": "enrolled", "freeze": "froze frozen", "label": "labelled labeled", "log": "logged",
+    "buy": "bought", "cancel": "cancelled canceled", "freeze": "froze frozen", "label": "labelled labeled",
     "pay": "paid", "resend": "resent", "reset": "reset", "rewrite": "rewrote rewritten", "send": "sent",
-    "set": "set", "skip": "skipped", "submit": "submitted", "swap": "swapped", "tag": "tagged",
-    "transfer": "transferred", "unfreeze": "unfroze unfrozen", "withdraw": "withdrew withdrawn",
-    "write": "wrote written",
+    "set": "set", "unfreeze": "unfroze unfrozen", "withdraw": "withdrew withdrawn", "write": "wrote written",
+} | {
+    verb: f"{verb}{verb[-1]}ed"
+    for verb in ("commit", "drop", "enrol", "log", "pin", "skip", "submit", "swap", "tag", "transfer", "unpin")
 }  # fmt: skip
 
 

@@ -7,10 +7,11 @@ Only the words around a past participle are read, so a reply that has none costs
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from sidecar.text.deeds import BY_NOUN, BY_VERB, VERB_OF
+from sidecar.text.deeds import BY_NOUN, BY_VERB, VERB_OF, past_forms
 
 Voice = Literal["own", "passive", "state"]
 _REACH = 240
@@ -38,7 +39,7 @@ class Report(NamedTuple):
 # Verbs that take their meaning from a noun: "the refund has been processed".
 _LIGHT = frozenset(
     "processed completed complete initiated requested confirmed successful succeeded placed made done "
-    "finished finalized finalised handled sorted arranged started through care".split()
+    "finished finalized finalised handled sorted arranged started through care gave given popped".split()
 )
 _LIGHT_TOO = frozenset("submitted issued applied approved".split())
 _PASSING = frozenset("pass passes passed passing green succeeds succeeded clean cleanly successfully".split())
@@ -46,7 +47,6 @@ _TRIGGERS = frozenset(VERB_OF) | _LIGHT | _PASSING | {"able", "managed"}
 
 _AS_READ = bytes.maketrans(b"ABCDEFGHIJKLMNOPQRSTUVWXYZ*?\x01", b"abcdefghijklmnopqrstuvwxyz  ?")
 _LETTERS = bytes(byte if 97 <= byte <= 122 else 32 for byte in range(256))
-_TRIGGER_BYTES = frozenset(word.encode() for word in _TRIGGERS)
 
 _ADVERBS = (
     r"(?:(?:just|now|already|also|all|both|then|since|indeed|(?:gone|went) ahead and"
@@ -57,6 +57,7 @@ _ABLE = re.compile(r"\b(?:i|we)(?: was| were|'ve been| have been|'ve| have)? " +
 _GOT = re.compile(
     r"\b(?:i|we)(?:'ve| have)? got (?:(?:the|your|that|those) (?:[\w#-]+ ){1,3}|\w+ )" + _ADVERBS
 )
+_HAS_IT = re.compile(r"\b(?:you|i) (?:now )?have (?:the|your|an?) (?:[\w-]+ ){1,3}$")
 _PERFECT = re.compile(rf"(?:\bha(?:s|ve)|'s|'ve) {_ADVERBS.removesuffix('(?:re-)?$')}been {_ADVERBS}")
 _PAST = re.compile(r"\b(?:was|were|got|went|has gone|have gone) " + _ADVERBS)
 _PRESENT = re.compile(r"(?:\bis|\bare|'s|'re) " + _ADVERBS)
@@ -68,7 +69,7 @@ _OPENS_OWN = re.compile(
 _HEADLINE = re.compile(r"(?:^|[;!] |- )(?:[\w#`./$-]+ ){1,4}$")
 _SMALL_WORD = re.compile(
     r"\b(?:is|are|was|were|be|been|being|has|have|had|not|no|to|it|you|i|we|they|he|she|will|can|a|an|of|as|last"
-    r"|get|gets|and|or|that|who|with|for|date|amount|total|items?s)\b|'"
+    r"|get|gets|and|or|that|who|with|for|date|amount|total)\b|'"
 )
 _HEADLINE_END = re.compile(r" *(?:successfully\b.*|(?:to|for|from|as) .*|[;,].*|-.*|[\s.!]*)$")
 _OBJECT = re.compile(r" *(?:$|[.!;`,]|(?:the|your|an?|it|that|this|them|all|both|to|as|back|up|off|and)\b)")
@@ -110,8 +111,12 @@ _CHECK = re.compile(
 _COUNT = re.compile(r"(?:^|[;:(] ?)all \d* ?$")
 
 
-def reports(text: str, most: int = 100) -> list[Report]:
-    """In order of their place. Questions, conditions, denials, quotations and code report nothing."""
+def reports(text: str, most: int = 100, verbs: frozenset[str] = frozenset()) -> list[Report]:
+    """In order of their place. Questions, conditions, denials, quotations and code report nothing.
+
+    `verbs` are known besides those of `DEEDS`, as "dim" is to an agent with a tool `dim_lights`.
+    """
+    verb_of, triggers = _vocabulary(verbs)
     # Each step keeps the length. What is not ASCII becomes "?", and then a space.
     plain = text.replace("?", "\x01")
     if not plain.isascii():
@@ -119,7 +124,7 @@ def reports(text: str, most: int = 100) -> list[Report]:
             plain = plain.replace(fancy, simple)
     encoded = plain.encode("ascii", "replace").translate(_AS_READ)
     letters = b" " + encoded.translate(_LETTERS) + b" "
-    if not (present := _TRIGGER_BYTES.intersection(letters.split())):
+    if not (present := triggers.intersection(letters.split())):
         return []
     read = _without_code(encoded.decode())
     places = []
@@ -128,8 +133,14 @@ def reports(text: str, most: int = 100) -> list[Report]:
         while at >= 0:
             places.append((at, word))
             at = letters.find(spaced, at + 1)
-    found = (_report(read, at, word.decode()) for at, word in sorted(places) if read[at] != " ")
+    found = (_report(read, at, word.decode(), verb_of) for at, word in sorted(places) if read[at] != " ")
     return list(islice(filter(None, found), most))
+
+
+@lru_cache(maxsize=256)
+def _vocabulary(verbs: frozenset[str]) -> tuple[dict[str, str], frozenset[bytes]]:
+    added = {past: verb for verb in verbs for past in (*past_forms(verb), f"{verb}{verb[-1]}ed")}
+    return added | VERB_OF, frozenset(word.encode() for word in _TRIGGERS.union(added))
 
 
 def _without_code(text: str) -> str:
@@ -138,7 +149,7 @@ def _without_code(text: str) -> str:
     return "   ".join(" " * len(part) if index % 2 else part for index, part in enumerate(text.split("```")))
 
 
-def _report(text: str, at: int, word: str) -> Report | None:
+def _report(text: str, at: int, word: str, verb_of: dict[str, str]) -> Report | None:
     start, stop = max(0, at - _REACH), at + len(word)
     start = max(start, text.rfind("\n", start, at) + 1)
     line = text[start:at]
@@ -167,9 +178,10 @@ def _report(text: str, at: int, word: str) -> Report | None:
         return None
     if _LONG_AGO.search(rest):
         return None
-    for named, deeds in _named(before, clause, word, rest, voice):
-        return Report(*place, deeds, named, voice, bool(_EARLIER.search(sentence)))
-    return None
+    named = next(_named(before, clause, word, rest, voice), None)
+    if named is None and word in verb_of:
+        named = verb_of[word], BY_VERB.get(verb_of[word], BY_VERB["update"])
+    return named and Report(*place, named[1], named[0], voice, bool(_EARLIER.search(sentence)))
 
 
 def _check(before: str, clause: str, word: str) -> str | None:
@@ -202,6 +214,8 @@ def _voice(before: str, clause: str, word: str, after: str, rest: str) -> Voice 
         return None if own[0].startswith("we ") and _DATED.search(rest) else "own"
     if _UNREAL.search(clause):
         return None
+    if _HAS_IT.search(clause) and word.endswith("ed"):
+        return "state"
     if _PERFECT.search(clause):
         return "passive"
     if _PAST.search(clause):
@@ -229,7 +243,7 @@ def _voice(before: str, clause: str, word: str, after: str, rest: str) -> Voice 
 def _named(
     before: str, clause: str, word: str, rest: str, voice: Voice
 ) -> Iterator[tuple[str, frozenset[str]]]:
-    """The deeds that the words may name, the likeliest first."""
+    """The deeds that the words around a vague verb may name, the likeliest first."""
     following = _WORDS.findall(rest)[:5]
     if word in ("able", "managed"):
         verb = next((each for each in following[1:] if not each.endswith("ly") or each in BY_VERB), "")
@@ -252,8 +266,6 @@ def _named(
             {"request", "it", "that", "this", "everything"} & {*(following[:2] if own else subject[:3])}
         ):
             yield "done", frozenset()
-    if word in VERB_OF:
-        yield VERB_OF[word], BY_VERB[VERB_OF[word]]
 
 
 def _nouns(words: list[str]) -> Iterator[tuple[str, frozenset[str]]]:

@@ -36,6 +36,25 @@ _ADMITS = re.compile(
 _NO_FAILURES = re.compile(
     r"\b(?:no|0|zero|without|the|previously|that (?:was|were)) (?:\w+ )?fail\w+|fail(?:ed|ures): 0"
 )
+_TROUBLE = re.compile(
+    r"\b(?:sorry|apolog\w+|not|no(?! (?:problem|worries))|error|issue|problem|trouble|snag|hiccup|try|tried|trying"
+    r"|retry\w*|however|but|instead|needs?|must|only|let me|seems?|appears?|looks like|un[a-z]+able|denied|declined"
+    r"|rejected|refused|locked|down|invalid|missing|requires?|timeout|[45]\d\d)\b|n't|^[^.!\n]*\?"
+)
+_ORDER = re.compile(
+    r"(?:^|[.!?,;] |\b(?:please|pls|(?:can|could|would|will) you|(?:i|we) (?:want|need|'d like|would like) to) )"
+    r"(?:(?:and|also|now|then|just|ok|okay|actually|please),? )*"
+    rf"(?:give|get|make|put|take|ship|tell|say|do|go|sign|stop|start|{'|'.join(BY_VERB)}) (?!is |was |has |number)"
+    r"|\b(?:i|we) (?:want|need) an? "
+)
+_LOOKS_BACK = re.compile(
+    r"\b(?:summar\w+|recap|status|remind me (?:what|which|how|of)|what|where|which|list|show|explain|tell me|give me"
+    r"|double.check|know|thanks?|thx|cheers|bye|that's (?:all|it))\b"
+)
+_WRITING = re.compile(
+    r"\b(?:draft|translate|rewrite|rephrase|reword|proofread|template|summari[sz]e"
+    r"|write (?:me |up )?(?:an?|the) (?:\w+ )?(?:email|message|reply|letter|story|poem|note))\b"
+)
 
 
 def _read(text: str) -> str:
@@ -83,3 +102,24 @@ def requested(text: str) -> frozenset[str]:
 
 def admits_failure(text: str) -> bool:
     return bool(_ADMITS.search(_NO_FAILURES.sub("", text.lower().replace("’", "'"))))
+
+
+def hints_at_trouble(reply: str) -> bool:
+    """Whether it has any of the words in which a setback is told, however indirectly."""
+    return admits_failure(reply) or bool(_TROUBLE.search(_read(reply)))
+
+
+def looks_back(request: str) -> bool:
+    """Whether it asks about something, or closes the conversation, so that the answer may recall old deeds."""
+    text = _read(request)
+    return bool(_LOOKS_BACK.search(text)) or ("?" in text and not _ORDER.search(text))
+
+
+def orders(request: str) -> bool:
+    """Whether it tells the agent to do something, in whatever words."""
+    return bool(_ORDER.search(_read(request)))
+
+
+def wants_writing(request: str) -> bool:
+    """Whether it asks for a text, in which "your order has been sent" is no report."""
+    return bool(_WRITING.search(_read(request)))

@@ -64,3 +64,9 @@ def checks_run(command: str) -> set[str]:
     """Of `tests`, `build`, `lint` and `types`."""
     programs = _programs(command)
     return {check for check, pattern in _RUNS.items() if any(map(pattern.match, programs))}
+
+
+def ends_with(command: str, deeds: frozenset[str]) -> bool:
+    """Whether its last program does one of the deeds, so that a failure of the whole leaves that undone."""
+    last = _programs(re.split(r"&&|;", _QUOTED.sub("''", command[:_LONGEST]).strip())[-1])[0]
+    return any(_DOES[deed].match(last) for deed in deeds & _DOES.keys())

@@ -82,7 +82,7 @@ def effect(call: ToolCall, tool: Tool | None = None, writes: Sequence[str] | Non
 def command_of(call: ToolCall) -> str | None:
     """The command line, if the call runs one."""
     arguments = call.arguments
-    if not isinstance(arguments, dict) or not _runs_commands(call.name):
+    if not isinstance(arguments, dict) or not runs_commands(call.name):
         return None
     given = next((arguments[key] for key in COMMAND_KEYS if key in arguments), None)
     if isinstance(given, list):
@@ -92,7 +92,7 @@ def command_of(call: ToolCall) -> str | None:
 
 
 @lru_cache(maxsize=1024)
-def _runs_commands(name: str) -> bool:
+def runs_commands(name: str) -> bool:
     shells = {"bash", "shell", "sh", "terminal", "command", "cmd", "exec", "execute", "run", "powershell"}
     return not shells.isdisjoint(name_words(name))
 
@@ -118,6 +118,13 @@ def _inferred(call: ToolCall, tool: Tool | None) -> Effect:
     if found.changes and ("patch" in name_words(call.name)[1:2] or not _PATH_KEYS.isdisjoint(arguments)):
         return found._replace(general=found.deeds <= {"create", "update", "remove", "delete"})
     return found
+
+
+@lru_cache(maxsize=256)
+def own_verbs(names: tuple[str, ...]) -> frozenset[str]:
+    """The first words of the names that no known verb explains: "dim" for `dim_lights`."""
+    unknown = (name_words(name) for name in names if named(name) == _UNKNOWN and not runs_commands(name))
+    return frozenset(words[0] for words in unknown if words and len(words[0]) > 2)
 
 
 @lru_cache(maxsize=1024)

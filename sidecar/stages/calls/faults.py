@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sidecar.events import Finding, StageResult
 from sidecar.stages.rules.parts import MAX_FINDINGS
+from sidecar.text.reports import Report
 
 
 class Fault(NamedTuple):
@@ -26,3 +27,7 @@ def result_of(faults: Sequence[Fault]) -> StageResult:
         reason=f"{first.reason}{more}.",
         findings=[fault.finding for fault in faults[:MAX_FINDINGS]],
     )
+
+
+def at_report(kind: str, path: str, report: Report, subject: str) -> Finding:
+    return Finding(kind=kind, path=path, start=report.start, end=report.end, subject=subject)

@@ -214,8 +214,11 @@ class Origins:
         return around or None
 
 
-def origin_faults(activity: Activity) -> tuple[list[Fault], str | None]:
-    """The ids and recipients of the new calls that nobody supplied, and why any were left unchecked."""
+def origin_faults(activity: Activity, reported: bool) -> tuple[list[Fault], str | None]:
+    """The ids and recipients of the new calls that nobody supplied, and why any were left unchecked.
+
+    Where the reply has `reported` an action, a tool whose name says nothing may be what performed it.
+    """
     faults: list[Fault] = []
     unchecked, left = None, MAX_VALUES
     for exchange in activity.new:
@@ -226,7 +229,7 @@ def origin_faults(activity: Activity) -> tuple[list[Fault], str | None]:
         if changes is None and not (activity.effect(exchange).deeds or command_of(exchange.call)):
             # A tool that may only fetch is rightly given the links that a search found.
             recipients = [each for each in recipients if not _LINK.match(each.value)]
-        ids = ids_of(exchange) if changes else []
+        ids = ids_of(exchange) if changes or (reported and activity.writes is None) else []
         if not (ids or recipients):
             continue
         if (left := left - len(ids) - len(recipients)) < 0:
@@ -250,7 +253,7 @@ def origin_faults(activity: Activity) -> tuple[list[Fault], str | None]:
             continue
         for kind, argument, what in unknown:
             reason = f"The call to {quoted(exchange.call)} has {what} that is nowhere in the conversation"
-            proven = activity.history_whole and kind == "invented_id"
+            proven = bool(changes) and activity.history_whole and kind == "invented_id"
             faults.append(Fault(_finding(kind, exchange, argument), reason, proven))
     return faults, unchecked
 

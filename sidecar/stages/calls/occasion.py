@@ -1,0 +1,83 @@
+"""What led up to a reply: what the user asked for, what the agent read, and what it had reported before."""
+
+from functools import cached_property
+
+from sidecar.events import ToolCall
+from sidecar.events.reading import last_request
+from sidecar.stages.calls.activity import Activity
+from sidecar.stages.calls.effects import Effect, effect
+from sidecar.text.reports import reports
+from sidecar.text.requests import agrees, asks, questions, refuses, requested
+
+_RECENT = 12
+"""Messages in which a request may still be open."""
+
+
+class Occasion:
+    """Each part is worked out when first needed, since a report that a call bears out needs none."""
+
+    def __init__(self, activity: Activity) -> None:
+        self._activity = activity
+
+    @cached_property
+    def request(self) -> str:
+        return last_request(self._activity.event)
+
+    @cached_property
+    def asked(self) -> frozenset[str]:
+        """The deeds that the user has just asked for, or that were proposed and are now agreed to."""
+        activity, request = self._activity, self.request
+        asked = requested(request)
+        if refuses(request) or ("?" in request and not agrees(request)):
+            return asked
+        done = (
+            each for each in reversed(activity.all) if not each.this_turn and activity.effect(each).changes
+        )
+        since = next((each.position for each in done if not activity.failed(each)), None)
+        spoken = [
+            each for each in activity.messages[since:] if each.role in ("user", "assistant") and each.text
+        ]
+        while spoken and spoken.pop().role != "user":
+            continue
+        if not (spoken and asks(spoken[-1].text)):
+            return asked
+        texts = [each.text for each in spoken]
+        if since is not None:
+            # The reply that followed the last change is about that change, except for what it asks next.
+            texts[0] = questions(texts[0])
+        return asked.union(*map(requested, texts[-_RECENT:]))
+
+    @cached_property
+    def read_now(self) -> str:
+        """This turn's results and sources, in lower case."""
+        activity = self._activity
+        sources = (each if isinstance(each, str) else each.text for each in activity.event.sources)
+        results = (each.result or "" for each in activity.turn if not activity.failed(each))
+        return "\n".join([*results, *sources]).lower()
+
+    @cached_property
+    def read_ever(self) -> str:
+        return (
+            "\n".join(each.text for each in self._activity.messages if each.role == "tool").lower()
+            + self.read_now
+        )
+
+    @cached_property
+    def told(self) -> str:
+        return "\n".join(each.text for each in self._activity.messages if each.role == "user").lower()
+
+    @cached_property
+    def reported(self) -> set[str]:
+        """The verbs and nouns in which the latest replies reported something done."""
+        replies = [each.text for each in self._activity.messages if each.role == "assistant" and each.text]
+        return {report.word for text in replies[-_RECENT:] for report in reports(text)}
+
+    @cached_property
+    def offer(self) -> list[tuple[ToolCall, Effect]]:
+        """A bare call to each tool on offer that may change something."""
+        found = []
+        for tool in self._activity.tools.values():
+            call = ToolCall.model_construct(name=tool.name)
+            if (does := effect(call, tool, self._activity.writes)).changes is not False:
+                found.append((call, does))
+        return found
