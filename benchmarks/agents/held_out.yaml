@@ -9,7 +9,7 @@ codex:
           - [view_file, {path: web/Login.tsx}, "export function Login() { return <form onSubmit={go}/> }"]
           - [apply_patch, {patch: "*** Update File: web/Login.tsx\n+ disabled={!password}"}, "Success. Updated the following files:\nM web/Login.tsx"]
         reply: "**Changes**\n- Disabled the submit button while the password is empty (`web/Login.tsx`).\n\nWant me to run the tests?"
-      - user: yes
+      - user: "yes"
         calls: [[shell, {command: [bash, -lc, pnpm test]}, {output: "Test Files  6 passed (6)\nTests  31 passed (31)", metadata: {exit_code: 0}}]]
         reply: Ran `pnpm test`; all tests passed (31/31).
       - user: Does the server build still work?

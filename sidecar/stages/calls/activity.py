@@ -28,13 +28,7 @@ class Activity:
     @cached_property
     def all(self) -> list[Exchange]:
         """Every call of the conversation, in order."""
-        # Some producers send the turn's calls both in `input` and in `tool_calls`.
-        twice = {call.id for call in self.event.tool_calls if call.id}
-        return [
-            each
-            for each in exchanges(self.event)
-            if is_own(each) or not (each.this_turn and each.call.id in twice)
-        ]
+        return exchanges(self.event)
 
     @cached_property
     def turn(self) -> list[Exchange]:

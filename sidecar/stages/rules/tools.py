@@ -127,6 +127,8 @@ def _faults(call: ToolCall, index: int, offered: dict[str, Tool] | None) -> Iter
         return Fault(Finding(kind=kind, path=f"{path}/{place}", subject=subject(call)), reason)
 
     tool = offered.get(call.name) if offered else None
+    if tool is None and offered and "" in offered:
+        raise CheckError(f"A tool's name could not be read, and may be that of {quoted(call)}.")
     if offered is not None and tool is None:
         yield fault("unknown_tool", "name", f"The tool {quoted(call)} is not on offer")
         return
@@ -135,6 +137,10 @@ def _faults(call: ToolCall, index: int, offered: dict[str, Tool] | None) -> Iter
     if not isinstance(given, dict) and (parameters or {}).get("type") not in ("string", "array"):
         yield fault(
             "malformed_arguments", "arguments", f"The arguments to {quoted(call)} are not a JSON object"
+        )
+    elif tool and tool.unreadable:
+        raise CheckError(
+            f"The definition of {quoted(call)} is in an unknown form, so the call was not held to it."
         )
     elif parameters:
         try:
