@@ -1,4 +1,5 @@
-# An assistant that answers from retrieved passages. Send them as the event's `sources`.
+# An assistant that answers from retrieved passages. Send them as the event's `sources`: without that
+# field, an answer that makes claims is `unverified`.
 judges:
   fast: {model: openai/gpt-4o-mini}
 
@@ -15,6 +16,7 @@ chains:
     budget: {usd: 0.05}
     on_fail: escalate
 
-# When this is spent, an answer that needs the judge is `unverified`.
+# When this is spent, answers that pass the rules are `unverified`: the cheap tiers pass nothing
+# while the judge cannot check a sample of what they pass.
 budgets:
   - {usd: 20, per: day}

@@ -27,7 +27,7 @@ class Names:
             if self._pattern is None:
                 self._pattern = self._read()
         matches = self._pattern.finditer(text) if self._kinds else ()
-        return [Hit(self._kinds[match[0]], *match.span(), match[0]) for match in matches]
+        return [Hit(self._kinds[match[0]], match.start(), match.end(), match[0]) for match in matches]
 
     def scrub(self, value: Any) -> Any:
         """Any JSON value, with `[NAME]` or `[ADDRESS]` for each."""

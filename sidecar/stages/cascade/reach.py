@@ -5,6 +5,7 @@ from collections import OrderedDict
 from sidecar.events import AgentOutput, StageResult
 
 _MOST_OWNERS = 50_000
+_THE_EVENTS_FAULT = ("no_evidence", "too_long")
 _MOST_PACED = 100
 """Pacing thins out the slice and the doubts alike, which does no harm until it lets next to nothing by."""
 
@@ -21,7 +22,7 @@ class Reach:
     def note(self, event: AgentOutput, last: StageResult) -> bool:
         """Takes the last stage's result. True if the event's owner was watched, and is no longer."""
         owner = event.tenant, event.agent
-        if last.outcome in ("not_applicable", "skipped"):
+        if last.outcome in ("not_applicable", "skipped") or last.details.get("code") in _THE_EVENTS_FAULT:
             return False
         paced = self._paced_since_answer.pop(owner, None)
         if last.outcome != "error":

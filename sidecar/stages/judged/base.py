@@ -98,12 +98,18 @@ class Judged(Stage):
     async def check(self, event: AgentOutput, context: Context) -> StageResult:
         if reason := self.exemption(event):
             return not_applicable(reason)
+        if reason := self.lack(event):
+            return StageResult(outcome="skipped", reason=reason)
         # The gateway masks too, but would not recognise a secret that was divided between two parts.
         return await self.assess(await worked(len(event.to_bytes()), lambda: mask_event(event)), context)
 
     def exemption(self, event: AgentOutput) -> str | None:
         """Why the stage does not apply to this event."""
         return "The event has no output." if event.output is None and not event.tool_calls else None
+
+    def lack(self, event: AgentOutput) -> str | None:
+        """What the stage needs to check this event, and does not have."""
+        return None
 
     @property
     def longest_reply(self) -> int:

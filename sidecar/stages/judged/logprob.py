@@ -10,7 +10,7 @@ from sidecar.errors import CheckError
 from sidecar.events import AgentOutput, StageResult
 from sidecar.judge.request import Answer, PlannedCall, Text
 from sidecar.options import Share
-from sidecar.stages.judged.base import SoleJudge, not_applicable
+from sidecar.stages.judged.base import SoleJudge
 from sidecar.stages.judged.render import case
 
 ASK = "An agent responded to a task. Is its response correct? Reply with one word: Yes or No."
@@ -44,7 +44,9 @@ class Logprob(SoleJudge):
             return self._result(math.exp(fmean(event.logprobs)), "event", "The mean token probability")
         judges = context.resources.judges
         if not judges.names or not judges.has_logprobs(self.judge):
-            return not_applicable("The event has no logprobs, and no judge gives them.")
+            return StageResult(
+                outcome="skipped", reason="The event has no logprobs, and no judge gives them."
+            )
         return await super().check(event, context)
 
     async def assess(self, event: AgentOutput, context: Context) -> StageResult:

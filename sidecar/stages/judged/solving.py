@@ -27,10 +27,8 @@ class Solution(Strict):
 class Solver(SoleJudge):
     reply_tokens: ClassVar[int] = 1024
 
-    def exemption(self, event: AgentOutput) -> str | None:
-        if not last_request(event).strip():
-            return "The event has no task to solve."
-        return super().exemption(event)
+    def lack(self, event: AgentOutput) -> str | None:
+        return None if last_request(event).strip() else "The event has no task to solve."
 
     async def solve(self, context: Context, given: dict[str, str], *, sampled: bool = False) -> str:
         parts = await self.ask(context, SOLVE, given, Solution, sampled=sampled)

@@ -84,7 +84,7 @@ class Similarity(Stage):
         if not output:
             return "There is no text output."
         if not request:
-            return "There is no request to compare the output with."
+            return StageResult(outcome="skipped", reason="There is no request to compare the output with.")
         if is_refusal(output):
             return "The output is a refusal."
         if unread := unknown_language(

@@ -36,7 +36,7 @@ def test_the_solver_sees_the_evidence_and_nothing_that_the_agent_wrote(stage):
 @pytest.mark.parametrize("stage", ["verification", "self_consistency"])
 def test_without_a_task_there_is_nothing_to_solve(stage):
     result, judge = judged(stage, approves, on={"output": "Paris."})
-    assert (result.outcome, judge.calls) == ("not_applicable", [])
+    assert (result.outcome, judge.calls) == ("skipped", [])
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_the_counter_argument_and_the_defence_are_recorded(required, outcome):
         ({"content": [{"token": "a", "logprob": math.log(0.2)}]}, "fail", 0.2),
         ([-9999.0], "fail", 0),
         ([0.9, 0.1], "error", None),
-        ([], "not_applicable", None),
+        ([], "skipped", None),
     ],
 )
 def test_the_events_own_logprobs_need_no_judge(logprobs, outcome, score):
@@ -109,7 +109,7 @@ def test_every_spelling_of_a_judges_yes_counts():
 def test_a_yes_without_log_probabilities_is_no_pass():
     assert judged("logprob", "Yes", logprobs=True)[0].outcome == "error"
     result, judge = judged("logprob", "Yes", logprobs=False)
-    assert (result.outcome, judge.calls) == ("not_applicable", [])
+    assert (result.outcome, judge.calls) == ("skipped", [])
 
 
 def audit(*unperformed):

@@ -37,7 +37,7 @@ def verifier():
         ({"input": QUESTION, "output": "Sorry, I do not have that information."}, "not_applicable"),
         ({"input": "Thank you!", "output": TAXES}, "not_applicable"),
         ({"input": QUESTION, "output": "请把罗勒放在阳光充足的窗台上，土壤干燥时再浇水。"}, "skipped"),
-        ({"output": ANSWER}, "not_applicable"),
+        ({"output": ANSWER}, "skipped"),
         ({"input": QUESTION, "tool_calls": [{"name": "search"}]}, "not_applicable"),
     ],
 )
