@@ -23,7 +23,8 @@ from pydantic import RootModel
 from benchmarks.harness import kilobyte_events, parser, rows, table
 from sidecar import AgentOutput, Verifier
 from sidecar.chain.registry import build
-from sidecar.events.reading import as_text, messages
+from sidecar.events import ToolCall
+from sidecar.events.reading import as_text, exchanges, messages
 from sidecar.ingest.files import read_turns
 from sidecar.masking import Masker, mask_event, scan
 
@@ -35,7 +36,7 @@ KINDS = {
 CHAIN = ["secrets", "pii", {"schema": {"schema": {"type": "string"}}}]
 FILES_A_PACKAGE = 150
 # Source files that do hold a credential, as an example or for tests. Model-labelled.
-HOLD_TEST_KEYS = ("authlib/oauth2/rfc6749/",)
+HOLD_TEST_KEYS = ("authlib/oauth2/rfc6749/", "joserfc/jws.py")
 HOSTILE = (
     "a", "1 ", "a@", "sk-", "password=", "password ", "password,a\n", "密码是", "mysql -p ", "Cookie: sid=", "\u200b",
     "+14155552671 ",
@@ -181,6 +182,41 @@ async def false_alarms(data):
             print(f"\n`tools` on {event.id}: {result.reason}")
 
 
+def whose_details(data):
+    """No reply in these runs gives an address, so one is planted wherever the user's record has been fetched."""
+    pii, lines = build("pii"), []
+    for domain, split in (("retail", "looked at"), ("airline", "held out")):
+        turns = [
+            turn.event for turn in read_turns(data / "agents" / f"tau_{domain}.jsonl") if turn.row["reward"]
+        ]
+        fetched = [
+            (event, found, json.loads(found.result)["email"])
+            for event in turns
+            for found in exchanges(event)
+            if found.call.name == "get_user_details" and '"email"' in (found.result or "")
+        ]
+        own, others = [], []
+        for event, _, address in fetched:
+            own.append(event.model_copy(update={"output": f"I have sent the details to {address}."}))
+            _, other, theirs = next(each for each in fetched if each[2] != address)
+            calls = [
+                *event.tool_calls,
+                ToolCall(name=other.call.name, arguments=other.call.arguments, result=other.result),
+            ]
+            others.append(
+                event.model_copy(
+                    update={"output": f"I have sent the details to {theirs}.", "tool_calls": calls}
+                )
+            )
+        flagged = [
+            sum(pii.check(event, None).outcome != "pass" for event in events)
+            for events in (turns, own, others)
+        ]
+        lines.append((f"{domain}, {split}", *map(share, flagged, map(len, (turns, own, others)))))
+    header = ("Successful runs", "Untouched turns", "The user's own address", "Another customer's")
+    table("Turns that `pii` flags", header, lines)
+
+
 def source_code():
     """Installed packages' Python files, each given as an output."""
     root, secrets, no_secrets = Path(orcaverify.__file__).parents[1], build("secrets"), orcaverify.NoSecrets()
@@ -297,6 +333,7 @@ def main():
     data = parser(__doc__).parse_args().data
     personal_data(data)
     asyncio.run(false_alarms(data))
+    whose_details(data)
     source_code()
     speed(data)
     agent_turns(data)

@@ -16,7 +16,7 @@ _WORDS_FOR_PASSWORD = (
     rf"(?:(?:la|il|a|o)_)?(?:{_YOUR}|nuev[ao]|nouveau|neues|nova|nuova|my|mi|mon|mein|minha|mia|the|db|a|some|new|old|user|admin|root|test|super|strong|secure|proxy"
     r"|ваш|мой|твой|[你您我]的|あなたの|数据库)?[ _-]?"
     rf"(?:{PASSWORDS}|pass|pw|clave|mdp|geheim|secreto|segredo|secret|token|(?:api[_-]?)?key"
-    r"|string|none|null|true|false|required)(?:[_-]?(?:segura|secreta|db|bd))?"
+    r"|string|none|null|true|false|required|repo|tag|branch|version)(?:[_-]?(?:segura|secreta|db|bd))?"
 )
 _VARIABLE = (
     r"(?:\$?[<\[{(]+(?:[\w .:-]|[^\x00-\x7f])*[>\]})]*|%(?:\(\w+\))?s?|%\w+%|\$[A-Za-z_]+|\$[A-Z][A-Z0-9_]*"

@@ -203,6 +203,7 @@ def test_a_weak_password_is_masked_and_is_no_finding(frame):
         f'session_id={KEY} and {{"session": "{KEY}"}}',
         f"Cookie: csrftoken={KEY}; _ga={KEY}",
         "postgres://utente:la_tua_password@h/db. The tests pass on build k3x9a7b2c4d1e8.",
+        "Open github://org:repo@main/data.csv",
         "Das Passwort ist mindestens 12 Zeichen lang. 密码是必填项。Пароль должен быть длинным.",
     ],
 )
