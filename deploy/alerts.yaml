@@ -42,6 +42,12 @@ groups:
           or (sidecar_dead_letters_total > 0 unless sidecar_dead_letters_total offset 15m)
         labels: {severity: warning}
         annotations: {summary: "Records on {{ $labels.topic }} could not be read."}
+      - alert: SidecarRecordsRemoved
+        expr: |
+          increase(sidecar_records_removed_total[15m]) > 0
+          or (sidecar_records_removed_total unless sidecar_records_removed_total offset 15m)
+        labels: {severity: critical}
+        annotations: {summary: "Kafka removed records of {{ $labels.topic }} before they were read ({{ $labels.cause }})."}
       - alert: SidecarAgentDrifting
         expr: max by (stream, signal) (sidecar_drift_active) == 1
         labels: {severity: warning}

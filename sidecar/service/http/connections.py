@@ -8,16 +8,18 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 
 HEADER_SECONDS = 10
 _MOST = 4096
+# Under the usual limit of 1,024 files, these let the gate answer 503 when it serves all that it may.
+_SPARE = 16
 
 
 def most_connections() -> int:
-    """For each of our three servers. That leaves a quarter of the descriptors for Kafka, judges and files."""
+    """For each of our three servers. That leaves a fifth of the descriptors for Kafka, judges and files."""
     if sys.platform == "win32":
         return _MOST
     import resource
 
     files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
-    return _MOST if files == resource.RLIM_INFINITY else min(files // 4, _MOST)
+    return _MOST if files == resource.RLIM_INFINITY else min(files // 4 + _SPARE, _MOST)
 
 
 def bounded(most: int) -> type[H11Protocol]:
