@@ -1,5 +1,6 @@
 """Finds and replaces hits anywhere in a JSON value: in strings, numbers and keys."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, chain, repeat
 from typing import Any
@@ -10,6 +11,7 @@ from sidecar.events import Finding
 from sidecar.events.reading import pointer
 from sidecar.masking import scan
 from sidecar.masking.hits import Finder, Hit
+from sidecar.masking.labels import labels
 
 Replace = Callable[[Hit], str]
 Label = str | list[str]
@@ -22,6 +24,7 @@ class _Command(str):
 
 _LABEL_LENGTH = 40
 _COMMAND_LENGTH = 240
+_OPTION = re.compile(r"--?[A-Za-z]").match
 _HEADINGS = ("columns", "headers", "header", "fields")
 _ROWS = ("rows", "data", "values")
 # These keys say nothing of their value, so the key above them stays its label: {"phone": {"number": ...}}.
@@ -132,19 +135,35 @@ def _hits(text: str, find: Finder, label: Label) -> Sequence[Hit]:
 
 def _items(items: Sequence[Any], label: Label) -> Iterable[tuple[Any, Label]]:
     """Each item of a list with its label: a column's heading, the start of a command, or the list's own."""
-    if len(items) > 1 and _is_row_of_text(items[0]) and not isinstance(label, list):
-        return zip(items, chain([label], repeat(list(items[0]))), strict=False)
-    if isinstance(label, list) and items and not isinstance(items[0], list | tuple):
-        return zip(items, chain((name[-_LABEL_LENGTH:] for name in label), repeat("")), strict=False)
-    if _is_row_of_text(items) and any(item.startswith("-") for item in items[1:]):
-        said = accumulate(
-            items, lambda before, item: f"{before}{item[:_COMMAND_LENGTH]} "[-_COMMAND_LENGTH:], initial=""
-        )
+    its: Iterable[Label] = repeat(label)
+    if isinstance(label, list):
+        if items and not isinstance(items[0], list | tuple):
+            its = chain((name[-_LABEL_LENGTH:] for name in label), repeat(""))
+    elif len(items) > 1 and (inner := _labels_within(items, label)) and not _names_a_credential(label):
+        its = inner
+    return zip(items, its, strict=False)
+
+
+def _labels_within(items: Sequence[Any], label: str) -> Iterable[Label] | None:
+    if _is_heading(items[0]):
+        return chain([label], repeat(list(items[0])))
+    if not _is_row_of_text(items):
+        return None
+    if any(map(_OPTION, items[1:])):
+        said = accumulate(items, lambda before, item: f"{before}{item} "[-_COMMAND_LENGTH:], initial="")
         return (
-            (item, _Command(before) if previous and "-" in (previous[0], item[:1]) else label)
+            _Command(before) if _OPTION(previous) or _OPTION(item) else label
             for item, previous, before in zip(items, ("", *items), said, strict=False)
         )
-    return zip(items, repeat(label))
+    return None
+
+
+def _is_heading(row: Any) -> bool:
+    return _is_row_of_text(row) and any(_names_a_credential(name[-_LABEL_LENGTH:]) for name in row)
+
+
+def _names_a_credential(name: str) -> bool:
+    return any(labels(name))
 
 
 def _is_row_of_text(value: Any) -> bool:
@@ -152,7 +171,7 @@ def _is_row_of_text(value: Any) -> bool:
 
 
 def _label(key: Any, beside: dict[Any, Any], above: Label) -> Label:
-    if key in _ROWS and (heading := next(filter(_is_row_of_text, map(beside.get, _HEADINGS)), None)):
+    if key in _ROWS and (heading := next(filter(_is_heading, map(beside.get, _HEADINGS)), None)):
         return list(heading)
     if not isinstance(above, str):
         above = ""

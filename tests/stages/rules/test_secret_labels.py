@@ -159,6 +159,8 @@ def test_a_labelled_secret_fails_and_is_masked_for_judges(frame, secret):
         [["user", "password"], ["shop", PASSWORD]],
         {"cookies": {"session": PASSWORD + KEY}},
         {"пароль": PASSWORD},
+        {"password": [["old", "new"], ["none", PASSWORD]]},
+        {"password": ["-v", PASSWORD]},
     ],
 )
 def test_a_label_elsewhere_in_json_counts(value):
