@@ -24,7 +24,7 @@ def emit(
     rows = Rows(file, format, settings.ingest)
     if dry_run:
         for turn in rows:
-            sys.stdout.buffer.write(turn.event.model_dump_json(exclude_defaults=True).encode() + b"\n")
+            sys.stdout.buffer.write(turn.event.to_record() + b"\n")
         return rows.finish()
 
     from sidecar.emitter import Emitter, EmitterFull

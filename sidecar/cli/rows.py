@@ -19,12 +19,14 @@ class Rows:
         self._file = file
         self._turns = read_turns(file, format, self._skip, settings=settings)
         self._passed_over: Counter[str] = Counter()
+        self._unknown: Counter[str] = Counter()
         self._faults = 0
         self._count = 0
 
     def __iter__(self) -> Iterator[Turn]:
         for turn in self._turns:
             self._count += 1
+            self._unknown.update(turn.event.unknown_parts.keys())
             yield turn
 
     def fault(self, place: str, reason: str) -> None:
@@ -35,6 +37,9 @@ class Rows:
     def finish(self) -> None:
         for reason, count in self._passed_over.most_common():
             print(printable(f"Passed over {count:,}: {reason}"), file=sys.stderr)
+        for kind, count in self._unknown.most_common():
+            note = f"Events with a part of the unknown type {kind!r}, which was read as text: {count:,}"
+            print(printable(note), file=sys.stderr)
         if self._faults:
             raise InputError(f"{self._faults:,} of the rows in {self._file} could not be used.")
         if not self._count:

@@ -9,6 +9,7 @@ from pydantic_core import to_json
 
 from sidecar.errors import InputError
 from sidecar.events.output import AgentOutput, not_given
+from sidecar.events.times import with_time_read
 from sidecar.events.wire import explain
 
 Given = AgentOutput | Mapping[str, Any] | None
@@ -28,7 +29,7 @@ def as_event(given: Given, fields: Mapping[str, Any]) -> AgentOutput:
     if values.get("id") is None:
         values["id"] = os.urandom(16).hex()
     try:
-        return AgentOutput.model_validate_json(to_json(values))
+        return AgentOutput.model_validate_json(to_json(with_time_read(values)))
     except ValidationError as error:
         raise InputError(explain(error)) from None
     except ValueError as error:

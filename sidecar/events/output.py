@@ -195,11 +195,12 @@ class AgentOutput(Wire):
     def name_unknown(self, kinds: list[str]) -> None:
         """Counts parts of unknown type in `metadata`, which the verdict carries on."""
         counted = dict(Counter(kinds).most_common(_MAX_UNKNOWN_TYPES))
-        earlier = self.metadata.get(UNKNOWN_PARTS)
-        self.metadata = {
-            **self.metadata,
-            UNKNOWN_PARTS: counted | (earlier if isinstance(earlier, dict) else {}),
-        }
+        self.metadata = {**self.metadata, UNKNOWN_PARTS: counted | self.unknown_parts}
+
+    @property
+    def unknown_parts(self) -> dict[str, int]:
+        """How many parts of each unknown type were read as text."""
+        return dialects.as_object(self.metadata.get(UNKNOWN_PARTS))
 
     def history(self) -> list[Said]:
         """The messages of `input`, read once however many stages ask. Stages use `reading.messages`."""

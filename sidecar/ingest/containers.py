@@ -20,7 +20,19 @@ Origin = str | os.PathLike[str] | IO[bytes]
 # What a damaged or encrypted archive raises, when opened or at any later read.
 UNREADABLE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, NotImplementedError)
 
-_SUFFIXES = (".json", ".jsonl", ".ndjson", ".json.gz", ".jsonl.gz", ".ndjson.gz", ".zip")
+_SUFFIXES = (
+    ".json",
+    ".jsonl",
+    ".ndjson",
+    ".csv",
+    ".tsv",
+    ".csv.gz",
+    ".tsv.gz",
+    ".json.gz",
+    ".jsonl.gz",
+    ".ndjson.gz",
+    ".zip",
+)
 _MAX_DEPTH = 3
 _BUFFER = 1 << 18
 

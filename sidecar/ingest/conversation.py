@@ -6,7 +6,9 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from sidecar.errors import InputError
+from sidecar.events.dialects import Said, tool_list
 from sidecar.events.output import MAX_SOURCES, MAX_TOOL_CALLS, AgentOutput, Tool
+from sidecar.events.output_tools import is_output_tool
 from sidecar.events.reading import DROPPED, as_text
 from sidecar.events.wire import explain
 from sidecar.ingest.settings import IngestSettings
@@ -39,6 +41,7 @@ class Conversation:
         self._unanswered: list[dict[str, Any]] = []
         self._sources: list[dict[str, Any]] = []
         self._retrieved = False
+        self._unknown: list[str] = []
 
     @property
     def size(self) -> int:
@@ -50,9 +53,17 @@ class Conversation:
         """Whether one more call would be too many for one event."""
         return len(self._calls) >= MAX_TOOL_CALLS
 
+    @property
+    def has_typed_answer(self) -> bool:
+        """Whether the latest call was of an output tool."""
+        return any(
+            is_output_tool(as_text(call["name"]), call.get("result"), self._tools)
+            for call in self._calls[-1:]
+        )
+
     def offer(self, tools: Any) -> None:
         try:
-            self._tools = _TOOLS.validate_python(tools)
+            self._tools = _TOOLS.validate_python(tool_list(tools))
         except ValidationError as error:
             raise InputError(f"tools: {explain(error)}") from None
 
@@ -72,15 +83,23 @@ class Conversation:
         self._calls.append(call)
         self._unanswered.append(call)
 
-    def result(self, id: Any, value: Any) -> None:
-        """Answers the call with this id, or without ids the oldest open one. Else it stands alone."""
-        for index, call in enumerate(self._unanswered):
-            if id is None or call["id"] is None or call["id"] == id:
-                self._unanswered.pop(index)["result"] = value
-                self._waiting_chars += len(as_text(value))
-                return
-        if text := as_text(value):
-            self._remember({"role": "tool", "tool_call_id": as_text(id), "content": text}, len(text))
+    def result(self, id: Any, value: Any, is_error: bool | None = None, name: str | None = None) -> None:
+        """Answers the call with this id, or without ids the oldest open one of this name. Else it stands alone."""
+        fitting = [call for call in self._unanswered if id is None or call["id"] in (None, id)]
+        if call := next((call for call in fitting if call["name"] == name), fitting[0] if fitting else None):
+            self._unanswered = [other for other in self._unanswered if other is not call]
+            call.update(result=value, is_error=is_error)
+            self._waiting_chars += len(as_text(value))
+        elif text := as_text(value):
+            self._remember(_answer(as_text(id), text, is_error), len(text))
+
+    def take(self, said: Said) -> None:
+        """What a message holds beside its text and its calls."""
+        for result in said.results:
+            self.result(result.id, result.text, result.is_error, result.name)
+        for document in said.documents:
+            self.source(document.id, document.text)
+        self._unknown += said.unknown
 
     def retrieved(self) -> None:
         """Says that the next turn looked for sources, though it may have found none."""
@@ -103,7 +122,7 @@ class Conversation:
         for given in (self.shared, fields):
             row.update({name: value for name, value in given.items() if value is not None})
         if self._calls:
-            row["tool_calls"] = self._calls
+            row.update(tool_calls=self._calls, tools=self._tools if self.has_typed_answer else None)
         if self._sources or self._retrieved:
             row["sources"] = self._sources
         try:
@@ -112,12 +131,14 @@ class Conversation:
             vars(event).update(input=[*self._instructions, *self._history] or None, tools=self._tools)
             if self._dropped:
                 event.metadata[DROPPED] = self._dropped
+            if self._unknown:
+                event.name_unknown(self._unknown)
             return event
         finally:
             self._close_turn(text)
 
     def _close_turn(self, text: str | None) -> None:
-        self._retrieved = False
+        self._retrieved, self._unknown = False, []
         for source in self._sources:
             self._remember({"role": "tool", "content": source["text"]}, len(source["text"]))
         for call in self._calls:
@@ -127,7 +148,7 @@ class Conversation:
             self._remember({"role": "assistant", "content": None, "tool_calls": listed}, len(arguments))
             if "result" in call:
                 result = as_text(call["result"])
-                self._remember({"role": "tool", "tool_call_id": id, "content": result}, len(result))
+                self._remember(_answer(id, result, call["is_error"]), len(result))
         if text:
             self._remember({"role": "assistant", "content": text}, len(text))
         if self._calls or self._sources:
@@ -145,3 +166,8 @@ class Conversation:
             history.popleft()
             self._chars -= self._sizes.popleft()
             self._dropped += 1
+
+
+def _answer(id: str, text: str, is_error: bool | None) -> dict[str, Any]:
+    message = {"role": "tool", "tool_call_id": id, "content": text}
+    return {**message, "is_error": True} if is_error else message

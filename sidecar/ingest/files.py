@@ -10,11 +10,14 @@ from sidecar.ingest.containers import UNREADABLE, Files, Origin, name_of, unread
 from sidecar.ingest.formats.agent_log import AgentLog
 from sidecar.ingest.formats.chatgpt import ChatGPT
 from sidecar.ingest.formats.claude import ClaudeExport
+from sidecar.ingest.formats.codex_exec import CodexExec
+from sidecar.ingest.formats.datasets import Datasets
 from sidecar.ingest.formats.envelopes import Envelopes
 from sidecar.ingest.formats.events import Events
 from sidecar.ingest.formats.openai import OpenAIMessages
 from sidecar.ingest.formats.reader import Reader, Skipped, Turn
-from sidecar.ingest.rows import Row, rows
+from sidecar.ingest.formats.spans import Spans
+from sidecar.ingest.rows import TABLES, Row, UnknownShapeError, rows
 from sidecar.ingest.settings import IngestSettings
 
 __all__ = ["FORMATS", "Skipped", "Turn", "read", "read_turns"]
@@ -25,21 +28,22 @@ FORMATS: dict[str, type[Reader]] = {
     "claude": ClaudeExport,
     "envelopes": Envelopes,
     "agent-log": AgentLog,
+    "codex-exec": CodexExec,
+    "otlp": Spans,
     "events": Events,
     "openai": OpenAIMessages,
+    "dataset": Datasets,
 }
 _ROWS_TO_DETECT = 1000
 _UNKNOWN = (
     "no row has a known shape: an event needs `output`, `candidates` or `tool_calls`, "
     "and a conversation `messages`, `mapping` or `chat_messages`"
 )
+# Exports hold other files beside the conversations, such as the account's details and what was uploaded.
+_MAYBE_OTHER = (".json", *TABLES)
 
 OnSkip = Callable[[Skipped], None]
 OnProgress = Callable[[int, int | None], None]
-
-
-class _UnknownShapeError(InputError):
-    """Good JSON, of no format that we read."""
 
 
 def read(
@@ -71,7 +75,7 @@ def read_turns(
     if format is not None and format not in FORMATS:
         raise InputError(f"unknown format {format!r}: use one of {', '.join(sorted(FORMATS))}")
     reading = _Reading(format, on_skip, settings or IngestSettings())
-    problem, any_read = f"{name_of(origin)}: holds no .json or .jsonl file of a known format", False
+    problem, any_read = f"{name_of(origin)}: holds no .json, .jsonl or .csv file of a known format", False
     for name, stream, found in Files(reading.settings.max_unpacked_bytes, on_progress).open(origin):
         try:
             if isinstance(stream, InputError):
@@ -81,8 +85,7 @@ def read_turns(
         except _FaultError as error:
             raise InputError(str(error)) from None
         except InputError as error:
-            # Exports hold other JSON beside the conversations, such as the account's details.
-            other = isinstance(error, _UnknownShapeError) and name.lower().endswith(".json")
+            other = isinstance(error, UnknownShapeError) and name.lower().endswith(_MAYBE_OTHER)
             if not found or not (other or on_skip):
                 raise InputError(f"{name}: {error}") from None
             if other:
@@ -111,8 +114,8 @@ class _Reading:
             raise _FaultError(f"{skipped.place}: {skipped.reason}")
 
     def file(self, name: str, stream: io.BufferedReader, found: bool) -> Iterator[Turn]:
-        remaining = self._rows(stream)
-        kind, head = self._detect(remaining, found and name.lower().endswith(".json"))
+        remaining = self._rows(stream, name)
+        kind, head = self._detect(remaining, found and name.lower().endswith(_MAYBE_OTHER))
         reader, array = kind(self.settings, self.skip), -1
         for row in chain(head, remaining):
             self._position = reader.position = self._position + 1
@@ -130,9 +133,9 @@ class _Reading:
         reader.finish()
         yield from reader.ready()
 
-    def _rows(self, stream: io.BufferedReader) -> Iterator[Row]:
+    def _rows(self, stream: io.BufferedReader, name: str) -> Iterator[Row]:
         try:
-            yield from rows(stream, self.settings.max_row_chars)
+            yield from rows(stream, self.settings.max_row_chars, name)
         except UNREADABLE as error:
             raise unreadable(error) from None
 
@@ -154,8 +157,8 @@ class _Reading:
                 break
         if not head:
             if optional:
-                raise _UnknownShapeError("empty")
+                raise UnknownShapeError("empty")
             return Events, head
         if broken := next((row for row in head if isinstance(row.value, InputError)), None):
             raise InputError(f"{broken.place}: {broken.value}")
-        raise _UnknownShapeError(_UNKNOWN)
+        raise UnknownShapeError(_UNKNOWN)

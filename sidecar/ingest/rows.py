@@ -1,13 +1,17 @@
-"""The rows of a JSON file, one at a time: lines, the items of an array, or one object."""
+"""The rows of a file, one at a time: lines of JSON, the items of an array, one object, or a table's rows."""
 
 import io
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import IO, Any, NamedTuple
 
 from sidecar.errors import InputError
+from sidecar.ingest import tables
 from sidecar.ingest.values import parse
+
+TABLES = (".csv", ".tsv")
 
 _CHUNK = 1 << 20
 _SPACE = re.compile(r"[\s\ufeff]*")
@@ -18,6 +22,10 @@ _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _LONGEST_TOKEN = 16
 
 
+class UnknownShapeError(InputError):
+    """A good file, of no format that we read."""
+
+
 class Row(NamedTuple):
     """`value` is an InputError for a row that cannot be read. `array` counts the arrays up to this row's."""
 
@@ -26,7 +34,7 @@ class Row(NamedTuple):
     array: int = 0
 
 
-def rows(stream: io.BufferedReader, limit: int) -> Iterator[Row]:
+def rows(stream: io.BufferedReader, limit: int, name: str = "") -> Iterator[Row]:
     """Memory is bounded by the longest row, which may have `limit` characters."""
     encoding = json.detect_encoding(stream.peek(4)[:4])
     text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
@@ -37,9 +45,32 @@ def rows(stream: io.BufferedReader, limit: int) -> Iterator[Row]:
         if _STARTS_ARRAY.match(start.lstrip(_BLANK)):
             yield from _Arrays(text, start, limit).rows()
         else:
-            yield from _line_rows(_lines(text, start, limit), blank, limit)
+            yield from _table_or_lines(_lines(text, start, limit), blank, limit, name)
     except UnicodeError:
         raise InputError(f"not {encoding.upper()} text throughout") from None
+
+
+def _table_or_lines(lines: Iterator[str | None], before: int, limit: int, name: str) -> Iterator[Row]:
+    head: list[str | None] = []
+    for line in lines:
+        head.append(line)
+        if line is None or line.lstrip(_BLANK).startswith("{") or len(head) > tables.HEADER_WITHIN:
+            break
+        if header := tables.find_header(line):
+            for number, value in tables.table_rows(header, _whole(lines, limit), before + len(head), limit):
+                yield Row(f"line {number}", value)
+            return
+    if head and name.lower().endswith(TABLES) and not (head[0] or "{").lstrip(_BLANK).startswith("{"):
+        raise UnknownShapeError(tables.NO_HEADER)
+    yield from _line_rows(chain(head, lines), before, limit)
+
+
+def _whole(lines: Iterator[str | None], limit: int) -> Iterator[str]:
+    """Past a line that was not read, there is no telling where a table's next row begins."""
+    for line in lines:
+        if line is None:
+            raise InputError(f"{_too_long(limit)}; the rest of the table was not read")
+        yield line
 
 
 def _too_long(limit: int) -> InputError:

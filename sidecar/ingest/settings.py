@@ -7,7 +7,9 @@ from pydantic import Field, field_validator, model_validator
 from sidecar.options import Options
 
 RecordFormat = Literal["json", "cloudevents", "avro", "json_schema", "otlp_proto", "otlp_json"]
-FileFormat = Literal["events", "chatgpt", "claude", "openai", "agent-log", "envelopes"]
+FileFormat = Literal[
+    "events", "chatgpt", "claude", "openai", "agent-log", "envelopes", "codex-exec", "otlp", "dataset"
+]
 EventField = Literal[
     "id", "agent", "model", "tenant", "conversation", "time", "metadata", "input", "output", "sources",
     "tool_calls", "tools", "candidates", "logprobs", "attempt",

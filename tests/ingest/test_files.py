@@ -125,12 +125,12 @@ def test_an_archive_past_the_limit_is_refused(pack):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"id,output\n1,secret\n", "line 1: not valid JSON"),
+        (b"id,reply\n1,secret\n", "line 1: not valid JSON"),
         (b'{"answer": "secret"}', "an event needs `output`"),
         (b"[" * 100_000, "nested too deeply"),
         (zipped({"a.jsonl": "secret" * 100})[:-30], "damaged"),
         (gzip.compress(b"secret" * 100)[:-12], "damaged"),
-        (zipped({"user.json": "{}"}), "no .json or .jsonl file of a known format"),
+        (zipped({"user.json": "{}"}), "no .json, .jsonl or .csv file of a known format"),
     ],
     ids=range(6),
 )

@@ -38,7 +38,8 @@ def calling(*ids, content=None):
 def test_every_format_gives_the_same_turns(name, forced):
     first, second = turns(SAMPLES[name], name.split()[0] if forced else None)
 
-    assert (last_request(first), first.output) == (exports.QUESTION, exports.ANSWER)
+    asked = last_request(first).replace("[image]", "").strip()
+    assert (asked, first.output) == (exports.QUESTION, exports.ANSWER)
     assert [(c.name, c.arguments, c.result) for c in first.tool_calls] == [
         ("find", {"order": 7}, exports.RESULT)
     ]
@@ -349,7 +350,7 @@ def test_calls_keep_their_arguments_however_they_were_saved(calls):
     [
         ({"messages": [said("assistant", "Yes.")], "sources": [{"page_content": "No."}]}, "sources"),
         ({"messages": [said("assistant", None, tool_calls=["send"])]}, "tool_calls"),
-        ({"messages": [{"role": "model", "parts": [{"text": "Yes."}]}]}, "content"),
+        ({"messages": [{"role": "model", "value": "Yes."}]}, "content"),
     ],
 )
 def test_content_in_an_unknown_shape_is_a_fault_and_not_dropped(row, cause):

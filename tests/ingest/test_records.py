@@ -49,7 +49,6 @@ def test_plain_json_is_read_whatever_its_headers(value, output):
         (["secret"], "not a JSON object"),
         ({"input": "secret"}, "output: required"),
         ({"output": "a", "attempt": "secret"}, "attempt: "),
-        ({"output": "a", "time": "secret"}, "time: "),
         ({"output": "secret" * 2000}, "ingest.max_record_bytes"),
         (b"\0\0\0\0\1secret", "set the topic's format"),
     ],

@@ -15,7 +15,7 @@ from sidecar.events.dialects.messages import (
     role_named,
 )
 from sidecar.events.dialects.pairing import paired
-from sidecar.events.dialects.said import UNKNOWN_PARTS, Call, Document, Result, Role, Said, as_text
+from sidecar.events.dialects.said import UNKNOWN_PARTS, Call, Document, Result, Role, Said, as_object, as_text
 
 __all__ = [
     "UNKNOWN_PARTS",
@@ -24,6 +24,7 @@ __all__ = [
     "Result",
     "Role",
     "Said",
+    "as_object",
     "as_text",
     "call_fields",
     "paired",

@@ -182,7 +182,8 @@ def _unknown(part: Any, said: Said, kind: str = "") -> str:
     said.unknown.append(kind if _TYPE_NAME.fullmatch(kind) else "unnamed")
     if "type" not in fields:
         return as_text(part)
-    lines, waiting = [], [("", part)]
+    lines = []
+    waiting: list[tuple[str, Any]] = [("", {key: fields[key] for key in keys if key != "type"})]
     while waiting:
         key, value = waiting.pop()
         if isinstance(value, dict):
@@ -190,8 +191,8 @@ def _unknown(part: Any, said: Said, kind: str = "") -> str:
         elif isinstance(value, list):
             waiting += ((key, item) for item in reversed(value))
         elif value is not None:
-            lines.append(f"{key}: {as_text(value)}")
-    return "\n".join(lines)
+            lines.append(as_text(value) if key == "text" else f"{key}: {as_text(value)}")
+    return "\n".join(lines) or f"[{said.unknown[-1]}]"
 
 
 def _is_known(part: Any) -> bool:

@@ -1,13 +1,12 @@
 """An agent's log of type-tagged lines: `{type, message: {id, model, content}, timestamp}`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sidecar.errors import InputError
-from sidecar.events.reading import as_text
+from sidecar.events.dialects import Said, as_text, read_content
 from sidecar.ingest.conversation import Conversation
-from sidecar.ingest.formats.content import Content, read_content
 from sidecar.ingest.formats.reader import LogReader, Skipped
 from sidecar.ingest.settings import IngestSettings
 from sidecar.ingest.values import as_object, first
@@ -25,7 +24,7 @@ class _Reply:
     fields: dict[str, Any]
     row: dict[str, Any]
     place: str
-    lines: list[Content] = field(default_factory=list)
+    lines: list[Said] = field(default_factory=list)
     position: int = 0
     answered: set[str] = field(default_factory=set)
     """The ids of calls whose results the response itself holds: they came before its text."""
@@ -47,6 +46,8 @@ class AgentLog(LogReader):
         kind, message = row.get("type"), row.get("message")
         if not isinstance(kind, str):
             raise InputError("type: required on each line of an agent's log")
+        if queued := _queued(row):
+            kind, message = "user", queued
         if kind not in ("user", "assistant", "system") and "content" in as_object(message):
             raise InputError("type: neither user nor assistant, though the line holds a message")
         if kind not in ("user", "assistant") or row.get("isMeta"):
@@ -55,10 +56,11 @@ class AgentLog(LogReader):
             raise InputError("message: not an object")
         if row.get("isApiErrorMessage") or message.get("model") == "<synthetic>":
             return self.skip("a notice from the agent's program, not from its model")
-        content, session = read_content(message.get("content"), "\n\n"), _session(row)
+        content, session = read_content(message.get("content"), separator="\n\n"), _session(row)
         # Without any id or time, two equal lines may well be two messages.
         identity = first(row, "uuid") or message.get("id") or row.get("timestamp")
-        if identity and self.repeats((str(session), str(identity), kind, content.text, as_text(content[1:]))):
+        parts = as_text([content.text, content.calls, content.results])
+        if identity and self.repeats((str(session), str(identity), kind, parts)):
             return None
         talk = self.resume(session)
         if kind == "assistant":
@@ -76,7 +78,7 @@ class AgentLog(LogReader):
         ) and oldest.position < self.position - _IDLE_LINES:
             self._flush(oldest.talk)
 
-    def _assistant(self, talk: Conversation, message: dict[str, Any], content: Content) -> None:
+    def _assistant(self, talk: Conversation, message: dict[str, Any], content: Said) -> None:
         reply, id = self._replies.get(talk.name), message.get("id")
         if reply is None or id is None or reply.id != id:
             self._flush(talk)
@@ -84,18 +86,17 @@ class AgentLog(LogReader):
             fields = {"id": id or first(self.row, "uuid") or f"row-{self.position}"}
             reply = self._replies[talk.name] = _Reply(talk, id, fields, self.row, self.place)
         if reply.lines and reply.lines[-1].text and content.text.startswith(reply.lines[-1].text):
-            reply.lines[-1] = reply.lines[-1]._replace(text="")  # a longer snapshot of the same text
+            reply.lines[-1].text = ""  # a longer snapshot of the same text
         reply.lines.append(content)
-        reply.answered.update(str(call_id) for call_id, _ in content.results)
+        reply.answered.update(str(result.id) for result in content.results)
 
-    def _user(self, talk: Conversation, content: Content) -> None:
+    def _user(self, talk: Conversation, content: Said) -> None:
         if talk.name in self._replies and not content.text:
             self._replies[talk.name].lines.append(content)
             return
         self._flush(talk)
-        for result in content.results:
-            talk.result(*result)
-        talk.hear("user", content.text)
+        talk.take(content)
+        self.hear(talk, "user", content.text)
 
     def _flush(self, talk: Conversation) -> None:
         reply = self._replies.pop(talk.name, None)
@@ -112,18 +113,26 @@ class AgentLog(LogReader):
         made = set()
         for line in reply.lines:
             for call in line.calls:
-                if (str(call[0]) in reply.answered) == led_to_it and (
-                    call[0] is None or str(call[0]) not in made
-                ):
-                    made.add(str(call[0]))
-                    self.call(talk, *call)
-            for result in line.results:
-                if (str(result[0]) in reply.answered) == led_to_it:
-                    talk.result(*result)
+                if (str(call.id) in reply.answered) == led_to_it and (call.id is None or call.id not in made):
+                    made.add(call.id)
+                    self.call(talk, call.id, call.name, call.arguments)
+            results = [result for result in line.results if (str(result.id) in reply.answered) == led_to_it]
+            talk.take(replace(line, results=results) if led_to_it else Said(results=results))
 
     def end(self, talk: Conversation) -> None:
         self._flush(talk)
         super().end(talk)
+
+
+def _queued(row: dict[str, Any]) -> dict[str, Any] | None:
+    """What the user types while the agent works is logged as an attachment, and never as a `user` line."""
+    attachment = as_object(row.get("attachment"))
+    typed = attachment.get("commandMode", "prompt") == "prompt" and not attachment.get("isMeta")
+    return (
+        {"content": attachment.get("prompt")}
+        if attachment.get("type") == "queued_command" and typed
+        else None
+    )
 
 
 def _session(row: dict[str, Any]) -> Any:

@@ -7,10 +7,11 @@ from typing import Any
 
 from sidecar.errors import InputError
 from sidecar.events.reading import as_text, role_named
+from sidecar.events.times import read_time
 from sidecar.ingest.conversation import Conversation
 from sidecar.ingest.formats.branches import branch
 from sidecar.ingest.formats.reader import Reader, Turn
-from sidecar.ingest.values import as_object, first, objects, parse, read_time
+from sidecar.ingest.values import as_object, first, objects, parse
 
 # U+E200 and U+E201 enclose a reference. The other marks stand around text that is shown.
 # Only brackets with a dagger or bare numbers are citations: Chinese and Japanese use them for headings.
@@ -111,8 +112,13 @@ def _text(content: dict[str, Any]) -> str:
     if not isinstance(parts, list):
         return as_text(first(content, "parts", "text", "result"))
     # An object is an image or a file, or speech with its transcript in `text`.
-    texts = [part.get("text") if isinstance(part, dict) else part for part in parts]
+    texts = [_part_text(part) if isinstance(part, dict) else part for part in parts]
     return "\n".join([as_text(text) for text in texts if text])
+
+
+def _part_text(part: dict[str, Any]) -> Any:
+    # A recording needs no placeholder, as its transcript stands beside it.
+    return part.get("text") or ("[image]" if part.get("content_type") == "image_asset_pointer" else None)
 
 
 def _arguments(text: str) -> Any:

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from sidecar.errors import InputError
-from sidecar.events.reading import as_text, role_named
+from sidecar.events.dialects import as_text, read_content, role_named
 from sidecar.ingest.conversation import Conversation
 from sidecar.ingest.formats.branches import branch
-from sidecar.ingest.formats.content import read_content
 from sidecar.ingest.formats.reader import Reader, Turn
 from sidecar.ingest.values import first, objects
 
@@ -45,15 +44,15 @@ class ClaudeExport(Reader):
     def _message(self, talk: Conversation, message: dict[str, Any]) -> None:
         role = role_named(message.get("sender"))
         # Where there are blocks, `text` repeats them with the thinking and placeholders mixed in.
-        text, calls, results = read_content(message.get("content") or message.get("text"), "\n\n")
+        said = read_content(message.get("content") or message.get("text"), separator="\n\n")
+        text, calls = said.text, said.calls
         if not text and all(block.get("type") == "text" for block in objects(message.get("content"))):
             text = as_text(message.get("text"))
         for attachment in objects(message.get("attachments")):
             talk.source(attachment.get("file_name"), attachment.get("extracted_content"))
         for call in calls:
-            self.call(talk, *call)
-        for result in results:
-            talk.result(*result)
+            self.call(talk, call.id, call.name, call.arguments)
+        talk.take(said)
         if role == "assistant" and not (text.strip() or calls):
             self.skip("an empty reply")
         elif role == "assistant":

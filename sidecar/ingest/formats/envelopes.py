@@ -5,9 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from sidecar.errors import InputError
-from sidecar.events.reading import as_text, result_text, role_named
+from sidecar.events.dialects import as_text, read_message
 from sidecar.ingest.conversation import Conversation
-from sidecar.ingest.formats.content import read_call, read_content
 from sidecar.ingest.formats.reader import LogReader, Skipped
 from sidecar.ingest.settings import IngestSettings
 from sidecar.ingest.values import as_object, first
@@ -57,20 +56,18 @@ class Envelopes(LogReader):
 
     def _item(self, talk: Conversation, item: dict[str, Any]) -> None:
         kind = str(item.get("type", "message"))
+        said = read_message(item)
         if kind == "message" or "role" in item:
-            role = role_named(item.get("role"))
-            if role is None or role == "tool":
+            if said.role is None or said.role == "tool":
                 raise InputError("payload.role: not system, developer, user or assistant")
-            self._message(talk, role, read_content(item.get("content")).text, echo=False)
-        elif kind.endswith("_call"):
-            name = item.get("name") or kind.removesuffix("_call")
-            id = first(item, "call_id", "id") or f"row-{self.position}"
-            arguments = first(item, "arguments", "input", "action")
-            self.call(talk, *read_call({"type": kind, "id": id, "name": name, "arguments": arguments}))
-        elif kind.endswith("_output"):
-            talk.result(item.get("call_id"), result_text(item.get("output")))
-        else:
+            talk.take(said)
+            self._message(talk, said.role, said.text, echo=False)
+        elif not (said.calls or said.results):
             self.skip("the model's reasoning" if kind == "reasoning" else "a bookkeeping line")
+        for call in said.calls:
+            self.call(talk, call.id or f"row-{self.position}", call.name, call.arguments)
+        if "role" not in item and said.results:
+            talk.take(said)
 
     def _message(self, talk: Conversation, role: str, text: str, *, echo: bool) -> None:
         """A message is logged as an item and as an event, in either order, or as one of them only."""

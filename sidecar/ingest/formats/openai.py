@@ -1,53 +1,54 @@
-"""OpenAI's chat messages: a conversation a line, or a message a line."""
+"""Chat messages, in any provider's form: a conversation a line, or a message a line."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from sidecar.errors import InputError
-from sidecar.events.reading import result_text, role_named
+from sidecar.events.dialects import read_message, request_messages, response_messages
 from sidecar.ingest.conversation import Conversation
-from sidecar.ingest.formats.content import read_call, read_content
 from sidecar.ingest.formats.reader import LogReader, Turn
 from sidecar.ingest.values import as_object, first, parse
 
 _TIMES = ("time", "timestamp", "created_at", "created", "create_time")
 _CONVERSATIONS = ("conversation_id", "conversation", "session_id", "thread_id")
 _SHARED = ("agent", "model", "tenant", "metadata")
-_NOT_CONTENT = ("parts", "text", "message", "value")
+_NOT_CONTENT = ("text", "message", "value")
 
 
 class OpenAIMessages(LogReader):
     @staticmethod
     def recognises(row: dict[str, Any]) -> bool:
-        return "messages" in row or ("role" in row and ("content" in row or "tool_calls" in row))
+        return "messages" in row or isinstance(row.get("contents"), list) or _is_message(row)
 
     def take(self, row: dict[str, Any]) -> Iterator[Turn]:
-        if "messages" in row:
+        if "messages" in row or "contents" in row:
             yield from self._conversation(row)
-        elif "role" in row:
+        elif "role" in row or _is_message(row):
             talk = self.resume(first(row, *_CONVERSATIONS))
             self._share(talk, row)
-            self._sources(talk, row)
-            self._message(talk, row, first(row, "id", "message_id") or f"row-{self.position}")
+            self.retrieved(talk, row.get("sources"))
+            id = None if "kwargs" in row else first(row, "id", "message_id")
+            self._message(talk, row, id or f"row-{self.position}")
         else:
             raise InputError("neither `messages` nor `role`")
 
     def _conversation(self, row: dict[str, Any]) -> Iterator[Turn]:
-        messages = _column(row["messages"])
-        if not isinstance(messages, list):
+        messages = request_messages({**row, "messages": _column(row.get("messages"))})
+        if messages is None:
             raise InputError("messages: not a list")
+        # A log of requests has the reply beside the messages.
+        messages = [*messages, *(response_messages(row.get("response")) or ())]
         # Turn ids come from the row, since several rows may belong to one conversation.
         talk = self.begin(first(row, "id"))
         talk.shared["conversation"] = first(row, *_CONVERSATIONS)
         self._share(talk, row)
-        talk.hear("system", read_content(row.get("system")).text)
         for index, message in enumerate(messages):
             if index == len(messages) - 1:
-                self._sources(talk, row)
+                self.retrieved(talk, row.get("sources"))
             try:
                 self._message(talk, as_object(message), None)
             except InputError as error:
-                self.skip(f"messages.{index}.{error}", fault=True)
+                self.skip(f"messages.{index - bool(row.get('system'))}.{error}", fault=True)
             yield from self.ready()
         self.end(talk)
         if not talk.turns:
@@ -56,55 +57,37 @@ class OpenAIMessages(LogReader):
     def _share(self, talk: Conversation, row: dict[str, Any]) -> None:
         talk.shared.update({name: row[name] for name in _SHARED if row.get(name) is not None})
         talk.shared["time"] = self.time(first(row, *_TIMES))
-        if tools := first(row, "tools", "functions"):
+        if tools := first(row, "tools", "functions") or as_object(row.get("toolConfig")).get("tools"):
             talk.offer(tools)
 
-    def _sources(self, talk: Conversation, row: dict[str, Any]) -> None:
-        if row.get("sources") is not None:
-            talk.retrieved()
-        for source in _items(row.get("sources")):
-            fields = as_object(source)
-            if not isinstance(text := fields.get("text", source), str):
-                # Without its evidence the turn would pass, with nothing to ground it in.
-                raise InputError("sources: each must be text, or have `text`")
-            talk.source(fields.get("id"), text)
-
     def _message(self, talk: Conversation, message: dict[str, Any], id: Any) -> None:
-        role = role_named(message.get("role"))
-        if role is None:
-            raise InputError("role: not system, developer, user, assistant, tool or function")
-        if message.get("content") is None and first(message, *_NOT_CONTENT):
-            raise InputError("content: required; the message has its text under another name")
-        if role == "tool":
-            talk.result(message.get("tool_call_id"), result_text(message.get("content")))
-            return
-        text, calls, results = read_content(message.get("content") or message.get("refusal"))
-        # Calls that were answered inside this message came before its text. The others follow it.
-        answered = {str(call_id) for call_id, _ in results}
-        for call in calls:
-            if str(call[0]) in answered:
-                self.call(talk, *call)
-        for result in results:
-            talk.result(*result)
-        if role != "assistant":
-            talk.hear(role, text)
-            return
         time = None if message is self.row else first(message, *_TIMES)
-        self.reply(talk, text, id=id, model=message.get("model"), time=time)
-        for call in calls:
-            if str(call[0]) not in answered:
-                self.call(talk, *call)
-        listed = _column(message.get("tool_calls") or message.get("function_call") or None)
-        if not (text.strip() or calls or listed):
-            self.skip("an empty reply")
-        for made in _items(listed):
-            self.call(talk, *read_call(made))
+        if isinstance(message.get("tool_calls"), str):
+            message = {**message, "tool_calls": _column(message["tool_calls"] or None)}
+        said = read_message(message)
+        if (
+            said.role
+            and "role" in message
+            and first(message, "content", "parts") is None
+            and first(message, *_NOT_CONTENT)
+        ):
+            raise InputError("content: required; the message has its text under another name")
+        if "tool_call" in said.unknown:
+            raise InputError("tool_calls: a call names no tool")
+        self.message(talk, said, id=id, model=message.get("model"), time=time)
+
+
+def _is_message(row: dict[str, Any]) -> bool:
+    if "role" in row:
+        return any(key in row for key in ("content", "parts", "tool_calls"))
+    # LangChain's messages, and the items of OpenAI's Responses API.
+    return (
+        "type" in row
+        and (said := read_message(row)).role is not None
+        and bool(said.text or said.calls or said.results or "summary" in row)
+    )
 
 
 def _column(value: Any) -> Any:
     """A database's export writes a JSON column as text."""
     return parse(value) if isinstance(value, str) else value
-
-
-def _items(value: Any) -> list[Any]:
-    return [item for item in (value if isinstance(value, list) else [value]) if item]

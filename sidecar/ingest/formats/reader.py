@@ -6,10 +6,12 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from sidecar.errors import InputError
+from sidecar.events.dialects import Said
 from sidecar.events.output import AgentOutput
+from sidecar.events.times import read_time
 from sidecar.ingest.conversation import Conversation
 from sidecar.ingest.settings import IngestSettings
-from sidecar.ingest.values import read_time
+from sidecar.ingest.values import as_object
 
 MAX_OPEN_CHARS = 64_000_000
 _MAX_SEEN = 100_000
@@ -91,6 +93,48 @@ class Reader:
         if talk.full:
             self.end(talk)
         talk.call(id, name, arguments)
+
+    def retrieved(self, talk: Conversation, sources: Any) -> None:
+        """The `sources` of the next turn, in any form that an event takes."""
+        if sources is None:
+            return
+        talk.retrieved()
+        for source in filter(None, sources if isinstance(sources, list) else [sources]):
+            fields = as_object(source)
+            if not isinstance(text := fields.get("text", source), str):
+                # Without its evidence the turn would pass, with nothing to ground it in.
+                raise InputError("sources: each must be text, or have `text`")
+            talk.source(fields.get("id"), text)
+
+    def hear(self, talk: Conversation, role: str, text: str) -> None:
+        """A system or user message. A typed answer before it has no other end to its turn."""
+        if text and talk.has_typed_answer:
+            self.end(talk)
+        talk.hear(role, text)
+
+    def message(self, talk: Conversation, said: Said, **fields: Any) -> None:
+        """One whole message of a conversation. `fields` are for the turn, if it is a reply."""
+        if said.role is None:
+            if not said.unknown:
+                raise InputError("role: not system, developer, user, assistant, tool or function")
+            raise InputError("role: required, except in an item of a known type")
+        # Calls that were answered inside this message came before its text. The others follow it.
+        answered = {result.id for result in said.results}
+        for call in said.calls:
+            if call.id in answered:
+                self.call(talk, call.id, call.name, call.arguments)
+        talk.take(said)
+        if said.role == "assistant":
+            self.reply(talk, said.text, **fields)
+        elif said.role == "tool":
+            talk.hear("tool", said.text)
+        else:
+            self.hear(talk, said.role, said.text)
+        for call in said.calls:
+            if call.id not in answered:
+                self.call(talk, call.id, call.name, call.arguments)
+        if said.role == "assistant" and not (said.text.strip() or said.calls or said.results):
+            self.skip("an empty reply")
 
     def end(self, talk: Conversation) -> None:
         """Calls that no reply followed were still made, so they become an event without an output."""
