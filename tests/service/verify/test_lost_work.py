@@ -1,6 +1,8 @@
 """What Kafka does behind the service's back, and records that would not fit in memory."""
 
+import asyncio
 import contextlib
+from unittest.mock import AsyncMock
 
 import pytest
 from confluent_kafka import KafkaException, TopicCollection, TopicPartition
@@ -8,8 +10,11 @@ from confluent_kafka.admin import NewPartitions
 
 from sidecar.config import load
 from sidecar.kafka.cluster import Cluster
+from sidecar.kafka.internals import KafkaConsumer
 from sidecar.kafka.reader import Reader
+from sidecar.kafka.start import start_at_end
 from sidecar.telemetry.metrics import REGISTRY
+from tests.support.broker import until
 from tests.support.service import wait_for
 
 MIB = 2**20
@@ -50,6 +55,37 @@ def test_latest_skips_only_what_came_before_the_group_and_removed_records_are_co
     with site.running(kafka={"start": "latest"}):
         assert verified(site, 2) == ["on a new partition", "retained"]
     assert removed(site, "retention") == 2
+
+
+def test_a_replica_that_starts_late_does_not_move_a_group_that_is_at_work(site, monkeypatch):
+    site.create()
+    config = load(site.config())
+    cluster = Cluster(config.kafka, config.topics)
+    # As if it had looked just before the other's first commit.
+    monkeypatch.setattr(cluster, "committed", AsyncMock(return_value={}))
+    with site.running():
+        asyncio.run(start_at_end(cluster, "verify", [site.input]))
+        assert site.committed().offset == -1
+
+
+async def test_no_more_is_fetched_while_enough_bytes_wait(site):
+    site.create(partitions=3, max_message_bytes=str(4 * MIB))
+    for partition in range(3):
+        site.send(bytes(2 * MIB), partition=partition)
+    client, records = (
+        KafkaConsumer(16 * MIB, MIB, bootstrap_servers=site.bootstrap, auto_offset_reset="earliest"),
+        [],
+    )
+    client.subscribe([site.input])
+    await client.start()
+    try:
+        await until(lambda: client._fetcher._records)
+        await asyncio.sleep(0.5)
+        assert len(client._fetcher._records) == 1
+        while len(records) < 3:
+            records += (await client.take(seconds=1, most=9)).values()
+    finally:
+        await client.close()
 
 
 def test_a_topic_that_is_made_again_is_read_from_its_start(site):
