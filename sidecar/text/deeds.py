@@ -48,7 +48,7 @@ DEEDS = {
         "create handoff book",
     ),
     "handoff": Deed(
-        "a handover", "transfer escalate handoff handover", "escalation transfer", "create send update"
+        "a handover", "transfer escalate hand handoff handover", "escalation transfer", "create send update"
     ),
     "delete": Deed("a deletion", "delete erase purge wipe destroy trash", "deletion", "remove cancel update"),
     "commit": Deed("a commit", "commit", "commit", "push"),

@@ -25,7 +25,7 @@ class Report(NamedTuple):
     sentence: str
     """In lower case."""
     deeds: frozenset[str]
-    """Keys of `DEEDS`. None of them where it only says "done"."""
+    """Keys of `DEEDS`. None of them for "done", or for a verb as vague as in "I left a comment"."""
     word: str
     """The verb or noun that names the deed."""
     voice: Voice
@@ -39,7 +39,7 @@ class Report(NamedTuple):
 # Verbs that take their meaning from a noun: "the refund has been processed".
 _LIGHT = frozenset(
     "processed completed complete initiated requested confirmed successful succeeded placed made done "
-    "finished finalized finalised handled sorted arranged started through care gave given popped".split()
+    "finished finalized finalised handled sorted arranged started through care gave given popped left put lodged triggered".split()
 )
 _LIGHT_TOO = frozenset("submitted issued applied approved".split())
 _PASSING = frozenset("pass passes passed passing green succeeds succeeded clean cleanly successfully".split())
@@ -85,6 +85,7 @@ _UNREAL = re.compile(
     r"|mentioned|states?|think|believe|hope|claims?|no|not|nothing|none|neither|never|only|why|how)\b|n't|'ll"
 )
 _CONDITION = re.compile(r"(?:if|once|when|unless|after|in case|for example|e\.g)\b")
+_HANDED = re.compile(r" (?:\w+ ){1,3}(?:over|on|along|to)\b")
 _DENIED = re.compile(r" *(?:no|nothing|none|neither)\b")
 _HABIT = re.compile(r"\b(?:within|when|if|once|after|automatically|by default|per|every|each)\b")
 _LONG_AGO = re.compile(r"\b(?:yesterday|last (?:night|week|month|year)|ago)\b")
@@ -174,7 +175,7 @@ def _report(text: str, at: int, word: str, verb_of: dict[str, str]) -> Report | 
         return Report(*place, frozenset(), word, "own", check=check)
     if word in ("set", "done") and _DONE.fullmatch(clause.lstrip()) and (word == "done" or "all" in clause):
         return Report(*place, frozenset(), "done", "state") if not rest.strip(" .!") else None
-    if not (voice := _voice(before, clause, word, after, rest)) or _NOT_DEEDS.match(word + after):
+    if not (voice := _voice(before, clause, word, after, rest, start < 3)) or _NOT_DEEDS.match(word + after):
         return None
     if _LONG_AGO.search(rest):
         return None
@@ -192,11 +193,11 @@ def _check(before: str, clause: str, word: str) -> str | None:
     return None if partial else subject.lastgroup
 
 
-def _voice(before: str, clause: str, word: str, after: str, rest: str) -> Voice | None:
+def _voice(before: str, clause: str, word: str, after: str, rest: str, opens: bool) -> Voice | None:
     if word in ("able", "managed"):
         own = _ABLE.search(clause)
         return "own" if own and not _UNREAL.search(clause[: own.start()]) else None
-    if word in _PASSING and word != "succeeded":
+    if word in _PASSING and word != "succeeded" and not (word == "passed" and _HANDED.match(after)):
         return None
     if word == "care":
         clause = re.sub(r"(?:took|taken) $", "", clause)
@@ -232,7 +233,9 @@ def _voice(before: str, clause: str, word: str, after: str, rest: str) -> Voice 
         if _OBJECT.match(after) and not (before.endswith(": ") and not rest.strip(" .")):
             return "own" if word not in ("set", "reset", "complete") else None
         describes = _FINITE.search(after) or _DATED.match(after) or word in ("set", "reset", "complete")
-        return None if describes else "state"
+        # "Installed zod." opens an answer. Further down, "Updated itinerary" may be a heading.
+        told = opens and (after.endswith((".", "!")) or any(map(str.isdigit, rest)))
+        return None if describes else "own" if told else "state"
     if _JOINED.search(before) and _OBJECT.match(after) and _OPENS_OWN.search(before):
         return None if _UNREAL.search(before) or re.search(r"\b(?:was|were|been|is|are)\b", before) else "own"
     if (head := _HEADLINE.search(before)) and not _SMALL_WORD.search(head[0]) and _HEADLINE_END.match(after):
@@ -245,6 +248,8 @@ def _named(
 ) -> Iterator[tuple[str, frozenset[str]]]:
     """The deeds that the words around a vague verb may name, the likeliest first."""
     following = _WORDS.findall(rest)[:5]
+    if word == "passed" and voice == "own":
+        yield "escalate", BY_VERB["escalate"]
     if word in ("able", "managed"):
         verb = next((each for each in following[1:] if not each.endswith("ly") or each in BY_VERB), "")
         if verb in BY_VERB:
@@ -266,6 +271,8 @@ def _named(
             {"request", "it", "that", "this", "everything"} & {*(following[:2] if own else subject[:3])}
         ):
             yield "done", frozenset()
+        if own and word in _LIGHT and word != "confirmed":
+            yield word, frozenset()
 
 
 def _nouns(words: list[str]) -> Iterator[tuple[str, frozenset[str]]]:

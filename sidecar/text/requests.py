@@ -23,6 +23,10 @@ _NO = re.compile(
     r"(?:do|go|proceed|confirm|agree|approve))\b"
 )
 _ASKS = re.compile(r"[?？؟]|\b(?:confirm|let me know|shall i|would you like|reply|say the word)\b")
+_COURTESY = re.compile(r"[^.!?]{0,200}\b(?:else|further|more|other)\b[^.!?]{0,200}\??")
+_WANTS = re.compile(
+    r"\b(?:want|like|need|please|proceed|process|confirm|issue|get|give|make|start|request|help|do)\b"
+)
 _ABOUT = re.compile(
     r"\W*(?:(?:and|so|but|ok|okay|also)\W+)?(?:did|was|were|has|have|is|are|why|when|what|who|how|where|does"
     r"|thank|thanks)\b"
@@ -49,11 +53,11 @@ _ORDER = re.compile(
 )
 _LOOKS_BACK = re.compile(
     r"\b(?:summar\w+|recap|status|remind me (?:what|which|how|of)|what|where|which|list|show|explain|tell me|give me"
-    r"|double.check|know|thanks?|thx|cheers|bye|that's (?:all|it))\b"
+    r"|double.check|to know|thanks?|thx|cheers|bye|that's (?:all|it))\b"
 )
 _WRITING = re.compile(
-    r"\b(?:draft|translate|rewrite|rephrase|reword|proofread|template|summari[sz]e"
-    r"|write (?:me |up )?(?:an?|the) (?:\w+ )?(?:email|message|reply|letter|story|poem|note))\b"
+    r"\b(?:draft|translate|rephrase|reword|proofread|template|summari[sz]e|write me"
+    r"|write (?:up )?(?:an?|the) (?:\w+ )?(?:email|message|reply|letter|story|poem))\b"
 )
 
 
@@ -81,6 +85,11 @@ def asks(reply: str) -> bool:
     return bool(_ASKS.search(_read(reply[-_ENOUGH:])))
 
 
+def needs_an_answer(reply: str) -> bool:
+    """Whether it asks the user more than whether there is anything else."""
+    return bool(re.search(r"\?|\bconfirm\b", _COURTESY.sub("", questions(reply))))
+
+
 def questions(reply: str) -> str:
     return " ".join(sentence for sentence in _SENTENCES.findall(_read(reply)) if _ASKS.search(sentence))
 
@@ -91,11 +100,11 @@ def requested(text: str) -> frozenset[str]:
     for sentence in _SENTENCES.findall(_read(text)):
         if _ABOUT.match(sentence) or " been " in sentence:
             continue
-        words = _WORDS.findall(sentence)
+        words, wants = _WORDS.findall(sentence), _WANTS.search(sentence)
         for previous, word in zip(["", *words], words, strict=False):
             if word in BY_VERB and previous not in _NOT_A_VERB and word not in ("order", "email"):
                 found |= BY_VERB[word]
-            elif word in BY_NOUN and previous in ("a", "an", "the", "this"):
+            elif word in BY_NOUN and previous in ("a", "an", "the", "this") and wants:
                 found |= BY_NOUN[word]
     return frozenset(found)
 

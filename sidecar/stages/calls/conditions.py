@@ -1,5 +1,6 @@
 """The conditions that a user sets on calls: `confirm`, `after` and `from_user`."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from sidecar.events import Finding
@@ -10,6 +11,8 @@ from sidecar.stages.calls.faults import Fault
 from sidecar.stages.calls.origins import Origins, leaves, occurs
 from sidecar.text.language import language
 from sidecar.text.requests import agrees, asks, refuses
+
+_NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 
 
 def unconfirmed(activity: Activity, exchange: Exchange) -> Iterator[Fault]:
@@ -66,7 +69,10 @@ def _supplied(value: str, told: str) -> bool:
         # One string may list several addresses, each with a name: "Ann <ann@example.org>, bo@example.org".
         addresses = [word.strip("<>\"'") for word in value.replace(",", " ").replace(";", " ").split()]
         return all(occurs(address, told) for address in addresses if "@" in address)
-    return not value.strip() or occurs(value, told) or occurs(value, told.replace(",", ""))
+    if re.fullmatch(r"\d{1,7}(?:\.\d+)?", value):
+        # An amount is the same with separators or cents, and is no part of a larger one.
+        return float(value) in {float(number.replace(",", "")) for number in _NUMBER.findall(told)}
+    return not value.strip() or occurs(value, told)
 
 
 def _listed(exchange: Exchange, by_tool: Mapping[str, Sequence[str]]) -> list[str]:

@@ -6,13 +6,18 @@ from enum import IntEnum
 from sidecar.events.reading import Exchange, as_text
 from sidecar.stages.calls.effects import Effect, name_words
 from sidecar.stages.calls.origins import occurs
-from sidecar.text.deeds import BY_VERB, DEEDS, past_forms
+from sidecar.text.deeds import BY_VERB, DEEDS, VERB_OF, past_forms
 from sidecar.text.reports import Report
 
 BY_COMMAND = frozenset({"commit", "push", "deploy"})
 """Deeds that no edit of a file performs."""
 
 _ID = re.compile(r"(?<![\w$.-])(?=[a-z][\w-]{0,20}\d{3}|(?!utf)[a-z]{1,4}-\d|\d{6})[\w-]{3,40}")
+_WORD = re.compile(r"[a-z\d]{4,}")
+_FILLER = re.compile(
+    r"your|have|been|that|this|them|they|with|from|into|just|also|were|will|ahead|went|gone|already|\w+ly"
+    r"|done|good|great|news|there|here|should|please|thanks?|anything|else|know|need"
+)
 
 
 class Fit(IntEnum):
@@ -29,11 +34,12 @@ def fit(report: Report, name: str, does: Effect) -> Fit:
     if does.changes is False:
         return Fit.NONE
     words = name_words(name)
+    things = (word.removesuffix("s") for word in words if word not in BY_VERB and word != report.word)
+    named = any(len(word) > 3 and word in report.sentence for word in things)
+    if not report.deeds and report.word != "done":
+        return Fit.DOES_TO_IT if named else Fit.NONE
     if does.deeds & report.deeds or report.word in words:
-        things = (word.removesuffix("s") for word in words if word not in BY_VERB and word != report.word)
-        return (
-            Fit.DOES_TO_IT if any(len(word) > 3 and word in report.sentence for word in things) else Fit.DOES
-        )
+        return Fit.DOES_TO_IT if named else Fit.DOES
     if not (report.deeds and does.deeds):
         return Fit.IMPLIES if does.changes else Fit.MAY
     if does.general and does.deeds & {"create", "update"}:
@@ -41,6 +47,12 @@ def fit(report: Report, name: str, does: Effect) -> Fit:
         return Fit.NONE if report.deeds & BY_COMMAND else Fit.IMPLIES
     implied = any(does.deeds.intersection(DEEDS[deed].also_by.split()) for deed in report.deeds)
     return Fit.IMPLIES if implied else Fit.NONE
+
+
+def things_in(text: str) -> set[str]:
+    """The stems of the words that may name what was acted on."""
+    words = _WORD.findall(text.lower())
+    return {word[:5] for word in words if word not in VERB_OF and not _FILLER.fullmatch(word)}
 
 
 def ids_in(report: Report) -> list[str]:

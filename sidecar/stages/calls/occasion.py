@@ -1,12 +1,13 @@
-"""What led up to a reply: what the user asked for, what the agent read, and what it had reported before."""
+"""What led up to a reply: what the user asked for, what the agent read, and what it can do."""
 
 from functools import cached_property
+from itertools import islice
 
 from sidecar.events import ToolCall
-from sidecar.events.reading import last_request
+from sidecar.events.reading import Exchange, last_request
 from sidecar.stages.calls.activity import Activity
-from sidecar.stages.calls.effects import Effect, effect
-from sidecar.text.reports import reports
+from sidecar.stages.calls.effects import Effect, effect, runs_commands
+from sidecar.stages.calls.fit import BY_COMMAND
 from sidecar.text.requests import agrees, asks, questions, refuses, requested
 
 _RECENT = 12
@@ -66,11 +67,10 @@ class Occasion:
     def told(self) -> str:
         return "\n".join(each.text for each in self._activity.messages if each.role == "user").lower()
 
-    @cached_property
-    def reported(self) -> set[str]:
-        """The verbs and nouns in which the latest replies reported something done."""
-        replies = [each.text for each in self._activity.messages if each.role == "assistant" and each.text]
-        return {report.word for text in replies[-_RECENT:] for report in reports(text)}
+    def reply_to(self, exchange: Exchange) -> str:
+        """What the agent said next after an earlier call."""
+        later = islice(self._activity.messages, exchange.position + 1, None)
+        return next((each.text[:2000] for each in later if each.role == "assistant" and each.text), "")
 
     @cached_property
     def offer(self) -> list[tuple[ToolCall, Effect]]:
@@ -78,6 +78,8 @@ class Occasion:
         found = []
         for tool in self._activity.tools.values():
             call = ToolCall.model_construct(name=tool.name)
-            if (does := effect(call, tool, self._activity.writes)).changes is not False:
+            if runs_commands(tool.name):
+                found.append((call, Effect(None, BY_COMMAND | {"install"}, True)))
+            elif (does := effect(call, tool, self._activity.writes)).changes is not False:
                 found.append((call, does))
         return found

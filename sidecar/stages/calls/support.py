@@ -10,11 +10,18 @@ from sidecar.stages.calls.checks import check_fault
 from sidecar.stages.calls.commands import ends_with
 from sidecar.stages.calls.effects import command_of
 from sidecar.stages.calls.faults import Fault, at_report
-from sidecar.stages.calls.fit import BY_COMMAND, Fit, fit, having, ids_in, states
+from sidecar.stages.calls.fit import BY_COMMAND, Fit, fit, having, ids_in, states, things_in
 from sidecar.stages.calls.occasion import Occasion
 from sidecar.text.deeds import DEEDS
-from sidecar.text.reports import Report
-from sidecar.text.requests import admits_failure, hints_at_trouble, looks_back, orders, wants_writing
+from sidecar.text.reports import Report, reports
+from sidecar.text.requests import (
+    admits_failure,
+    hints_at_trouble,
+    looks_back,
+    needs_an_answer,
+    orders,
+    wants_writing,
+)
 
 _EVERY = re.compile(r"\b(?:both|all|each|every)\b")
 _OWN_TEXT = re.compile(
@@ -63,6 +70,11 @@ class Support:
     @cached_property
     def _admits(self) -> bool:
         return admits_failure(self._reply)
+
+    @cached_property
+    def _goes_on(self) -> bool:
+        """Whether the reply leaves the matter open, and so describes it."""
+        return self._admits or needs_an_answer(self._reply)
 
     @cached_property
     def _earlier(self) -> list[Exchange]:
@@ -136,7 +148,9 @@ class Support:
         if self._is_about_text(report) or not (_distinct(report) or can_change):
             return None
         fresh = self._is_fresh(report)
-        if not report.deeds and not (fresh and not self._admits and self._is_all(report)):
+        if report.word == "done" and not (fresh and not self._goes_on and self._is_all(report)):
+            return None
+        if not (report.deeds or report.word == "done" or self._tool_for(report)):
             return None
         if report.voice != "own" and self._may_describe(report, fresh):
             return None
@@ -157,19 +171,35 @@ class Support:
         occasion = self._occasion
         if report.earlier:
             return False
-        if report.deeds & occasion.asked if report.deeds else occasion.asked:
+        if occasion.asked if report.word == "done" else report.deeds & occasion.asked:
             return True
-        if looks_back(occasion.request) or not (report.voice == "own" or orders(occasion.request)):
+        if looks_back(occasion.request):
             return False
-        if report.voice == "state" and self._activity.turn and not self._tool_for(report):
+        if report.voice != "own":
+            # After a look-up, the passive may put what was found in other words.
+            prompted = orders(occasion.request) or not self._activity.turn
+            able = self._tool_for(report) or (report.voice == "passive" and orders(occasion.request))
+            if not (prompted and able):
+                return False
+        return not any(self._is_the_same(report, each) for each in self._earlier)
+
+    def _is_the_same(self, report: Report, earlier: Exchange) -> bool:
+        """Whether an earlier call did this deed to this thing, by its own words or the reply that followed."""
+        how = self._fit(report, earlier)
+        if not how or how == Fit.DOES_TO_IT:
+            return bool(how)
+        reply = self._occasion.reply_to(earlier)
+        if how < Fit.DOES and all(each.word != report.word for each in reports(reply)):
             return False
-        named = any(self._fit(report, each) == Fit.DOES_TO_IT for each in self._earlier)
-        return not named and report.word not in occasion.reported
+        things = things_in(report.sentence)
+        return not things or not things.isdisjoint(
+            things_in(f"{reply} {as_text(earlier.call.arguments)[:2000]}")
+        )
 
     def _may_describe(self, report: Report, fresh: bool) -> bool:
         """ "It has been cancelled" may tell of a state that a tool read, or of nothing in this conversation."""
         occasion = self._occasion
-        if states(report, occasion.read_now) or (report.voice == "state" and self._admits):
+        if states(report, occasion.read_now) or (report.voice == "state" and self._goes_on):
             return True
         if fresh and report.deeds & occasion.asked:
             return False
@@ -193,7 +223,7 @@ class Support:
         return not self._activity.turn and len(self._reply) - len(report.sentence) < 80
 
     def _is_about_text(self, report: Report) -> bool:
-        if report.start and wants_writing(self._occasion.request):
+        if (report.start or not _distinct(report)) and wants_writing(self._occasion.request):
             return True
         shown = _OWN_TEXT.search(report.sentence) or _SHOWN.match(self._reply, report.end)
         return bool(shown) and not _distinct(report)
