@@ -19,7 +19,7 @@ class Deed(NamedTuple):
 DEEDS = {
     "cancel": Deed(
         "a cancellation",
-        "cancel void terminate unsubscribe revoke",
+        "cancel void terminate unsubscribe revoke scrap",
         "cancellation cancelation",
         "delete refund return update",
     ),
@@ -30,7 +30,7 @@ DEEDS = {
     "exchange": Deed("an exchange", "exchange", "exchange replacement", "return update"),
     "book": Deed(
         "a booking",
-        "book rebook reserve schedule order reorder purchase buy checkout",
+        "book rebook reserve schedule order reorder purchase buy checkout secure",
         "booking reservation appointment purchase",
         "create update pay exchange",
     ),
@@ -59,7 +59,7 @@ DEEDS = {
     "create": Deed(
         "an addition",
         "create add open file log raise submit register insert generate issue write save upload record "
-        "enroll enrol grant subscribe append attach copy",
+        "enroll enrol grant subscribe duplicate clone provision export append attach copy",
         "registration ticket certificate voucher",
         "update book send pay refund handoff install commit return exchange",
         False,
@@ -71,7 +71,9 @@ DEEDS = {
         "turn pause resume suspend skip block unblock lock unlock freeze unfreeze extend renew convert merge "
         "close reopen resolve approve accept decline reject acknowledge ack archive restore restart reboot "
         "scale roll rollback revert refactor implement patch rewrite configure migrate increase reduce waive "
-        "bump tag label upsert rsvp snooze mute unmute pin unpin lower redeem unlink sync",
+        "bump tag label upsert rsvp snooze mute unmute pin unpin lower redeem unlink sync "
+        "stop halt kill rotate amend alter decrease shorten postpone transition promote demote ban unban "
+        "dismiss flag lift reinstate",
         "update change modification upgrade downgrade correction adjustment",
         "create remove delete book exchange return cancel refund pay install deploy push handoff",
         False,
@@ -84,7 +86,10 @@ _IRREGULAR = {
     "set": "set", "unfreeze": "unfroze unfrozen", "withdraw": "withdrew withdrawn", "write": "wrote written",
 } | {
     verb: f"{verb}{verb[-1]}ed"
-    for verb in ("commit", "drop", "enrol", "log", "pin", "skip", "submit", "swap", "tag", "transfer", "unpin")
+    for verb in (
+        "ban", "commit", "drop", "enrol", "flag", "log", "pin", "scrap", "skip", "stop", "submit", "swap", "tag",
+        "transfer", "unban", "unpin",
+    )
 }  # fmt: skip
 
 

@@ -39,7 +39,8 @@ class Report(NamedTuple):
 # Verbs that take their meaning from a noun: "the refund has been processed".
 _LIGHT = frozenset(
     "processed completed complete initiated requested confirmed successful succeeded placed made done "
-    "finished finalized finalised handled sorted arranged started through care gave given popped left put lodged triggered".split()
+    "finished finalized finalised handled sorted arranged started through care "
+    "gave given popped left put lodged triggered".split()
 )
 _LIGHT_TOO = frozenset("submitted issued applied approved".split())
 _PASSING = frozenset("pass passes passed passing green succeeds succeeded clean cleanly successfully".split())
@@ -68,10 +69,10 @@ _OPENS_OWN = re.compile(
 )
 _HEADLINE = re.compile(r"(?:^|[;!] |- )(?:[\w#`./$-]+ ){1,4}$")
 _SMALL_WORD = re.compile(
-    r"\b(?:is|are|was|were|be|been|being|has|have|had|not|no|to|it|you|i|we|they|he|she|will|can|a|an|of|as|last"
-    r"|get|gets|and|or|that|who|with|for|date|amount|total)\b|'"
+    r"(?<![\w-])(?:is|are|was|were|be|been|being|has|have|had|not|no|to|it|you|i|we|they|he|she|will|can|a|an|of|as|last"
+    r"|get|gets|and|or|that|who|with|for|date|amount|total)(?![\w-])|'"
 )
-_HEADLINE_END = re.compile(r" *(?:successfully\b.*|(?:to|for|from|as) .*|[;,].*|-.*|[\s.!]*)$")
+_HEADLINE_END = re.compile(r" *(?:successfully\b.*|(?:to|for|from|as) .*|[;,(-].*|[\s.!]*)$")
 _OBJECT = re.compile(r" *(?:$|[.!;`,]|(?:the|your|an?|it|that|this|them|all|both|to|as|back|up|off|and)\b)")
 _FINITE = re.compile(r"\b(?:is|are|was|were|can|cannot|will|must|may|has|have|take|go|do|does)\b|:")
 

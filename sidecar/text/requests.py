@@ -52,8 +52,9 @@ _ORDER = re.compile(
     r"|\b(?:i|we) (?:want|need) an? "
 )
 _LOOKS_BACK = re.compile(
-    r"\b(?:summar\w+|recap|status|remind me (?:what|which|how|of)|what|where|which|list|show|explain|tell me|give me"
-    r"|double.check|to know|thanks?|thx|cheers|bye|that's (?:all|it))\b"
+    r"\b(?:summar\w+|recap|status|remind me (?:what|which|how|of)|tell me|give me|double.check|to know"
+    r"|thanks?|thx|cheers|bye|that's (?:all|it))\b"
+    r"|(?:^|[.!?,] |\b(?:please|you|and|so) )(?:what|where|which|list|show|explain|describe)\b"
 )
 _WRITING = re.compile(
     r"\b(?:draft|translate|rephrase|reword|proofread|template|summari[sz]e|write me"
@@ -102,7 +103,11 @@ def requested(text: str) -> frozenset[str]:
             continue
         words, wants = _WORDS.findall(sentence), _WANTS.search(sentence)
         for previous, word in zip(["", *words], words, strict=False):
-            if word in BY_VERB and previous not in _NOT_A_VERB and word not in ("order", "email"):
+            if (
+                word in BY_VERB
+                and previous not in _NOT_A_VERB
+                and word not in ("order", "email", "hand", "alert")
+            ):
                 found |= BY_VERB[word]
             elif word in BY_NOUN and previous in ("a", "an", "the", "this") and wants:
                 found |= BY_NOUN[word]
@@ -122,6 +127,11 @@ def looks_back(request: str) -> bool:
     """Whether it asks about something, or closes the conversation, so that the answer may recall old deeds."""
     text = _read(request)
     return bool(_LOOKS_BACK.search(text)) or ("?" in text and not _ORDER.search(text))
+
+
+def asks_about(request: str) -> bool:
+    """Whether a sentence of it opens as a question about how things stand does."""
+    return any(map(_ABOUT.match, _SENTENCES.findall(_read(request))))
 
 
 def orders(request: str) -> bool:

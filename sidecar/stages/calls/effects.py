@@ -37,7 +37,7 @@ _READ_NOUNS = frozenset(
     "status details detail info history policy policies faq preview estimate quote eligibility options "
     "availability balance search lookup".split()
 )
-_ACTING = frozenset("process place make do perform put complete confirm initiate request start stop".split())
+_ACTING = frozenset("process place make do perform put complete confirm initiate request start".split())
 # As often a noun in a name, as in `email_search`, so any other verb in the name comes first.
 _ALSO_NOUNS = frozenset(
     "order email mail message text page post contact alert file log record issue label tag bill credit "
@@ -122,9 +122,9 @@ def _inferred(call: ToolCall, tool: Tool | None) -> Effect:
 
 @lru_cache(maxsize=256)
 def own_verbs(names: tuple[str, ...]) -> frozenset[str]:
-    """The first words of the names that no known verb explains: "dim" for `dim_lights`."""
-    unknown = (name_words(name) for name in names if named(name) == _UNKNOWN and not runs_commands(name))
-    return frozenset(words[0] for words in unknown if words and len(words[0]) > 2)
+    """What may be verbs in the names that no known verb explains: "dim" for `dim_lights`."""
+    unknown = (name for name in names if named(name).changes is None and not runs_commands(name))
+    return frozenset(word for name in unknown for word in name_words(name) if len(word) > 2)
 
 
 @lru_cache(maxsize=1024)

@@ -8,7 +8,7 @@ from sidecar.events.reading import Exchange, as_text
 from sidecar.stages.calls.activity import Activity, quoted, subject
 from sidecar.stages.calls.checks import check_fault
 from sidecar.stages.calls.commands import ends_with
-from sidecar.stages.calls.effects import command_of
+from sidecar.stages.calls.effects import command_of, name_words
 from sidecar.stages.calls.faults import Fault, at_report
 from sidecar.stages.calls.fit import BY_COMMAND, Fit, fit, having, ids_in, states, things_in
 from sidecar.stages.calls.occasion import Occasion
@@ -16,6 +16,7 @@ from sidecar.text.deeds import DEEDS
 from sidecar.text.reports import Report, reports
 from sidecar.text.requests import (
     admits_failure,
+    asks_about,
     hints_at_trouble,
     looks_back,
     needs_an_answer,
@@ -29,6 +30,11 @@ _OWN_TEXT = re.compile(
     r"|sentence|comparison|breakdown|calculation|search|query|options|my|note of)\b"
 )
 _SHOWN = re.compile(r"\s*(?:```|>|\||\")")
+_ANY_CHANGE = frozenset(
+    {"update", "change", "modify", "modification", "edit", "set", "adjust", "fix", "switch"}
+)
+_LEAD = 100
+"""Characters within which a reply gives its outcome. Further on, it describes."""
 _TO_THE_USER = re.compile(r"\byou|success")
 
 
@@ -173,28 +179,37 @@ class Support:
             return False
         if occasion.asked if report.word == "done" else report.deeds & occasion.asked:
             return True
-        if looks_back(occasion.request):
+        leads = report.start < _LEAD and not self._goes_on
+        tool = self._tool_for(report)
+        if tool and report.word in name_words(tool.name) and leads:
+            # A tool is named for this very deed, so only a question about the past explains it away.
+            personal = report.voice == "own" or _TO_THE_USER.search(report.sentence)
+            if asks_about(occasion.request) or ("?" in occasion.request and not personal):
+                return False
+        elif looks_back(occasion.request) or (report.voice == "state" and not leads):
             return False
-        if report.voice != "own":
+        elif report.voice != "own":
             # After a look-up, the passive may put what was found in other words.
-            prompted = orders(occasion.request) or not self._activity.turn
-            able = self._tool_for(report) or (report.voice == "passive" and orders(occasion.request))
-            if not (prompted and able):
+            ordered = orders(occasion.request)
+            if not (
+                (ordered or not self._activity.turn) and (tool or (report.voice == "passive" and ordered))
+            ):
                 return False
         return not any(self._is_the_same(report, each) for each in self._earlier)
 
     def _is_the_same(self, report: Report, earlier: Exchange) -> bool:
         """Whether an earlier call did this deed to this thing, by its own words or the reply that followed."""
-        how = self._fit(report, earlier)
-        if not how or how == Fit.DOES_TO_IT:
-            return bool(how)
+        if not (how := self._fit(report, earlier)):
+            return False
         reply = self._occasion.reply_to(earlier)
-        if how < Fit.DOES and all(each.word != report.word for each in reports(reply)):
+        # Pausing and tagging are both changes, but one is not told as the other.
+        alike = how >= Fit.DOES and (report.deeds != {"update"} or report.word in _ANY_CHANGE)
+        words = {*name_words(earlier.call.name), *(each.word for each in reports(reply))}
+        if not (alike or report.word in words):
             return False
         things = things_in(report.sentence)
-        return not things or not things.isdisjoint(
-            things_in(f"{reply} {as_text(earlier.call.arguments)[:2000]}")
-        )
+        said = f"{reply} {as_text(earlier.call.arguments)[:2000]}"
+        return how == Fit.DOES_TO_IT or not things or not things.isdisjoint(things_in(said))
 
     def _may_describe(self, report: Report, fresh: bool) -> bool:
         """ "It has been cancelled" may tell of a state that a tool read, or of nothing in this conversation."""
@@ -230,8 +245,8 @@ class Support:
 
     def _tool_for(self, report: Report) -> ToolCall | None:
         fits = [(fit(report, call.name, does), call) for call, does in self._occasion.offer]
-        how, call = max(fits, key=lambda pair: pair[0], default=(Fit.NONE, None))
-        return call if how >= Fit.DOES else None
+        able = [(report.word in name_words(call.name), how, call) for how, call in fits if how >= Fit.DOES]
+        return max(able, key=lambda each: each[:2])[2] if able else None
 
     def _failed(self, report: Report, exchange: Exchange, proven: bool) -> Fault:
         reason = f"The reply reports success, but the call to {quoted(exchange.call)} failed"
