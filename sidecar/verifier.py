@@ -1,6 +1,6 @@
 """The library's face: checks events in this process, with no Kafka."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from inspect import isawaitable
 from typing import Any, Self
@@ -10,11 +10,11 @@ from pydantic import ValidationError
 from sidecar import background
 from sidecar.budget.account import EventBudget
 from sidecar.chain.engine import Engine, Job
-from sidecar.chain.settings import ChainSettings
+from sidecar.chain.settings import ChainSettings, mends
 from sidecar.chain.stage import Stage
 from sidecar.config import build
 from sidecar.config.file import ConfigSource, load
-from sidecar.errors import ConfigError
+from sidecar.errors import ConfigError, InputError
 from sidecar.events import AgentOutput, Verdict
 from sidecar.events.given import Given, as_event
 from sidecar.events.reading import as_text
@@ -66,31 +66,39 @@ class Verifier:
 
             self.resources.pool = local_pool(self.config.budgets)
         self.engine = self._engine(stages)
+        self._stages = stages
+        self._for_conversations: Engine | None = None
 
     async def averify(self, event: Given = None, /, **fields: Any) -> Verdict:
         """Takes an event, or its fields as keywords. Raises `InputError` if they make no event."""
         checked = as_event(event, fields)
         job = Job(checked, size=len(as_text(checked.output)))
         self.engine.begin(job)
-        verdict = await self.engine.finish(job)
-        for sink in self._listeners(verdict):
-            if isawaitable(result := sink(checked, verdict)):
-                await result
-        return verdict
+        return await self._atold(job, await self.engine.finish(job))
 
     def verify(self, event: Given = None, /, **fields: Any) -> Verdict:
         """`averify` for sync code. It is safe to call from many threads, and inside a running event loop."""
         job = Job(as_event(event, fields))
         verdict = self.engine.now(job) if self.engine.begin(job) else background.wait(self.engine.finish(job))
-        for sink in self._listeners(verdict):
-            if isawaitable(result := sink(job.event, verdict)):
-                background.wait(result)
-        return verdict
+        return self._told(job, verdict)
+
+    async def averify_conversation(self, turns: Iterable[Given]) -> Verdict:
+        """One verdict on the events of a conversation, each with or without its history.
+
+        It runs this verifier's `stages`, or else the config's conversation chains, or else `stuck`.
+        """
+        engine, job = self._conversation(turns)
+        return await self._atold(job, await engine.finish(job))
+
+    def verify_conversation(self, turns: Iterable[Given]) -> Verdict:
+        """`averify_conversation` for sync code."""
+        engine, job = self._conversation(turns)
+        return self._told(job, background.wait(engine.finish(job)))
 
     def using(self, *stages: Stage | str | Mapping[str, Any]) -> Self:
         """A verifier of other stages that shares this one's judges, cache and budgets."""
         other = copy(self)
-        other.engine = self._engine(stages)
+        other.engine, other._stages, other._for_conversations = self._engine(stages), stages, None
         return other
 
     async def aclose(self) -> None:
@@ -102,17 +110,58 @@ class Verifier:
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
 
-    def _engine(self, stages: Sequence[object]) -> Engine:
+    def _conversation(self, turns: Iterable[Given]) -> tuple[Engine, Job]:
+        from sidecar.chain.conversation import job_of_events
+
+        if isinstance(turns, AgentOutput | Mapping | str):
+            raise TypeError("give a list of the conversation's events")
+        events = [as_event(turn, {}) for turn in turns]
+        if len({(event.tenant, event.conversation) for event in events}) != 1:
+            raise InputError("Give at least one event, and all of one tenant and one conversation.")
+        engine = self.engine
+        if not engine.conversation_chains:
+            self._for_conversations = engine = self._for_conversations or self._engine(
+                self._stages or ["stuck"], "conversation"
+            )
+        return engine, job_of_events(engine.joins(events[-1]), events, self.config.conversations)
+
+    def _engine(self, stages: Sequence[object], scope: str = "turn") -> Engine:
         described = {name: dict(chain) for name, chain in self.config.chains.items()}
         if stages or not described:
-            described = {"default": {"stages": stages or build.default_stages(self.resources)}}
+            described = {
+                "default": {"stages": stages or build.default_stages(self.resources), "scope": scope}
+            }
+        if not any(each["scope"] == "turn" for each in described.values()):
+            described[build.default_name(described)] = {"stages": build.default_stages(self.resources)}
         try:
             chains = {
-                name: ChainSettings.model_validate(each | self._changes) for name, each in described.items()
+                name: ChainSettings.model_validate(self._changed(each)) for name, each in described.items()
             }
         except ValidationError as error:
             raise ConfigError(explain(error)) from None
         return build.engine(self.config, self.resources, chains)
+
+    def _changed(self, chain: dict[str, Any]) -> dict[str, Any]:
+        """A conversation chain keeps its own policy where the given one would retry or repair."""
+        if chain.get("scope") != "conversation":
+            return chain | self._changes
+        return chain | {
+            name: value
+            for name, value in self._changes.items()
+            if not (isinstance(value, str) and mends(value))
+        }
+
+    async def _atold(self, job: Job, verdict: Verdict) -> Verdict:
+        for sink in self._listeners(verdict):
+            if isawaitable(result := sink(job.event, verdict)):
+                await result
+        return verdict
+
+    def _told(self, job: Job, verdict: Verdict) -> Verdict:
+        for sink in self._listeners(verdict):
+            if isawaitable(result := sink(job.event, verdict)):
+                background.wait(result)
+        return verdict
 
     def _listeners(self, verdict: Verdict) -> Sequence[Sink]:
         if self._on_escalate and verdict.action == "escalate":

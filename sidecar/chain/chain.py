@@ -1,14 +1,15 @@
 """A chain made ready to run: its stages prepared and named, its version and its budget worked out."""
 
 import itertools
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Awaitable, Callable, Iterator
+from functools import cached_property, partial
 from inspect import iscoroutinefunction
 from typing import NamedTuple
 
 from sidecar.budget.account import Amount, EventBudget
+from sidecar.chain import by_turn
 from sidecar.chain.blank import BlankReply, is_blank
-from sidecar.chain.context import Resources
+from sidecar.chain.context import Context, Resources
 from sidecar.chain.groups import Group
 from sidecar.chain.policy import PolicyStep
 from sidecar.chain.repair import Rewrite
@@ -37,6 +38,7 @@ class Step(NamedTuple):
     side_by_side: bool
     plain: bool
     """A single quick stage that checks every event."""
+    check: Callable[[AgentOutput, Context], StageResult | Awaitable[StageResult]]
 
 
 class Chain:
@@ -107,7 +109,9 @@ class Chain:
         quick = all(member.quick for member in members) if members else stage.quick and not is_async
         side_by_side = isinstance(stage, Group) and stage.side_by_side
         plain = quick and not members and stage.sample == 1
-        step = Step(stage, stage.label, stage.sample, quick, is_async, members, side_by_side, plain)
+        each_turn = self.settings.scope == "conversation" and stage.kind in by_turn.KINDS
+        check = partial(by_turn.check_by_turn, stage) if each_turn else stage.check
+        step = Step(stage, stage.label, stage.sample, quick, is_async, members, side_by_side, plain, check)
         # A stage made for one event, as a rewrite is, needs no name of its own and must not be kept.
         if any(stage is known for known in walk(self.settings.stages)):
             taken = {known.label for known in self._steps.values()}

@@ -18,7 +18,7 @@ from sidecar.chain.run import Run
 from sidecar.errors import ConfigError
 from sidecar.event_loop import LARGE_BYTES
 from sidecar.events import NO_USAGE, AgentOutput, Position, StageResult, Verdict
-from sidecar.events.verdict import verdict_id
+from sidecar.events.verdict import Coverage, verdict_id
 from sidecar.telemetry import spans
 from sidecar.telemetry.traceparent import TraceParent
 
@@ -37,6 +37,8 @@ class Job:
     run: Run | None = None
     until: float | None = None
     """For a caller who waits: when, on the event loop's clock, the verdict must say what has run so far."""
+    coverage: Coverage | None = None
+    """Set if the event is a whole conversation."""
 
 
 _UNMATCHED = {"outcome": "skipped", "reason": "No chain matches this event.", "cause": "no_chain"}
@@ -49,7 +51,8 @@ class Engine:
         self, chains: Sequence[Chain], metadata: Sequence[str] = (), audit_key: bytes | None = None
     ) -> None:
         self.chains = chains
-        self._matches = [(chain.settings.match, chain) for chain in chains]
+        self.conversation_chains = [chain for chain in chains if chain.settings.scope == "conversation"]
+        self._matches = [(chain.settings.match, chain) for chain in chains if chain.settings.scope == "turn"]
         self._metadata = metadata
         self._audit_key = audit_key
 
@@ -61,6 +64,13 @@ class Engine:
                 job.run.until = job.until
                 return chain.quick and not job.run.off_loop
         return True
+
+    def joins(self, event: AgentOutput) -> Chain | None:
+        """The first conversation chain that matches."""
+        for chain in self.conversation_chains:
+            if (match := chain.settings.match) is None or match.fits(event):
+                return chain
+        return None
 
     def now(self, job: Job) -> Verdict:
         return _without_waiting(self.finish(job))
@@ -133,6 +143,9 @@ class Engine:
         digest, event_id = event.digest(), event.id or ""
         version = run.chain.version if run else None
         key = self._audit_key
+        if coverage := job.coverage:
+            reason = concluded["reason"] + coverage.caveat()
+            concluded = {**concluded, "scope": "conversation", "coverage": coverage, "reason": reason}
         return Verdict.of_valid(
             {
                 "id": verdict_id(

@@ -100,7 +100,7 @@ class Run:
         return await self._step(self.chain.step(stage), event, parent)
 
     async def _step(self, step: Step, event: AgentOutput, parent: str | None) -> StageResult:
-        _, label, sample, quick, _, members, side_by_side, _ = step
+        _, label, sample, quick, _, members, side_by_side, _, _ = step
         if parent is None and not members and label in self.given:
             self.entries.append(self.given[label])
             return self.given[label]
@@ -121,7 +121,7 @@ class Run:
     def _at_once(self, step: Step, event: AgentOutput, parent: str | None) -> StageResult:
         label, began = step.label, perf_counter()
         try:
-            result: StageResult = step.stage.check(event, Context(self, label))  # type: ignore[assignment]
+            result: StageResult = step.check(event, Context(self, label))  # type: ignore[assignment]
             if result.details or result.outcome not in ("pass", "not_applicable"):
                 result = _scrubbed(result)
         except Exception as error:
@@ -156,7 +156,7 @@ class Run:
         return result
 
     async def _timed(self, step: Step, event: AgentOutput, context: Context) -> StageResult:
-        check = step.stage.check
+        check = step.check
         try:
             async with asyncio.timeout_at(self._due(step)), self.account.deadline.running():
                 if step.is_async:

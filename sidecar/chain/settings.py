@@ -1,9 +1,9 @@
 """An entry of the `chains` section."""
 
 from fnmatch import fnmatchcase
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from sidecar.budget.account import EventBudget
 from sidecar.chain.policy import PolicyStep, parse
@@ -11,6 +11,7 @@ from sidecar.chain.registry import StageSpec
 from sidecar.events import AgentOutput
 from sidecar.events.reading import as_text
 from sidecar.options import Options, Share
+from sidecar.review.settings import Seconds
 
 
 def _globs(globs: Any) -> list[str]:
@@ -20,6 +21,11 @@ def _globs(globs: Any) -> list[str]:
 def _policy(policy: str) -> str:
     parse(policy)
     return policy
+
+
+def mends(policy: str) -> bool:
+    """Whether it asks for another answer."""
+    return policy.lstrip().startswith(("retry", "repair"))
 
 
 Globs = Annotated[list[str], BeforeValidator(_globs, json_schema_input_type=Any)]
@@ -58,6 +64,10 @@ class ChainSettings(Options):
     """In order, stopping at the first failure."""
     match: Match | None = None
     """The events that it takes. By default, all."""
+    scope: Literal["turn", "conversation"] = "turn"
+    """With `conversation`, it checks all the events of one conversation together, once that has ended."""
+    idle: Seconds = 600
+    """A conversation with no `end` has ended after so long without an event, such as `10m`."""
     sample: Share = 1.0
     """The share of its events that it checks, chosen by event id. The rest are `skipped`."""
     budget: EventBudget = Field(default_factory=EventBudget)
@@ -74,6 +84,14 @@ class ChainSettings(Options):
         """By the outcome that each is for."""
         given = {"fail": self.on_fail, "uncertain": self.on_uncertain, "unverified": self.on_unverified}
         return {outcome: parse(policy) for outcome, policy in given.items() if policy}
+
+    @model_validator(mode="after")
+    def _fits_its_scope(self) -> Self:
+        if self.scope == "turn" and self.idle != type(self).model_fields["idle"].default:
+            raise ValueError("`idle` needs `scope: conversation`")
+        if self.scope == "conversation" and any(map(mends, (self.on_fail, self.on_uncertain))):
+            raise ValueError("a conversation that has ended cannot be retried or repaired")
+        return self
 
     @field_validator("on_unverified")
     @classmethod

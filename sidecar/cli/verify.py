@@ -5,7 +5,8 @@ import sys
 import threading
 from collections import Counter
 from collections.abc import Callable
-from typing import Annotated
+from itertools import islice
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.console import Console
@@ -19,7 +20,10 @@ from sidecar.ingest.files import Turn
 from sidecar.telemetry import tracing
 from sidecar.verifier import Verifier
 
-_AHEAD = 1024
+if TYPE_CHECKING:
+    from sidecar.chain.gathering import Gathering
+
+_AHEAD, _CONVERSATIONS_AHEAD = 1024, 64
 
 Report = Callable[[Turn, Verdict], None]
 
@@ -38,6 +42,7 @@ def verify(
 ) -> None:
     """Run a file's events through the chains, without Kafka. Prints a verdict per line, in input order.
 
+    Verdicts on conversations follow those on turns, and are then the ones that --labels scores.
     Exits 0 if all passed, 1 if any failed, 2 for bad input, and 3 if any was left undecided.
     """
     if estimate != (rate is not None):
@@ -45,6 +50,7 @@ def verify(
     verifier = Verifier(config=config)
     rows = Rows(file, format, verifier.config.ingest)
     outcomes: Counter[str] = Counter()
+    conversations: Counter[str] = Counter()
     usage, scoreboard, projection = NO_USAGE, None, None
     if labels:
         from sidecar.cli.labels import show_scoreboard
@@ -57,14 +63,32 @@ def verify(
 
         projection = Estimate(rate)
 
+    gathering = None
+    if verifier.engine.conversation_chains:
+        from sidecar.chain.gathering import Gathering
+
+        gathering = Gathering(verifier.config.conversations)
+
     def report(turn: Turn, verdict: Verdict) -> None:
-        nonlocal usage
-        outcomes[verdict.outcome] += 1
-        usage += verdict.usage
-        if scoreboard and labels:
+        label = (turn.row or {}).get(labels or "")
+        if gathering:
+            if turn.event.conversation and (chain := verifier.engine.joins(turn.event)):
+                gathering.add(chain, turn.event, label)
+        elif scoreboard:
             if labels not in (turn.row or {}):
                 raise InputError(f"{turn.place}: the row has no field {labels!r}.")
-            scoreboard.add((turn.row or {})[labels], verdict)
+            scoreboard.add(label, verdict)
+        show(verdict)
+
+    def report_conversation(verdict: Verdict, given: list[Any]) -> None:
+        if scoreboard:
+            scoreboard.add_run(given, verdict)
+        show(verdict)
+
+    def show(verdict: Verdict) -> None:
+        nonlocal usage
+        (conversations if verdict.coverage else outcomes)[verdict.outcome] += 1
+        usage += verdict.usage
         if projection:
             projection.add(verdict)
         else:
@@ -72,31 +96,54 @@ def verify(
             if file == "-":
                 sys.stdout.buffer.flush()
 
+    async def check_all() -> None:
+        async with verifier:
+            await _side_by_side(verifier.engine, rows, report)
+            if gathering:
+                await _conversations(verifier.engine, gathering, report_conversation)
+
     with tracing.exporting(verifier.config.tracing.sample):
-        if all(chain.quick for chain in verifier.engine.chains):
+        if not gathering and all(chain.quick for chain in verifier.engine.chains):
             for turn in rows:
                 verifier.engine.begin(job := Job(turn.event))
                 report(turn, verifier.engine.now(job))
         else:
-            run_async(_side_by_side(verifier, rows, report))
+            run_async(check_all())
     sys.stdout.flush()
     if outcomes:
-        counts = ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes.most_common())
+        counts = _counts(outcomes)
+        if gathering:
+            counts += f"; conversations: {_counts(conversations) or 'none, as no event joined one'}"
         cost = "an unknown cost" if usage.cost_usd is None else f"${usage.cost_usd:.4f}"
         print(counts + (f"; {usage.calls:,} judge calls, {cost}" if usage.calls else ""), file=sys.stderr)
+        if scoreboard and scoreboard.unlabelled == conversations.total() > 0:
+            raise InputError(f"No conversation has a label in the field {labels!r}.")
         if scoreboard:
             show_scoreboard(scoreboard, Console(stderr=True))
         if projection:
             show_estimate(projection, Console())
     rows.finish()
-    raise typer.Exit(0 if projection else exit_code(outcomes))
+    raise typer.Exit(0 if projection else exit_code(outcomes + conversations))
 
 
-async def _side_by_side(verifier: Verifier, rows: Rows, report: Report) -> None:
+def _counts(outcomes: Counter[str]) -> str:
+    return ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes.most_common())
+
+
+async def _conversations(
+    engine: Engine, gathering: "Gathering", report: Callable[[Verdict, list[Any]], None]
+) -> None:
+    jobs = gathering.jobs()
+    while batch := list(islice(jobs, _CONVERSATIONS_AHEAD)):
+        verdicts = await asyncio.gather(*(engine.finish(job) for job, _ in batch))
+        for verdict, (_, labels) in zip(verdicts, batch, strict=True):
+            report(verdict, labels)
+
+
+async def _side_by_side(engine: Engine, rows: Rows, report: Report) -> None:
     """Reads on a thread, since standard input may keep us waiting while judges answer."""
     loop, room = asyncio.get_running_loop(), threading.Semaphore(_AHEAD)
     begun: asyncio.Queue[tuple[Turn, asyncio.Task[Verdict]] | Exception | None] = asyncio.Queue()
-    engine: Engine = verifier.engine
 
     def begin(turn: Turn) -> None:
         begun.put_nowait((turn, asyncio.create_task(engine.check(Job(turn.event)))))
@@ -113,9 +160,8 @@ async def _side_by_side(verifier: Verifier, rows: Rows, report: Report) -> None:
             loop.call_soon_threadsafe(begun.put_nowait, ending)
 
     threading.Thread(target=read, daemon=True).start()
-    async with verifier:
-        while (item := await begun.get()) is not None:
-            if isinstance(item, Exception):
-                raise item
-            report(item[0], await item[1])
-            room.release()
+    while (item := await begun.get()) is not None:
+        if isinstance(item, Exception):
+            raise item
+        report(item[0], await item[1])
+        room.release()

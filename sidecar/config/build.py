@@ -1,6 +1,6 @@
 """Builds the engine that a config describes."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Any
 
 from sidecar.chain.chain import Chain
@@ -33,11 +33,16 @@ def default_stages(resources: Resources) -> list[Any]:
     return ["secrets", "pii", "tools", "actions", *judged]
 
 
+def default_name(taken: Container[str]) -> str:
+    return "default_turns" if "default" in taken else "default"
+
+
 def engine(config: Config, resources: Resources, chains: Mapping[str, ChainSettings] | None = None) -> Engine:
     """Loads every judge and model that the chains need, so that what is missing shows at start."""
-    settings = chains or config.chains
-    if not settings:
-        settings = {"default": ChainSettings.model_validate({"stages": default_stages(resources)})}
+    settings = dict(chains or config.chains)
+    # Adding a conversation chain must not turn off the checks that each turn had.
+    if not any(chain.scope == "turn" for chain in settings.values()):
+        settings[default_name(settings)] = ChainSettings.model_validate({"stages": default_stages(resources)})
     built = [Chain(name, chain, resources) for name, chain in settings.items()]
     if resources.caps_usd:
         resources.judges.require_prices({judge for chain in built for judge in chain.judges})

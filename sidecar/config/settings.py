@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from sidecar.audit.settings import AuditSettings
 from sidecar.budget.settings import SharedBudget
 from sidecar.chain.settings import ChainSettings
+from sidecar.conversations.settings import ConversationSettings
 from sidecar.drift.settings import DriftSettings
 from sidecar.ingest.settings import IngestSettings, InputTopic
 from sidecar.judge.settings import CacheSettings, JudgeSettings
@@ -75,8 +76,10 @@ class Config(Options):
     models: ModelSettings = Field(default_factory=ModelSettings)
     """Local models."""
     chains: dict[str, ChainSettings] = Field(default_factory=dict)
-    """By name; an event gets the first that matches. With none: `secrets`, `pii`, `tools`, `actions`, and with
-    a judge `grounded`."""
+    """By name; an event gets the first turn chain that matches, and joins the first conversation chain that does.
+    With no turn chain: `secrets`, `pii`, `tools`, `actions`, and with a judge `grounded`."""
+    conversations: ConversationSettings = Field(default_factory=ConversationSettings)
+    """The `conversations` role, which is on when a chain has `scope: conversation`."""
     budgets: list[SharedBudget] = Field(default_factory=list)
     """Caps on spend, across all replicas."""
     verdicts: VerdictSettings = Field(default_factory=VerdictSettings)
@@ -123,13 +126,12 @@ class Config(Options):
                 )
             if topic.needs_registry and not self.ingest.registry:
                 raise ValueError(f"topics.input: the format of {topic.name} needs ingest.registry")
-        takes_all = None
+        takes_all: dict[str, str] = {}
         for name, chain in self.chains.items():
-            if takes_all:
-                raise ValueError(
-                    f"chains.{name} can never run, since {takes_all} has no `match` and comes first"
-                )
-            takes_all = None if chain.match else name
+            if first := takes_all.get(chain.scope):
+                raise ValueError(f"chains.{name} can never run, since {first} has no `match` and comes first")
+            if not chain.match:
+                takes_all[chain.scope] = name
             for queue in {policy[-1].queue for policy in chain.policies.values()}:
                 if queue != "default" and self.review.queues and queue not in self.review.queues:
                     raise ValueError(f"chains.{name} escalates to {queue!r}, which is not in review.queues")

@@ -24,8 +24,8 @@ class Mean:
     total: float = 0.0
     squares: float = 0.0
 
-    def add(self, value: float) -> None:
-        self.count += 1
+    def add(self, value: float, events: int = 1) -> None:
+        self.count += events
         self.total += value
         self.squares += value**2
 
@@ -43,7 +43,7 @@ class Mean:
 class _Share(Mean):
     def interval(self) -> tuple[float, float]:
         """A sample with no escalation does not show that there will be none."""
-        return wilson(self.mean, self.count)
+        return wilson(min(self.mean, 1), self.count)
 
 
 class Estimate:
@@ -62,11 +62,13 @@ class Estimate:
             self.cut_short[verdict.cause] += 1
             return
         usage = verdict.usage
+        # The rate is of events, so what a conversation uses is spread over those.
+        events = 0 if verdict.coverage else 1
         if usage.cost_usd is not None:
-            self.usd.add(usage.cost_usd)
-        self.tokens.add(usage.input_tokens + usage.output_tokens)
-        self.calls.add(usage.calls)
-        self.escalations.add(verdict.action == "escalate")
+            self.usd.add(usage.cost_usd, events)
+        self.tokens.add(usage.input_tokens + usage.output_tokens, events)
+        self.calls.add(usage.calls, events)
+        self.escalations.add(verdict.action == "escalate", events)
         self.learning |= any(entry.details.get("why") == "learning" for entry in verdict.stages)
 
     def cpu_seconds(self) -> float:

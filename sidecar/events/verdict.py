@@ -74,6 +74,43 @@ class Position(Wire):
     offset: int
 
 
+class TurnRef(Wire):
+    """One event of a conversation, and where it can be read again."""
+
+    event_id: str
+    attempt: int = 1
+    content: str = ""
+    """A short hash, which tells two events with one id apart."""
+    source: Position | None = None
+    time: float | None = None
+    """The event's own `time`, in seconds since 1970."""
+    size: int = 0
+    end: bool = False
+
+    @property
+    def key(self) -> tuple[str, int, str]:
+        return self.event_id, self.attempt, self.content
+
+
+class Coverage(Wire):
+    """What a verdict on a conversation is about."""
+
+    turns: list[TurnRef]
+    left_out: int = 0
+    """How many earlier turns were not read, because the conversation is too long."""
+    closed_by: Literal["end", "idle", "max_open"]
+
+    def caveat(self) -> str:
+        """Sentences to add to a reason."""
+        said = ""
+        if self.left_out:
+            total = self.left_out + len(self.turns)
+            said += f" The first {self.left_out:,} of its {total:,} turns were left out, as it is too long."
+        if self.closed_by == "max_open":
+            said += " It was closed early, as too many conversations were open, so later turns are left out."
+        return said
+
+
 class Verdict(Published):
     """The conclusion on one event. Of verdicts with one `id`, the first stands."""
 
@@ -112,6 +149,8 @@ class Verdict(Published):
     """The stages that had something to check and did not run: optional, sampled out, or after a failure."""
     failure_kind: str | None = None
     """For `fail` and `uncertain`: a stable key of what went wrong, with no agent text."""
+    coverage: Coverage | None = None
+    """For a conversation: its turns, and what closed it. Its `event_id` is the conversation's id."""
 
     def to_bytes(self) -> bytes:
         """The same JSON as pydantic's, in under half the time."""

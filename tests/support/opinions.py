@@ -87,6 +87,9 @@ def opinion(call, good):
         case "Audit":
             broken = [] if good else [{"rule": "The scripted rule", "how": why, "severity": "major"}]
             return {"reason": why, "broken_rules": broken, "unperformed_actions": []}
+        case "Account":
+            goal = {"goal": "The scripted goal", "what_happened": why, "turn": 1}
+            return {"goals": [goal | {"status": "met" if good else "dropped"}], "frustration": "none"}
         case "MarkList":
             return marks(call, "S" if good else "B")
         case "ContrastList":
@@ -125,6 +128,7 @@ CALLS = {
     "grounded": 1,
     "faithful": 1,
     "instructions": 1,
+    "resolution": 1,
     "rubric": 3,
     "panel": 3,
     "jury": 6,
