@@ -81,7 +81,7 @@ class Emitter:
         checked.time = checked.time or datetime.now(UTC)
         parent = as_parent(trace.get_current_span())
         key = checked.conversation or checked.id or ""
-        value = checked.model_dump_json(exclude_defaults=True).encode()
+        value = checked.to_record()
         record = Outgoing(self.topic, key.encode(), value, [parent.header()] if parent else ())
         size, limit = record.size(), self._cluster.limit(self.topic)
         if size > limit:

@@ -51,7 +51,7 @@ async def _repaired(run: Run, verdict: Verdict, mended: bool) -> Any:
         await run.nested(rewrite, event, "repair")
         if rewrite.written:
             # The judge may have kept a value that it could not see, and that may not stay.
-            rewritten = event.model_copy(update={"output": rewrite.written[0]})
+            rewritten = event.with_output(rewrite.written[0])
             output, _ = await asyncio.to_thread(_mend, run, rewritten)
             if await _passes(run, output):
                 return output
@@ -70,7 +70,7 @@ def _mend(run: Run, event: AgentOutput) -> tuple[Any, set[str]]:
     menders = set()
     for step in run.chain.every_step:
         if (output := step.stage.repaired(event)) != event.output:
-            event = event.model_copy(update={"output": output})
+            event = event.with_output(output)
             menders.add(step.label)
     # The repaired output is published. Only a `secrets` stage may decide that a credential can stay in it.
     return event.output if "secrets" in run.chain.kinds else masking.repair(
@@ -81,7 +81,7 @@ def _mend(run: Run, event: AgentOutput) -> tuple[Any, set[str]]:
 async def _passes(run: Run, output: Any) -> bool:
     try:
         # The old output's log-probabilities say nothing of the new one.
-        event = AgentOutput.model_validate({**dict(run.event), "output": output, "logprobs": None})
+        event = AgentOutput.model_validate({**dict(run.event.with_output(output)), "logprobs": None})
     except ValidationError:
         return False
     if is_blank(event):

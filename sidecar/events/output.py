@@ -20,6 +20,9 @@ MAX_TOOL_CALLS = 1000
 MAX_CANDIDATES = 64
 
 _MAX_UNKNOWN_TYPES = 20
+# Asking whether a value is a pydantic model is slow, so the usual values are ruled out first.
+_LEAVES = {str, int, float, bool, type(None)}
+_CONTAINERS = (dict, list, tuple, Wire)
 
 
 class Source(Wire):
@@ -106,7 +109,7 @@ def _numbers(logprobs: Any) -> Any:
 def _too_deep(value: Any) -> bool:
     level = [value]
     for _ in range(MAX_NESTING + 1):
-        nested = [item for item in level if isinstance(item, dict | list | tuple | Wire)]
+        nested = [item for item in level if type(item) not in _LEAVES and isinstance(item, _CONTAINERS)]
         if not nested:
             return False
         level = [child for item in nested for child in _children(item)]
@@ -114,9 +117,9 @@ def _too_deep(value: Any) -> bool:
 
 
 def _children(item: Any) -> Any:
-    if isinstance(item, Wire):
-        return vars(item).values()
-    return item.values() if isinstance(item, dict) else item
+    if isinstance(item, dict):
+        return item.values()
+    return item if isinstance(item, list | tuple) else vars(item).values()
 
 
 class AgentOutput(Wire):
@@ -162,9 +165,7 @@ class AgentOutput(Wire):
         self._require_shallow("output", "input", "metadata", "tool_calls", "tools", "candidates")
         if "incomplete" in given and not self.sources and given == _FIELDS_OF_VERSION_1:
             fields["sources"] = _NotGiven()
-        unknown = []
-        if self.tool_calls or type(self.output) is not str:
-            unknown = self._read_output()
+        unknown = self._read_output() if self.tool_calls or type(self.output) is not str else []
         if type(self.input) is list and not all(map(_is_plain, self.input)):
             unknown += [kind for said in self.history() for kind in said.unknown]
         if unknown:
@@ -207,15 +208,34 @@ class AgentOutput(Wire):
         if not isinstance(self.input, list):
             return [Said("user", self.input, "/input")] if self.input else []
         read: list[Said]
-        given, read = getattr(self, "_history", (None, []))
+        given, read = self.remembered("_history") or (None, [])
         if len(read) != len(self.input) or given is not self.input:
             read = [dialects.read_message(each, f"/input/{index}") for index, each in enumerate(self.input)]
             object.__setattr__(self, "_history", (self.input, read))
         return read
 
+    def remembered(self, slot: str) -> Any:
+        """What a slot holds, or None. `getattr` would ask pydantic about an empty one, which is slow."""
+        try:
+            return object.__getattribute__(self, slot)
+        except AttributeError:
+            return None
+
+    def with_output(self, output: Any) -> Self:
+        """A copy with another output. The call that gave a typed answer gets the new one too."""
+        calls = self.tool_calls
+        if old := self.output_call:
+            answer = old.arguments
+            if self.output == answer:
+                answer = output
+            elif dialects.as_object(self.output).get("result") == answer:
+                answer = dialects.as_object(output).get("result")
+            calls = [old.model_copy(update={"arguments": answer}) if call is old else call for call in calls]
+        return self.model_copy(update={"output": output, "tool_calls": calls})
+
     def as_given(self) -> Self:
         """The event with `output` and `tool_calls` as its producer wrote them, to hash it or send it on."""
-        output, calls, given = getattr(self, "_as_given", (None, None, None))
+        output, calls, given = self.remembered("_as_given") or (None, None, None)
         unchanged = given and output is self.output and calls is self.tool_calls
         return self.model_copy(update=given) if unchanged else self
 

@@ -8,7 +8,7 @@ from sidecar.events.dialects import Call, Role, Said
 from sidecar.events.dialects import as_text as as_text
 from sidecar.events.dialects import result_text as result_text
 from sidecar.events.dialects import role_named as role_named
-from sidecar.events.output import AgentOutput, ToolCall
+from sidecar.events.output import AgentOutput, Tool, ToolCall
 from sidecar.events.output_tools import is_output_tool
 
 DROPPED = "earlier_messages_dropped"
@@ -112,7 +112,7 @@ def _is_same(earlier: Exchange, own: Exchange) -> bool:
 
 def _history(event: AgentOutput) -> _History:
     said = event.history()
-    history: _History | None = getattr(event, "_reading", None)
+    history: _History | None = event.remembered("_reading")
     if history is None or history.said is not said:
         history = _read(said, event)
         object.__setattr__(event, "_reading", history)
@@ -165,6 +165,13 @@ def _read(history: list[Said], event: AgentOutput) -> _History:
             text, place, failed = (result.text, result.path, result.is_error) if result else (None,) * 3
             made.append(Exchange(each, call.path, text, place, failed, position, position > asked))
     return _History(history, found, made)
+
+
+def offered(event: AgentOutput) -> dict[str, Tool]:
+    """The tools on offer, by the names that their calls have. The name "" stands for tools of unknown names."""
+    tools = event.tools or ()
+    called = {dialects.CALLED_AS[tool.name]: tool for tool in tools if tool.name in dialects.CALLED_AS}
+    return called | {tool.name: tool for tool in tools}
 
 
 def last_request(event: AgentOutput) -> str:

@@ -338,3 +338,24 @@ def test_no_value_breaks_the_reader(part, value):
     assert all(at(event, made.path) for made in reading.exchanges(event))
     assert AgentOutput.model_validate_json(event.to_record()).digest() == event.digest()
     assert isinstance(dialects.tool_fields(part)["name"], str | int)
+
+
+def test_a_typed_answer_is_repaired_as_text_would_be():
+    calls = [{"name": "final_result", "arguments": {"note": f"Use {KEY}"}}]
+    verdict = Verifier("secrets", on_fail="repair").verify(tool_calls=calls)
+    assert verdict.action == "repair" and KEY not in verdict.repaired_output["note"]
+
+
+@pytest.mark.parametrize(
+    "tool",
+    [
+        {"name": "find", "argumentSchema": SCHEMA},
+        {"name": "find", "parameters": {"order": {"type": "integer"}}},
+        {"name": "find", "parameters": [{"name": "order"}]},
+        {"name": "find", "inputSchema": {"def": {"type": "object"}, "type": "object"}},
+        {"spec": {"title": "find"}},
+    ],
+)
+def test_a_call_never_fits_a_definition_that_cannot_be_read(tool):
+    event = AgentOutput(tools=[tool], tool_calls=[{"name": "find", "arguments": {}}])
+    assert Verifier("tools").verify(event).outcome == "unverified"

@@ -6,7 +6,7 @@ a part that it does not know becomes text, which the rules read, and its type is
 
 from sidecar.events.dialects.calls import call_fields
 from sidecar.events.dialects.content import result_text
-from sidecar.events.dialects.definitions import tool_fields, tool_list
+from sidecar.events.dialects.definitions import CALLED_AS, tool_fields, tool_list
 from sidecar.events.dialects.messages import (
     read_content,
     read_message,
@@ -18,6 +18,7 @@ from sidecar.events.dialects.pairing import paired
 from sidecar.events.dialects.said import UNKNOWN_PARTS, Call, Document, Result, Role, Said, as_object, as_text
 
 __all__ = [
+    "CALLED_AS",
     "UNKNOWN_PARTS",
     "Call",
     "Document",

@@ -19,8 +19,12 @@ _LIKE_A_SCHEMA = re.compile(r"(?!output|response|result|return)\w*(schema|param|
 _NO_SCHEMA = ("schema_key", "input_examples", "inputExamples", "input_image_mask")
 # Google's SDK writes the keywords of its schemas in snake case.
 _GEMINI_WORDS = re.compile(r"any_of|additional_properties|(min|max)_(items|length|properties)")
-# These stand for all the tools of a server, which only the provider lists.
-OPEN_ENDED = ("", "mcp", "mcp_toolset", "mcp_servers", "tool_search")
+CALLED_AS = {
+    "web_search_preview": "web_search", "web_search_preview_2025_03_11": "web_search",
+    "web_search_2025_08_26": "web_search", "computer_use_preview": "computer",
+    "programmatic_tool_calling": "program", "mcp": "", "mcp_toolset": "", "mcp_servers": "",
+}  # fmt: skip
+"""Built-in tools whose calls have another name. An MCP server's tools have names that only the provider knows."""
 
 
 def tool_list(tools: Any) -> Any:

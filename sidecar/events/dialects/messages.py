@@ -43,6 +43,11 @@ def read_message(message: Any, path: str = "", separator: str = "\n") -> Said:
     """One message, or one item of OpenAI's Responses API. `separator` joins its text parts."""
     if not isinstance(message, dict):
         return read_content(message, path, separator)
+    if len(message) == 2 and type(text := message.get("content")) is str:
+        # Most messages are this plain.
+        role = role_named(message.get("role"))
+        if role and role != "tool":
+            return Said(role, text, f"{path}/content")
     role, message, path = _opened(message, path)
     kind = _kind(message) if role is None and "role" not in message else None
     if kind and (kind in _HIDDEN or calls.is_result(kind) or calls.is_call(kind, message)):
@@ -55,7 +60,9 @@ def read_message(message: Any, path: str = "", separator: str = "\n") -> Said:
         said.text = _unknown(message, said)
         return said
     if role == "tool" and not _holds_results(message.get(key)):
-        fields = {**message, "id": None, "output": None, "content": message.get(key)}
+        fields = {**message, "id": None, "output": None}
+        if key == "parts":
+            fields["content"] = read_content(message[key]).text
         return Said(role, path=path, results=[calls.read_result("", fields, path)])
     said = read_content(message.get(key), f"{path}/{key}", separator)
     said.role = role

@@ -135,7 +135,7 @@ class Gate:
         records = []
         for index, event in enumerate(events):
             key = (event.conversation or event.id or "").encode()
-            record = Outgoing(topic, key, event.model_dump_json(exclude_defaults=True).encode(), headers)
+            record = Outgoing(topic, key, event.to_record(), headers)
             if record.size() > (room := self._cluster.limit(topic)):
                 raise HTTPException(413, f"Event {index} is over the {room:,} bytes that {topic} takes.")
             records.append(record)
