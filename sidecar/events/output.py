@@ -281,7 +281,8 @@ def _as_hashed(tool: Tool) -> dict[str, Any]:
 
 
 def _is_plain(message: dict[str, Any]) -> bool:
-    return "role" in message and "parts" not in message and not isinstance(message.get("content"), list)
+    usual = message.get("role") in ("user", "assistant", "tool", "system")
+    return usual and "parts" not in message and not isinstance(message.get("content"), list)
 
 
 def _with_calls(listed: list[ToolCall], replies: list[Said]) -> list[ToolCall]:

@@ -36,6 +36,8 @@ _KNOWN = {
     *get_args(EventField), *_ANSWERS, *_QUESTIONS, *_STRUCTURED, *_PASSAGES, "response", "answer", "role",
     "content", "conversation_id", "session_id", "thread_id", "tool_call_id", "timestamp", "created_at",
 }  # fmt: skip
+_TOTAL = re.compile(r"(grand )?(total|sum|summe|gesamt|average|mean)s?:?", re.IGNORECASE)
+_FIGURE = re.compile(r"[\d\s.,%-]*")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _BLANK = " \t\n\0\ufeff\xa0\x1a"
 
@@ -118,6 +120,8 @@ def _fields(columns: list[str], cells: list[str]) -> dict[str, Any]:
     unnamed = [cell for name, cell in zip(columns[1:], cells[1:], strict=False) if not name]
     if any(cell.strip(_BLANK) for cell in (*unnamed, *cells[len(columns) :])):
         raise InputError("more cells than the header has names: a cell that holds the delimiter needs quotes")
+    if _TOTAL.fullmatch(cells[0]) and all(_FIGURE.fullmatch(cell) for cell in cells[1:]) and "" in cells:
+        raise InputError("a row of totals, which is no event: remove it")
     fields: dict[str, Any] = {}
     for name, cell in zip(columns, cells, strict=False):
         if name in ("output", "response", "answer", "actual_output", "content"):

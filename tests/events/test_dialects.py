@@ -193,6 +193,11 @@ def test_an_unknown_part_is_read_by_the_rules_and_named(part):
     assert AgentOutput(input=[say("user", part)], output="a").unknown_parts == {"hologram": 1}
 
 
+def test_a_message_of_an_unknown_role_is_counted_and_is_no_evidence():
+    event = AgentOutput(input=[{"role": "customer", "content": "It costs 9."}], output="a", sources=[])
+    assert (event.unknown_parts, reading.evidence(event)) == ({"role": 1}, [])
+
+
 def test_the_name_of_an_unknown_part_holds_no_secret():
     assert AgentOutput(output=say("assistant", {"type": KEY})).unknown_parts == {"unnamed": 1}
 

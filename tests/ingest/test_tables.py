@@ -65,6 +65,7 @@ def test_cells_hold_json_or_python_lists_and_other_columns_stay_in_the_row():
     [
         ("input,output\nq,One, two\n", "line 2: more cells than the header"),
         ('input,output\nq,"Cut off\nr,b\n', "line 2: a quoted cell is not closed"),
+        ("id,output,score\n1,a,2\nTotal,,2\n", "line 3: a row of totals"),
         ("output,Output\na,b\n", "two columns are named `output`"),
         ("output,tools\na,find\n", "tools: the cell is not JSON"),
         ("input,output\nq,café\n".encode("cp1252"), 'save the file as "CSV UTF-8"'),

@@ -6,7 +6,17 @@ from typing import Any
 
 from sidecar.events.dialects import calls
 from sidecar.events.dialects.content import MEDIA, TEXTS, document_text, placeholder, text_of
-from sidecar.events.dialects.said import Document, Role, Said, as_name, as_object, as_text, first, key_of
+from sidecar.events.dialects.said import (
+    Document,
+    Result,
+    Role,
+    Said,
+    as_name,
+    as_object,
+    as_text,
+    first,
+    key_of,
+)
 
 _ROLES: dict[str, Role] = {
     "system": "system", "developer": "system", "user": "user", "human": "user",
@@ -29,6 +39,7 @@ _KEYED = (
     "image", "audio", "video", "document", "searchResult", "reasoningContent", "cachePoint",
     "citationsContent", "guardContent",
 )  # fmt: skip
+_PLAIN = {"role", "content", "name", "tool_call_id"}
 _SIGNATURES = {"thought", "thoughtSignature", "thought_signature"}
 _LISTS_OF_CALLS = ("tool_calls", "toolCalls", "invalid_tool_calls", "function_call", "toolInvocations")
 _LOOSE = ("bot", "agent", "model")
@@ -43,10 +54,14 @@ def read_message(message: Any, path: str = "", separator: str = "\n") -> Said:
     """One message, or one item of OpenAI's Responses API. `separator` joins its text parts."""
     if not isinstance(message, dict):
         return read_content(message, path, separator)
-    if len(message) == 2 and type(text := message.get("content")) is str:
+    if message.keys() <= _PLAIN and type(text := message.get("content")) is str:
         # Most messages are this plain.
-        role = role_named(message.get("role"))
-        if role and role != "tool":
+        role, id = role_named(message.get("role")), as_name(message.get("tool_call_id"))
+        if role == "tool":
+            return Said(
+                role, results=[Result(id, text, f"{path}/content", None, as_name(message.get("name")))]
+            )
+        if role:
             return Said(role, text, f"{path}/content")
     role, message, path = _opened(message, path)
     kind = _kind(message) if role is None and "role" not in message else None
@@ -66,6 +81,8 @@ def read_message(message: Any, path: str = "", separator: str = "\n") -> Said:
         return Said(role, path=path, results=[calls.read_result("", fields, path)])
     said = read_content(message.get(key), f"{path}/{key}", separator)
     said.role = role
+    if role is None:
+        said.unknown.append("role")
     if said.documents and role in ("assistant", None):
         # A file that the agent wrote is part of its answer, and no evidence for it.
         said.text = separator.join(filter(None, (said.text, *(each.text for each in said.documents))))

@@ -115,9 +115,7 @@ class Reader:
     def message(self, talk: Conversation, said: Said, **fields: Any) -> None:
         """One whole message of a conversation. `fields` are for the turn, if it is a reply."""
         if said.role is None:
-            if not said.unknown:
-                raise InputError("role: not system, developer, user, assistant, tool or function")
-            raise InputError("role: required, except in an item of a known type")
+            raise InputError("role: not system, developer, user, assistant, tool or function")
         # Calls that were answered inside this message came before its text. The others follow it.
         answered = {result.id for result in said.results}
         for call in said.calls:
