@@ -25,3 +25,9 @@ def _unpack(packed: Any) -> NDArray[Any]:
 
 
 Array = Annotated[NDArray[Any], PlainValidator(_unpack), PlainSerializer(_pack)]
+
+
+def with_columns(values: Array, kept: Array, added: int) -> Array:
+    """Drops the columns that are not `kept`, and appends `added` unknown ones."""
+    unknown = np.full((len(values), added), np.nan, np.float32)
+    return np.ascontiguousarray(np.hstack([values[:, kept], unknown]))

@@ -8,6 +8,8 @@ TOPICS = 8
 
 
 class Kind(NamedTuple):
+    """How one signal is shown and tested."""
+
     title: str
     form: Literal["rate", "amount", "label"]
     ranges: tuple[tuple[float, float], ...]
@@ -76,9 +78,7 @@ def title(signal: str, category: str | None = None) -> str:
     kind = kind_of(signal)
     if kind is None or kind is _SCORE:
         return signal.replace("score.", "Score of ", 1)
-    if category is None:
-        return kind.title
-    return f"{kind.title}: {'' if kind.named else 'group '}{category}"
+    return f"{kind.title}: {category}" if category is not None and kind.named else kind.title
 
 
 def show(signal: str, value: float | None) -> str:
@@ -89,8 +89,3 @@ def show(signal: str, value: float | None) -> str:
     if kind and kind.form != "amount":
         return f"{value:.1%}"
     return f"{value:,.0f}" if value >= 100 else f"{value:.1f}" if kind and kind.relative else f"{value:.3f}"
-
-
-def summary(signal: str, category: str | None, before: float, after: float) -> str:
-    verb = "rose" if after > before else "fell"
-    return f"{title(signal, category)} {verb} from {show(signal, before)} to {show(signal, after)}."

@@ -1,37 +1,27 @@
 """Runs the detectors over a sequence of events, a block at a time."""
 
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sidecar.drift.allowance import Allowance
-from sidecar.drift.arrays import Array
-from sidecar.drift.catalogue import Kind, kind_of, show, summary
+from sidecar.drift.arrays import Array, with_columns
+from sidecar.drift.catalogue import Kind, kind_of
 from sidecar.drift.conversations import Conversations
 from sidecar.drift.day import slot_of
 from sidecar.drift.detectors import SLOT, Detectors, Floats, Lead, Level
+from sidecar.drift.examples import Past, Seen, as_datetime, clearest, references
 from sidecar.drift.rolling import RollingStats
 from sidecar.drift.settings import DriftSettings
 from sidecar.drift.signal_state import SEPARATOR, Rules, SignalState
-from sidecar.events.drift import DriftAlert, Example
-from sidecar.events.verdict import Position
+from sidecar.drift.wording import share_beyond, summary
+from sidecar.events.drift import DriftAlert
 
 BLOCK = 16
 MOST_SIGNALS = 64
 _RECENT = 32
-_EXAMPLES = 5
-
-
-class Seen(NamedTuple):
-    position: int
-    weight: float
-    event_id: str
-    verdict_id: str = ""
-    verdict_time: int | None = None
-    source: tuple[str, int, int] | None = None
 
 
 class Tuning(NamedTuple):
@@ -59,6 +49,7 @@ class DetectorSet:
     position: int = 0
     time: float | None = None
     """The stream's position and clock when the last block ended."""
+    past: Past = field(default_factory=Past)
 
     def __post_init__(self) -> None:
         self._lay_out()
@@ -98,19 +89,21 @@ class DetectorSet:
                     alerts.append(self._alarm(index, lead, now, tuning.rules))
                 elif signal.left <= 0:
                     alerts.append(signal.milestone(self.detectors, now, tuning.rules))
+        self.past.offer(self.seen, self.recent[:filled], events, tuning.rules.reference)
         if filled > _RECENT:
             self.recent[:_RECENT], self.seen = self.recent[filled - _RECENT : filled], self.seen[-_RECENT:]
         self.pending, self.position, self.time = 0, position, now
         if not any(alerts):
             return []
-        time = _datetime(now)
+        time = as_datetime(now)
         return [alert.model_copy(update={"position": position, "time": time}) for alert in alerts if alert]
 
     def forget(self, names: list[str], rules: Rules) -> None:
-        """The named signals, or all, learn their normal again."""
+        """The named signals learn their normal again."""
         for column, signal in enumerate(self.watches):
-            if not names or signal.name in names:
+            if signal.name in names:
                 self.recent[:, column] = np.nan
+                self.past.forget(column)
                 signal.relearn(self.detectors, rules.reference)
                 signal.episode, signal.labels, signal.day, signal.spells = None, [], None, []
 
@@ -150,10 +143,10 @@ class DetectorSet:
         if not signal.is_shift(level, lead, rules):
             return None
         onset = max(seen[-1].position - int(lead.events) + 1, 1)
-        showing = [at for at in np.flatnonzero(known & (inside == lead.rising)) if seen[at].position >= onset]
-        if signal.kind.form == "amount":
-            showing.sort(key=lambda at: values[at], reverse=lead.rising)
-        examples = [seen[at] for at in showing[:_EXAMPLES]]
+        examples = clearest(
+            seen, values, signal.kind, lead.row, lead.rising, range(onset, seen[-1].position + 1)
+        )
+        earlier = self.past.examples(index, signal.kind, lead.row, not lead.rising, onset)
         is_label = signal.kind.form == "label"
         category = signal.labels[lead.row] if is_label else None
         before, after = signal.value(level, lead.row), (lead.hits if is_label else lead.total) / lead.weight
@@ -167,9 +160,11 @@ class DetectorSet:
             summary=summary(signal.name, category, before, after) + _tail(signal, level, lead),
             category=category,
             onset=onset,
-            onset_time=None if now is None else _datetime(now - lead.seconds),
+            onset_time=None if now is None else as_datetime(now - lead.seconds),
             chain=signal.basis or None,
-            sources=[_example(example) for example in examples if example.verdict_id],
+            sources=references(examples),
+            examples_before=[example.event_id for example in earlier],
+            sources_before=references(earlier),
         )
         return signal.shifted(self.detectors, lead, alert, now, rules)
 
@@ -186,8 +181,8 @@ class DetectorSet:
             return
         keep = np.array([signal.key in kept for signal in self.watches], bool)
         self.detectors.keep(keep[self._layout[0]], sum(len(signal.kind.ranges) for signal in added))
-        unknown = np.full((len(self.recent), len(added)), np.nan, np.float32)
-        self.recent = np.ascontiguousarray(np.hstack([self.recent[:, keep], unknown]))
+        self.recent = with_columns(self.recent, keep, len(added))
+        self.past.keep(keep, len(added))
         self.watches = [signal for signal in self.watches if signal.key in kept] + added
         self.window.keep(kept)
         self._lay_out()
@@ -247,16 +242,5 @@ def _tail(signal: SignalState, level: Level, lead: Lead) -> str:
     """A mean hardly moves when a tenth of the values do."""
     if signal.kind.form != "amount":
         return ""
-    cut = show(signal.name, signal.kind.ranges[lead.row][0])
     before, after = level.hits[lead.row] / level.weight, lead.hits / lead.weight
-    return f" The share at {cut} or more went from {before:.0%} to {after:.0%}."
-
-
-def _example(seen: Seen) -> Example:
-    source = seen.source and Position(topic=seen.source[0], partition=seen.source[1], offset=seen.source[2])
-    time = _datetime(seen.verdict_time)
-    return Example(event_id=seen.event_id, verdict_id=seen.verdict_id, verdict_time=time, source=source)
-
-
-def _datetime(seconds: float | None) -> datetime | None:
-    return None if seconds is None else datetime.fromtimestamp(max(seconds, 0), UTC)
+    return " " + share_beyond(signal.name, signal.kind.ranges[lead.row][0], before, after)

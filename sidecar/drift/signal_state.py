@@ -8,11 +8,12 @@ import numpy as np
 from pydantic import Field, GetPydanticSchema
 
 from sidecar.drift.arrays import Array
-from sidecar.drift.catalogue import KINDS, Kind, kind_of, summary
+from sidecar.drift.catalogue import KINDS, Kind, kind_of
 from sidecar.drift.day import LONGEST_CYCLE, SLOT_SECONDS, Day
 from sidecar.drift.detectors import FRESH, HELD, SLOT, Detectors, Lead, Level, angle
 from sidecar.drift.status import State
 from sidecar.drift.week import Spell, weekly_shift, with_spell
+from sidecar.drift.wording import summary
 from sidecar.events.drift import DriftAlert
 
 T = TypeVar("T")
@@ -55,6 +56,8 @@ class Episode:
 
 @dataclass(slots=True)
 class SignalState:
+    """One signal of one stream: whether it has learned its normal, and whether it is away from it."""
+
     name: str
     basis: str
     left: float

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from sidecar.events.drift import DriftAlert
 from sidecar.events.wire import Published, Time, Wire
 
 State = Literal["learning", "steady", "drifting", "recurring"]
@@ -11,7 +12,17 @@ State = Literal["learning", "steady", "drifting", "recurring"]
 STATUS_KEY = "status"
 
 
+class Acceptance(Wire):
+    """When a signal's behaviour was last accepted as its new normal."""
+
+    position: int
+    """The events that the stream had seen. The signal's alerts up to this position are accepted."""
+    time: Time | None = None
+
+
 class SignalStatus(Wire):
+    """One signal of a stream, or one category of it, such as a language."""
+
     signal: str
     title: str
     state: State
@@ -28,6 +39,8 @@ class SignalStatus(Wire):
 
 
 class StreamStatus(Published):
+    """A stream and its signals, as the monitor last stored them."""
+
     stream: str
     events: int
     state: State
@@ -36,6 +49,13 @@ class StreamStatus(Published):
     """Of its latest event."""
     semantic: bool
     signals: list[SignalStatus]
+    accepted: dict[str, Acceptance] = Field(default_factory=dict)
+    """By signal."""
+
+    def acceptance_of(self, alert: DriftAlert) -> Acceptance | None:
+        """None while nobody has accepted the change that the alert reports."""
+        accepted = self.accepted.get(alert.signal)
+        return accepted if accepted and accepted.position >= alert.position else None
 
 
 def status_of(key: bytes | None, value: bytes | None) -> tuple[str, StreamStatus | None] | None:

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from hashlib import sha256
 from typing import Any
 
 from sidecar.drift.catalogue import KINDS, title
-from sidecar.drift.detector_set import DetectorSet, Seen, Tuning
+from sidecar.drift.detector_set import DetectorSet, Tuning
+from sidecar.drift.examples import Seen, as_datetime
 from sidecar.drift.meaning import Anchors, anchors_for, decode
 from sidecar.drift.settings import DriftSettings
 from sidecar.drift.signal_state import SEPARATOR, Rules, SignalState
-from sidecar.drift.status import SignalStatus, State, StreamStatus
+from sidecar.drift.status import Acceptance, SignalStatus, State, StreamStatus
 from sidecar.events.drift import DriftAlert, Signals
 
 LEXICAL = "lexical"
@@ -55,6 +55,8 @@ class Meaning:
 
 @dataclass
 class Stream:
+    """Takes the signals of one stream's events, in the order of the events, and returns alerts."""
+
     name: str
     position: int = 0
     time: float | None = None
@@ -62,10 +64,13 @@ class Stream:
     alerts: int = 0
     track: DetectorSet = field(default_factory=DetectorSet)
     meaning: Meaning | None = None
+    alerted: dict[str, int] = field(default_factory=dict)
+    """The position of each signal's latest alert."""
+    accepted: dict[str, Acceptance] = field(default_factory=dict)
 
     def take(self, signals: Signals, plan: Plan) -> list[DriftAlert]:
         if signals.kind == "accept":
-            self._accept(signals.accepted, plan)
+            self._accept(signals, plan)
             return []
         if signals.kind == "meaning":
             return self._take_meaning(signals, plan)
@@ -112,9 +117,10 @@ class Stream:
             events=self.position,
             state=min((row.state for row in signals), key=_WORST_FIRST.index, default="learning"),
             alerts=self.alerts,
-            time=None if self.time is None else datetime.fromtimestamp(self.time, UTC),
+            time=as_datetime(self.time),
             semantic=self.meaning is not None,
             signals=signals,
+            accepted=self.accepted,
         )
 
     def _detector_sets(self) -> list[DetectorSet]:
@@ -135,7 +141,7 @@ class Stream:
         alerts = detector_set.close_block(self.time, tuning)
         for alert in alerts:
             self.alerts += 1
-            alert.stream = self.name
+            alert.stream, self.alerted[alert.signal] = self.name, alert.position
             alert.id = sha256(alert.to_bytes()).hexdigest()[:16]
         return alerts
 
@@ -164,15 +170,27 @@ class Stream:
             else []
         )
 
-    def _accept(self, names: list[str], plan: Plan) -> None:
+    def _accept(self, request: Signals, plan: Plan) -> None:
+        """A signal that has not alerted since it was last accepted keeps what it has learned since."""
+        watched = [signal.name for each in self._detector_sets() for signal in each.watches]
+        seen_until = self.position if request.position is None else request.position
+        names = [
+            name
+            for name in request.accepted or watched
+            if name not in self.accepted
+            or self.accepted[name].position < min(self.alerted.get(name, 0), seen_until)
+        ]
         self.track.forget(names, plan.events.rules)
-        if self.meaning is None:
-            return
         for side in ("input", "output"):
+            # Both rest on the side's first texts.
             pair = [f"{side}_meaning", f"{side}_topics"]
-            if not names or set(pair) & set(names):
+            if self.meaning and set(pair) & set(names):
                 self.meaning.anchors.pop(side, None)
                 self.meaning.track.forget(pair, plan.meaning.rules)
+                names += pair
+        now = Acceptance(position=self.position, time=as_datetime(request.time))
+        accepted = self.accepted | dict.fromkeys(names, now)
+        self.accepted = {name: accepted[name] for name in watched if name in accepted}
 
 
 def _whence(signals: Signals) -> Whence:

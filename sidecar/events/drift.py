@@ -40,7 +40,7 @@ class DriftAlert(Published):
     after: float
     """The same since the change. It rests on few events, and tends to overstate a small change."""
     examples: list[str]
-    """Event ids."""
+    """The ids of events that show the change."""
     id: str = ""
     """The same whenever the same signals are read."""
     summary: str = ""
@@ -53,6 +53,10 @@ class DriftAlert(Published):
     chain: str | None = None
     """For `failure` and scores: the chain and version that measured them, as `name@version`."""
     sources: list[Example] = Field(default_factory=list)
+    """Where to find `examples`."""
+    examples_before: list[str] = Field(default_factory=list)
+    """The ids of events from before the change, to compare `examples` with."""
+    sources_before: list[Example] = Field(default_factory=list)
 
 
 class Signals(Published):
@@ -83,3 +87,5 @@ class Signals(Published):
     """Signed bytes in base64."""
     accepted: list[Name] = Field(default_factory=list, max_length=64)
     """The signals to learn again. None listed means all."""
+    position: int | None = None
+    """For `accept`: the position of the latest alert that the person saw."""

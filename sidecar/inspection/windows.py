@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sidecar.drift.arrays import Array
-from sidecar.drift.catalogue import KINDS, summary
+from sidecar.drift.catalogue import KINDS
 from sidecar.drift.detectors import Floats, angle
 from sidecar.drift.permutation import Difference, Sample, bundle, difference
+from sidecar.drift.wording import summary
 from sidecar.inspection.columns import LABELS, NUMBERS, TurnColumns, distinct
 from sidecar.inspection.report import Change, Estimate, StreamReport, WindowReport
 from sidecar.inspection.sequence import Vectors

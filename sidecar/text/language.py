@@ -36,3 +36,9 @@ def language(text: str) -> str | None:
     code: str = pycld2.detect(_NOT_PROSE.sub(" ", text[:_SAMPLE]), isPlainText=True)[2][0][1]
     code = _OLD_CODES.get(code, code)
     return code if len(code) == 2 and code not in ("un", "xx") else None
+
+
+def language_name(code: str) -> str:
+    """The English name for a code that `language` gives."""
+    names = (name for name, known in pycld2.LANGUAGES if _OLD_CODES.get(known, known) == code)
+    return next((str(name).replace("_", " ").title() for name in names), "other languages")

@@ -274,3 +274,36 @@ def test_a_new_embedding_model_is_not_blamed_on_the_agent():
 def test_a_change_does_not_pass_for_its_own_daily_cycle(per_day):
     (alert,) = alerts_of(signals(6000, step(0.02, 0.4, at=5000), time=lambda number: number * DAY / per_day))
     assert 5000 < alert.position < 5080
+
+
+def accept(*names, position=None):
+    return [Signals(kind="accept", stream="bot", id="a", time=1e9, accepted=list(names), position=position)]
+
+
+@pytest.mark.parametrize("names", [(), ("refusal",)])
+def test_an_acceptance_shows_and_a_second_one_keeps_the_new_normal(names):
+    stream = Stream("bot")
+    (alert,) = alerts_of(signals(2000, step(0.02, 0.4)), stream)
+    assert stream.status().acceptance_of(alert) is None
+    alerts_of([*accept(*names), *signals(600, lambda _: 0.4), *accept(*names)], stream)
+    alerts_of([*signals(600, lambda _: 0.4), *accept(*names)], stream)
+    assert stream.status().acceptance_of(alert).time.timestamp() == 1e9
+    assert (stream.status().state, row(stream, "refusal").state) == ("steady", "steady")
+
+    (later,) = alerts_of(signals(500, lambda _: 0.95), stream)
+    alerts_of(accept(*names, position=alert.position), stream)
+    assert (stream.status().acceptance_of(later), row(stream, "refusal").state) == (None, "drifting")
+    alerts_of(accept(*names, position=later.position), stream)
+    assert stream.status().acceptance_of(later)
+
+
+@pytest.mark.parametrize("at", [1000, 2010, 4990])
+def test_an_alert_has_contrasting_examples_from_before_the_change(at):
+    records = list(signals(at + 500, step(0.02, 0.3, at)))
+    (alert,) = alerts_of(records)
+    numbers = [int(example[1:]) for example in alert.examples_before]
+    assert len(numbers) == 5
+    assert all(
+        at - 2100 < number < alert.onset and not records[number].values["refusal"] for number in numbers
+    )
+    assert [example.verdict_id for example in alert.sources_before] == [f"bot-v{each}" for each in numbers]

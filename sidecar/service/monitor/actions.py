@@ -1,6 +1,7 @@
 """What people do about drift: read its state, accept a change, or send its examples to review."""
 
 import contextlib
+import time
 import uuid
 from collections.abc import Sequence
 from datetime import timedelta
@@ -41,9 +42,21 @@ async def alerts(cluster: Cluster) -> list[DriftAlert]:
     return [alert for _, alert in sorted(found, key=lambda pair: pair[0])]
 
 
-async def accept(cluster: Cluster, stream: str, signals: Sequence[str] = ()) -> None:
-    """The stream learns the normal of these signals, or of all, from its next events."""
-    record = Signals(kind="accept", stream=stream, id=uuid.uuid4().hex, accepted=list(signals))
+async def accept(
+    cluster: Cluster, stream: str, signals: Sequence[str] = (), position: int | None = None
+) -> None:
+    """The stream learns the normal of these signals, or of all, from its next events. A repeat changes nothing.
+
+    With the `position` of the latest alert that the person saw, that holds even if a later alert has come.
+    """
+    record = Signals(
+        kind="accept",
+        stream=stream,
+        id=uuid.uuid4().hex,
+        time=time.time(),
+        accepted=list(signals),
+        position=position,
+    )
     await cluster.publish(Outgoing(cluster.name(topics.SIGNALS), stream.encode(), record.to_bytes()))
 
 
@@ -52,7 +65,7 @@ async def send_to_review(config: Config, cluster: Cluster, alert: DriftAlert) ->
     outputs, sent = Outputs(config, cluster), 0
     change = {"action": "escalate", "queue": QUEUE, "reason": f"An example of drift: {alert.summary}"}
     for example in alert.sources:
-        if found := await _find_verdict(cluster, example):
+        if found := await find_verdict(cluster, example):
             verdict, key = found
             event = await source_event(cluster, config, verdict)
             # The first record is the verdict, which is already published.
@@ -61,7 +74,8 @@ async def send_to_review(config: Config, cluster: Cluster, alert: DriftAlert) ->
     return sent
 
 
-async def _find_verdict(cluster: Cluster, example: Example) -> tuple[Verdict, bytes | None] | None:
+async def find_verdict(cluster: Cluster, example: Example) -> tuple[Verdict, bytes | None] | None:
+    """With its record's key. None if Kafka does not hold it."""
     if example.verdict_time is None:
         return None
     wanted = example.verdict_id.encode()
