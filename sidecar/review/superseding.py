@@ -33,7 +33,6 @@ def by_review(item: Item, review: Review, now: float) -> Superseding:
     # Masked before it is cut, or half a secret would pass for plain text.
     note = " ".join(scrub(review.note or "").split())[:_NOTE_IN_REASON]
     reason = f"{verb} in review: {note}" if note else f"{verb} in review."
-    left = _unchecked(item)
     result = StageResult(
         stage=REVIEW,
         outcome="pass" if approved else "fail",
@@ -50,7 +49,7 @@ def by_review(item: Item, review: Review, now: float) -> Superseding:
         now,
         outcome=result.outcome,
         action="repair" if corrected else "accept" if approved else "reject",
-        reason=f"{reason.rstrip('.')}. Not checked by {', '.join(left)}." if approved and left else reason,
+        reason=reason,
         cause=None,
         failure_kind=None if approved else item.verdict.failure_kind,
         stages=[result],

@@ -1,12 +1,14 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from opentelemetry.sdk.trace import TracerProvider
+from opentelemetry.sdk.trace.sampling import ALWAYS_ON
 from pydantic import BaseModel
 
 from sidecar import Verifier
 from sidecar.chain.failure_kind import LONGEST_PART, failure_kind
-from sidecar.events import Finding, StageResult
-from sidecar.telemetry import metrics
+from sidecar.events import AgentOutput, Finding, StageResult
+from sidecar.telemetry import metrics, spans
 from sidecar.testing import ScriptedJudge
 from sidecar.testing.script import PASSING
 from tests.support.keys import noise, openai_key
@@ -77,3 +79,17 @@ def test_the_metric_takes_only_so_many_kinds(monkeypatch):
     for agent, kind in ("default", "predicate:forbidden:a"), (metrics.OTHER, metrics.OTHER):
         labels = {"chain": "kinds", "agent": agent, "kind": kind}
         assert metrics.REGISTRY.get_sample_value("sidecar_failures_total", labels) == 2
+
+
+def test_two_tools_that_are_not_on_offer_are_two_kinds():
+    verifier = Verifier("tools")
+    verdicts = [verifier.verify(tool_calls=[{"name": name}], tools=["look"]) for name in ("wipe", "pay")]
+    assert [each.failure_kind for each in verdicts] == ["tools:unknown_tool:wipe", "tools:unknown_tool:pay"]
+
+
+def test_a_verdicts_span_has_its_kind_and_its_unchecked_stages():
+    verdict = Verifier({"predicate": {"forbids": "sorry"}}, "pii").verify(output="sorry")
+    span = TracerProvider(sampler=ALWAYS_ON, shutdown_on_exit=False).get_tracer("test").start_span("verify")
+    spans.end_verdict(span, AgentOutput(output="sorry"), verdict, ())
+    assert span.attributes["sidecar.failure_kind"] == "predicate:forbidden:sorry"
+    assert span.attributes["sidecar.unchecked"] == ("pii",)

@@ -36,6 +36,17 @@ def test_a_failed_event_appears_and_is_approved_by_keyboard(running, page):
     assert verdict["stages"][0]["details"]["reviewer"] == "ana"
 
 
+def test_a_dismissed_finding_lets_the_rest_of_the_chain_decide(running, page):
+    escalate(running.site, "d1", tenant="dismiss", chain="support", output=PII, unchecked=["grounded"])
+    [item] = running.pending("dismiss", 1)
+    page.goto(f"/items/{item['id']}?tenant=dismiss")
+    assert page.get_by_text("Not checked by").is_visible()
+    page.keyboard.press("d")
+    page.get_by_text("Dismissed event-d1").wait_for()
+    [verdict] = decisions(running.site, 1, "dismiss")
+    assert (verdict["outcome"], verdict["stages"][0]["details"]) == ("pass", {"dismissed": True})
+
+
 def test_next_correct_and_one_decision_for_a_group_work_by_keyboard(running, page):
     escalate(running.site, "g1", "g2", "g3", "held", tenant="group")
     escalate(running.site, "json", tenant="group", kind="schema", output={"n": 1})

@@ -18,7 +18,6 @@ def test_a_persons_approval_passes_and_lists_what_did_not_run():
     office.review("v", "approve")
     [passed] = office.verdicts
     assert (passed.outcome, passed.unchecked, passed.failure_kind) == ("pass", ["grounded"], None)
-    assert "grounded" in passed.reason
 
 
 @pytest.mark.parametrize("review", [{"decision": "dismiss"}, {"decision": "approve", "bulk": True}])
