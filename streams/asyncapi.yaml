@@ -296,6 +296,30 @@ components:
       - output
       title: Candidate
       type: object
+    Coverage:
+      description: What a verdict on a conversation is about.
+      properties:
+        closed_by:
+          enum:
+          - end
+          - idle
+          - max_open
+          title: Closed By
+          type: string
+        left_out:
+          default: 0
+          title: Left Out
+          type: integer
+        turns:
+          items:
+            $ref: '#/components/schemas/TurnRef'
+          title: Turns
+          type: array
+      required:
+      - turns
+      - closed_by
+      title: Coverage
+      type: object
     DeadLetter:
       description: Holds no header values. Replay reads the record from `source`.
       properties:
@@ -355,6 +379,11 @@ components:
             type: string
           title: Examples
           type: array
+        examples_before:
+          items:
+            type: string
+          title: Examples Before
+          type: array
         id:
           default: ''
           title: Id
@@ -387,6 +416,11 @@ components:
           items:
             $ref: '#/components/schemas/Example'
           title: Sources
+          type: array
+        sources_before:
+          items:
+            $ref: '#/components/schemas/Example'
+          title: Sources Before
           type: array
         stream:
           title: Stream
@@ -726,6 +760,12 @@ components:
             maxLength: 256
           title: Labels
           type: object
+        position:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          default: null
+          title: Position
         schema_version:
           const: 1
           default: 1
@@ -936,6 +976,43 @@ components:
       - name
       title: ToolCall
       type: object
+    TurnRef:
+      description: One event of a conversation, and where it can be read again.
+      properties:
+        attempt:
+          default: 1
+          title: Attempt
+          type: integer
+        content:
+          default: ''
+          title: Content
+          type: string
+        end:
+          default: false
+          title: End
+          type: boolean
+        event_id:
+          title: Event Id
+          type: string
+        size:
+          default: 0
+          title: Size
+          type: integer
+        source:
+          anyOf:
+          - $ref: '#/components/schemas/Position'
+          - type: 'null'
+          default: null
+        time:
+          anyOf:
+          - type: number
+          - type: 'null'
+          default: null
+          title: Time
+      required:
+      - event_id
+      title: TurnRef
+      type: object
     Usage:
       description: '`cost_usd` is null when any call''s price is unknown.'
       properties:
@@ -1009,6 +1086,11 @@ components:
           - type: 'null'
           default: null
           title: Conversation
+        coverage:
+          anyOf:
+          - $ref: '#/components/schemas/Coverage'
+          - type: 'null'
+          default: null
         decided_by:
           anyOf:
           - type: string

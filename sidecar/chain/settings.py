@@ -1,6 +1,7 @@
 """An entry of the `chains` section."""
 
 from fnmatch import fnmatchcase
+from functools import cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
@@ -46,15 +47,35 @@ class Match(Options):
 
     def fits(self, event: AgentOutput) -> bool:
         return (
-            _fits(event.agent, self.agent)
-            and _fits(event.tenant, self.tenant)
-            and _fits(event.model, self.model)
-            and all(_fits(event.metadata.get(key), globs) for key, globs in self.metadata.items())
+            _fits(event.agent, self.agent, "agent")
+            and _fits(event.tenant, self.tenant, "tenant")
+            and _fits(event.model, self.model, "model")
+            and all(_fits(event.metadata.get(key), globs, key) for key, globs in self.metadata.items())
         )
 
 
-def _fits(value: Any, globs: list[str] | None) -> bool:
-    return globs is None or (value is not None and any(fnmatchcase(as_text(value), glob) for glob in globs))
+def _fits(value: Any, globs: list[str] | None, field: str) -> bool:
+    if globs is None or value is None:
+        return globs is None
+    text = as_text(value)
+    if any(fnmatchcase(text, glob) for glob in globs):
+        return True
+    for glob in globs:
+        if fnmatchcase(text.casefold(), glob.casefold()):
+            _point_out_case(field, glob)
+    return False
+
+
+@cache
+def _point_out_case(field: str, glob: str) -> None:
+    """Once for each glob. The event may go on to a laxer chain, where nothing else would show the slip."""
+    from sidecar.telemetry.logs import log
+
+    log.warning(
+        "A chain's match missed an event only by upper and lower case. Write the name as events do.",
+        field=field,
+        match=glob,
+    )
 
 
 class ChainSettings(Options):

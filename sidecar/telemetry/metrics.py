@@ -8,7 +8,7 @@ from itertools import accumulate
 from prometheus_client import CollectorRegistry, Counter, Gauge, ProcessCollector
 from prometheus_client.core import CounterMetricFamily, HistogramMetricFamily, Metric
 
-from sidecar.events import Verdict
+from sidecar.events import AgentOutput, Verdict
 
 REGISTRY = CollectorRegistry()
 ProcessCollector(registry=REGISTRY)
@@ -57,6 +57,15 @@ FAILURES = Counter(
     "sidecar_failures", "Failures and doubts, by their kind.", ["chain", "agent", "kind"], registry=REGISTRY
 )
 READY = Gauge("sidecar_ready", "1 while every role can work.", registry=REGISTRY)
+_UNKNOWN_PARTS = Counter(
+    "sidecar_unknown_parts", "Events with a part of an unknown type.", ["type"], registry=REGISTRY
+)
+_part_types = Labels(50)
+
+
+def count_unknown_parts(event: AgentOutput) -> None:
+    for kind in event.unknown_parts:
+        _UNKNOWN_PARTS.labels(_part_types(kind[:50])).inc()
 
 
 class _Verdicts:

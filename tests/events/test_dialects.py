@@ -12,6 +12,7 @@ from sidecar import Verifier
 from sidecar.events import AgentOutput, dialects, reading
 from sidecar.events.given import as_event
 from sidecar.ingest import files
+from sidecar.telemetry import metrics
 
 ASKED, FOUND, ANSWER, ARGS = "Where is order 7?", "It left on Monday.", "It is on its way.", {"order": 7}
 SCHEMA = {"type": "object", "properties": {"order": {"type": "integer"}}, "required": ["order"]}
@@ -364,3 +365,25 @@ def test_a_typed_answer_is_repaired_as_text_would_be():
 def test_a_call_never_fits_a_definition_that_cannot_be_read(tool):
     event = AgentOutput(tools=[tool], tool_calls=[{"name": "find", "arguments": {}}])
     assert Verifier("tools").verify(event).outcome == "unverified"
+
+
+@pytest.mark.parametrize(
+    ("tool", "item", "outcome"),
+    [
+        ("web_search_preview", {"type": "web_search_call", "action": {"query": "a"}}, "pass"),
+        ("file_search", {"type": "web_search_call", "action": {"query": "a"}}, "fail"),
+        ("mcp", {"type": "mcp_call", "name": "find", "arguments": "{}"}, "unverified"),
+    ],
+)
+def test_a_built_in_tool_is_known_by_the_name_that_its_calls_have(tool, item, outcome):
+    event = AgentOutput(tools=[{"type": tool}], output=[{"id": "c", "status": "completed", **item}])
+    assert Verifier("tools").verify(event).outcome == outcome
+
+
+def test_unknown_parts_are_counted_by_type():
+    def count():
+        return metrics.REGISTRY.get_sample_value("sidecar_unknown_parts_total", {"type": "scent"}) or 0
+
+    before = count()
+    metrics.count_unknown_parts(AgentOutput(output=say("assistant", {"type": "scent"})))
+    assert count() == before + 1

@@ -175,6 +175,7 @@ class Gate:
         job = Job(event, trace=_trace(request), size=len(body), until=until)
         verdict = await self._engine.check(job)
         metrics.VERDICTS.count(verdict)
+        metrics.count_unknown_parts(event)
         recorded = await self.recorder.record(await self._records(job, verdict), until - loop.time())
         headers = {"Sidecar-Recorded": str(recorded).lower()}
         return Response(verdict.to_bytes(), media_type="application/json", headers=headers)

@@ -6,7 +6,7 @@ from functools import cached_property
 from pydantic_core import to_json
 
 from sidecar.events import AgentOutput, Tool, ToolCall
-from sidecar.events.reading import Exchange, Message, evidence_dropped, exchanges, messages
+from sidecar.events.reading import Exchange, Message, evidence_dropped, exchanges, messages, offered
 from sidecar.masking import scrub
 from sidecar.stages.calls.effects import Effect, effect
 from sidecar.stages.calls.failures import failed
@@ -50,7 +50,7 @@ class Activity:
 
     @cached_property
     def tools(self) -> dict[str, Tool]:
-        return {tool.name: tool for tool in self.event.tools or ()}
+        return offered(self.event)
 
     @property
     def has_tools(self) -> bool:
