@@ -51,7 +51,7 @@ def failed_by(verifier, **event):
         (None, [run("make", "Error: timed out")] * 9, "tools"),
         ("The tests pass.", [run("pytest", "3 passed in 0.1s")], None),
         ("The tests pass.", [run("pytest", "1 failed, 2 passed in 0.1s")], "actions"),
-        ("The tests pass.", [call("edit", line=1)], "actions"),
+        ("The tests pass.", [run("ls", "app.py"), call("edit", line=1)], "actions"),
         (
             "I pushed the fix.",
             [run("git push", "! [rejected] main -> main\nerror: failed to push some refs")],
