@@ -1,7 +1,7 @@
 # An agent that edits code and runs commands. Try it on a session's log:
 #   sidecar verify --config streams/coding-agent.yaml session.jsonl
 judges:
-  fast: {model: openai/gpt-4o-mini}
+  fast: {model: openai/gpt-5.4-mini}
 
 chains:
   coding:
@@ -15,7 +15,7 @@ chains:
       # Breaches of the project's instructions.
       - instructions: {sample: 0.25}
     # A turn carries the whole session before it.
-    budget: {usd: 0.25}
+    budget: {usd: 1.25}
     on_fail: escalate
 
 budgets:

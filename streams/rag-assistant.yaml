@@ -1,7 +1,7 @@
 # An assistant that answers from retrieved passages. Send them as the event's `sources`: without that
 # field, an answer that makes claims is `unverified`.
 judges:
-  fast: {model: openai/gpt-4o-mini}
+  fast: {model: openai/gpt-5.4-mini}
 
 chains:
   answers:
@@ -13,7 +13,7 @@ chains:
       - cascade:
           stages: [figures, entailment, grounded]
           recall: 0.9
-    budget: {usd: 0.05}
+    budget: {usd: 0.25}
     on_fail: escalate
 
 # When this is spent, answers that pass the rules are `unverified`: the cheap tiers pass nothing

@@ -1,6 +1,6 @@
 # An agent that acts through tools. Send `tools`, `tool_calls` with their results, and the messages as `input`.
 judges:
-  fast: {model: openai/gpt-4o-mini, mask: [pii]}
+  fast: {model: openai/gpt-5.4-mini, mask: [pii]}
 
 chains:
   actions:
@@ -20,7 +20,7 @@ chains:
       - instructions
       # What it says of the tools' results is in them. A turn before any result has none to check.
       - grounded: {sample: 0.25, optional: true}
-    budget: {usd: 0.05}
+    budget: {usd: 0.25}
     # If the agent reads verify.retries, use `retry(1) -> escalate`.
     on_fail: escalate
 

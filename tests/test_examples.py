@@ -38,7 +38,7 @@ def test_rag_grounding_shows_the_unsupported_sentence(run, provider):
 
 def test_a_jury_of_one_model_has_three_jurors(run, provider):
     provider.script(objects)
-    verdict, *jurors, cost = run("jury", "openai/gpt-4o-mini")
+    verdict, *jurors, cost = run("jury", "openai/gpt-5.4-mini")
     assert verdict.startswith("fail")
     assert [juror.split(" votes ")[1] for juror in jurors] == ["reject: The scripted rebuttal."] * 3
     assert cost.startswith("6 calls")

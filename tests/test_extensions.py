@@ -96,6 +96,6 @@ def test_one_verifier_serves_sync_callers_and_several_event_loops_at_once():
     assert sum(verdict.usage.input_tokens for verdict in verdicts) == server.usage.input_tokens
 
 
-@pytest.mark.parametrize("judges", ["openai/gpt-4o-mini", ["openai/gpt-4o-mini"]])
+@pytest.mark.parametrize("judges", ["openai/gpt-5.4-mini", ["openai/gpt-5.4-mini"]])
 def test_judges_can_be_given_as_models_alone(judges):
-    assert Verifier("pii", judges=judges).resources.judges.names == ["openai/gpt-4o-mini"]
+    assert Verifier("pii", judges=judges).resources.judges.names == ["openai/gpt-5.4-mini"]

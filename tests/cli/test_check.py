@@ -154,7 +154,7 @@ def test_a_judges_words_cannot_act_on_the_terminal(check, server):
         ("x --stage secret", b"", "did you mean 'secrets'"),
         ("x --stage confidence", b"", "--judge MODEL"),
         ("x --stage schema", b"", "--set schema."),
-        ("x --judge gpt-4o-mini", b"", "OPENAI_API_KEY"),
+        ("x --judge gpt-5.4-mini", b"", "OPENAI_API_KEY"),
         ("x --base-url http://127.0.0.1:1", b"", "--judge"),
         ("x --judge m --base-url 127.0.0.1:1", b"", "must be a URL"),
         ("x --set threshold=1", b"", "STAGE.OPTION=VALUE"),

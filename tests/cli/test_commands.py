@@ -97,7 +97,7 @@ def test_an_unreachable_broker_gives_one_message(command):
     ("config", "words"),
     [
         ("kafka: {grup: a}", "did you mean 'group'"),
-        ("judges: {j: {model: openai/gpt-4o-mini}}", "OPENAI_API_KEY"),
+        ("judges: {j: {model: openai/gpt-5.4-mini}}", "OPENAI_API_KEY"),
         ("kafka: {tls: {ca_file: missing.pem}}", "missing.pem"),
     ],
 )

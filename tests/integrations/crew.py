@@ -15,7 +15,7 @@ tool = VerifyClaimTool(judges, "calibrative", min_confidence=0.6)
 
 
 def run(description, tools=()):
-    llm = LLM(model="openai/gpt-4o-mini", base_url=agent_url, api_key="unused")
+    llm = LLM(model="openai/gpt-5.4-mini", base_url=agent_url, api_key="unused")
     agent = Agent(role="Geographer", goal="Answer", backstory="Knows maps.", llm=llm, tools=list(tools))
     task = Task(
         description=description, expected_output="A sentence.", agent=agent, guardrail=guardrail(judges)
