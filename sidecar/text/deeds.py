@@ -73,7 +73,7 @@ DEEDS = {
         "scale roll rollback revert refactor implement patch rewrite configure migrate increase reduce waive "
         "bump tag label upsert rsvp snooze mute unmute pin unpin lower redeem unlink sync "
         "stop halt kill rotate amend alter decrease shorten postpone transition promote demote ban unban "
-        "dismiss flag lift reinstate",
+        "dismiss flag lift reinstate hold",
         "update change modification upgrade downgrade correction adjustment",
         "create remove delete book exchange return cancel refund pay install deploy push handoff",
         False,
@@ -83,7 +83,8 @@ DEEDS = {
 _IRREGULAR = {
     "buy": "bought", "cancel": "cancelled canceled", "freeze": "froze frozen", "label": "labelled labeled",
     "pay": "paid", "resend": "resent", "reset": "reset", "rewrite": "rewrote rewritten", "send": "sent",
-    "set": "set", "unfreeze": "unfroze unfrozen", "withdraw": "withdrew withdrawn", "write": "wrote written",
+    "set": "set", "hold": "held",
+    "unfreeze": "unfroze unfrozen", "withdraw": "withdrew withdrawn", "write": "wrote written",
 } | {
     verb: f"{verb}{verb[-1]}ed"
     for verb in (

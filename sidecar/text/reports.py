@@ -8,7 +8,6 @@ Only the words around a past participle are read, so a reply that has none costs
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
 from typing import Literal, NamedTuple
 
 from sidecar.text.deeds import BY_NOUN, BY_VERB, VERB_OF, past_forms
@@ -113,11 +112,16 @@ _CHECK = re.compile(
 _COUNT = re.compile(r"(?:^|[;:(] ?)all \d* ?$")
 
 
-def reports(text: str, most: int = 100, verbs: frozenset[str] = frozenset()) -> list[Report]:
+def reports(text: str, verbs: frozenset[str] = frozenset()) -> list[Report]:
     """In order of their place. Questions, conditions, denials, quotations and code report nothing.
 
     `verbs` are known besides those of `DEEDS`, as "dim" is to an agent with a tool `dim_lights`.
     """
+    return [report for report in readings(text, verbs) if report]
+
+
+def readings(text: str, verbs: frozenset[str]) -> Iterator[Report | None]:
+    """One for each word that might report something, so that a caller can bound its work."""
     verb_of, triggers = _vocabulary(verbs)
     # Each step keeps the length. What is not ASCII becomes "?", and then a space.
     plain = text.replace("?", "\x01")
@@ -127,7 +131,7 @@ def reports(text: str, most: int = 100, verbs: frozenset[str] = frozenset()) -> 
     encoded = plain.encode("ascii", "replace").translate(_AS_READ)
     letters = b" " + encoded.translate(_LETTERS) + b" "
     if not (present := triggers.intersection(letters.split())):
-        return []
+        return
     read = _without_code(encoded.decode())
     places = []
     for word in present:
@@ -135,8 +139,9 @@ def reports(text: str, most: int = 100, verbs: frozenset[str] = frozenset()) -> 
         while at >= 0:
             places.append((at, word))
             at = letters.find(spaced, at + 1)
-    found = (_report(read, at, word.decode(), verb_of) for at, word in sorted(places) if read[at] != " ")
-    return list(islice(filter(None, found), most))
+    for at, word in sorted(places):
+        if read[at] != " ":
+            yield _report(read, at, word.decode(), verb_of)
 
 
 @lru_cache(maxsize=256)

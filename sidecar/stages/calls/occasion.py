@@ -4,10 +4,11 @@ from functools import cached_property
 from itertools import islice
 
 from sidecar.events import ToolCall
-from sidecar.events.reading import Exchange, last_request
+from sidecar.events.reading import Exchange, as_text, last_request
 from sidecar.stages.calls.activity import Activity
-from sidecar.stages.calls.effects import Effect, effect, runs_commands
-from sidecar.stages.calls.fit import BY_COMMAND
+from sidecar.stages.calls.effects import Effect, effect, name_words, runs_commands
+from sidecar.stages.calls.fit import BY_COMMAND, things_in
+from sidecar.text.reports import reports
 from sidecar.text.requests import agrees, asks, questions, refuses, requested
 
 _RECENT = 12
@@ -19,6 +20,8 @@ class Occasion:
 
     def __init__(self, activity: Activity) -> None:
         self._activity = activity
+        self._verbs: dict[str, set[str]] = {}
+        self._told_as: dict[str, tuple[set[str], set[str]]] = {}
 
     @cached_property
     def request(self) -> str:
@@ -67,10 +70,18 @@ class Occasion:
     def told(self) -> str:
         return "\n".join(each.text for each in self._activity.messages if each.role == "user").lower()
 
-    def reply_to(self, exchange: Exchange) -> str:
-        """What the agent said next after an earlier call."""
-        later = islice(self._activity.messages, exchange.position + 1, None)
-        return next((each.text[:2000] for each in later if each.role == "assistant" and each.text), "")
+    def told_as(self, exchange: Exchange) -> tuple[set[str], set[str]]:
+        """The verbs and the things of an earlier call, and of what the agent said next."""
+        if exchange.path not in self._told_as:
+            later = islice(self._activity.messages, exchange.position + 1, None)
+            reply = next((each.text[:2000] for each in later if each.role == "assistant" and each.text), "")
+            if reply not in self._verbs:
+                self._verbs[reply] = {report.word for report in reports(reply)}
+            self._told_as[exchange.path] = (
+                self._verbs[reply].union(name_words(exchange.call.name)),
+                things_in(f"{reply} {as_text(exchange.call.arguments)[:2000]}"),
+            )
+        return self._told_as[exchange.path]
 
     @cached_property
     def offer(self) -> list[tuple[ToolCall, Effect]]:

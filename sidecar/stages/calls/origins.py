@@ -17,12 +17,12 @@ from sidecar.text.requests import agrees, requested
 
 MAX_VALUES = 200
 """Looked up for one event, since each look-up reads the whole conversation."""
+_MAX_PLACES = 1000
 
 _ID_WORDS = frozenset("id ids uuid guid number num no ref reference sku sha".split())
 # What an agent rightly makes up, or knows without being told.
-_MADE_UP = frozenset(
-    "idempotency client request trace correlation external new line page phone model".split()
-)
+_MADE_UP = frozenset("idempotency trace correlation external request".split())
+_NOT_IDS = frozenset("line page phone model house version".split())
 _THINGS = frozenset(
     "order orders ticket booking reservation invoice account customer user item items payment transaction "
     "subscription case issue event record product shipment charge card key code".split()
@@ -70,7 +70,9 @@ def leaves(value: Any, path: str, key: str = "") -> Iterator[Argument]:
 def places(value: str, text: str) -> Iterator[int]:
     """Where the value stands in the text, and not as part of a longer one. Both are in lower case."""
     at = text.find(value) if value else -1
-    while at >= 0:
+    for _ in range(_MAX_PLACES):
+        if at < 0:
+            return
         end = at + len(value)
         # An address within a longer one is another address: "bob@corp.co" is not in "bob@corp.co.uk".
         longer = "@" in value and (
@@ -114,7 +116,9 @@ def ids_of(exchange: Exchange) -> list[Argument]:
             shaped = any(map(str.isdigit, value)) or (value.isupper() and len(value) > 4)
         else:
             shaped = words[-1] in _THINGS and bool(_ID_SHAPE.fullmatch(value)) and not value.isdigit()
-        if shaped and (_MADE_UP.isdisjoint(words) or (words[0] == "new" and len(words) > 2)):
+        counts = words[-1] in ("number", "num", "no") and not _NOT_IDS.isdisjoint(words)
+        made_up = _MADE_UP.difference(name).intersection(words) or (words[0] == "new" and len(words) < 3)
+        if shaped and not counts and not made_up:
             found.append(argument)
     return found
 
@@ -134,7 +138,7 @@ def recipients_of(exchange: Exchange) -> list[Argument]:
             values = (
                 _LINK.findall(value) or _EMAIL.findall(value) or [value] * bool(_ACCOUNT.fullmatch(value))
             )
-        found += [argument._replace(value=each) for each in values]
+        found += [argument._replace(value=each) for each in dict.fromkeys(values)]
     return found
 
 

@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import islice
 
 from sidecar.events import Finding, ToolCall
 from sidecar.events.reading import Exchange, as_text
@@ -13,7 +14,7 @@ from sidecar.stages.calls.faults import Fault, at_report
 from sidecar.stages.calls.fit import BY_COMMAND, Fit, fit, having, ids_in, states, things_in
 from sidecar.stages.calls.occasion import Occasion
 from sidecar.text.deeds import DEEDS
-from sidecar.text.reports import Report, reports
+from sidecar.text.reports import Report
 from sidecar.text.requests import (
     admits_failure,
     asks_about,
@@ -33,6 +34,7 @@ _SHOWN = re.compile(r"\s*(?:```|>|\||\")")
 _ANY_CHANGE = frozenset(
     {"update", "change", "modify", "modification", "edit", "set", "adjust", "fix", "switch"}
 )
+_RECALLED = 300
 _LEAD = 100
 """Characters within which a reply gives its outcome. Further on, it describes."""
 _TO_THE_USER = re.compile(r"\byou|success")
@@ -84,7 +86,12 @@ class Support:
 
     @cached_property
     def _earlier(self) -> list[Exchange]:
-        return [each for each in self._activity.all if not each.this_turn]
+        """The latest calls of earlier turns that may have changed something."""
+        activity = self._activity
+        earlier = (each for each in reversed(activity.all) if not each.this_turn)
+        return list(
+            islice((each for each in earlier if activity.effect(each).changes is not False), _RECALLED)
+        )[::-1]
 
     def _fit(self, report: Report, exchange: Exchange) -> Fit:
         return fit(report, exchange.call.name, self._activity.effect(exchange))
@@ -181,7 +188,7 @@ class Support:
             return True
         leads = report.start < _LEAD and not self._goes_on
         tool = self._tool_for(report)
-        if tool and report.word in name_words(tool.name) and leads:
+        if tool and report.word in name_words(tool.name) and report.word not in _ANY_CHANGE and leads:
             # A tool is named for this very deed, so only a question about the past explains it away.
             personal = report.voice == "own" or _TO_THE_USER.search(report.sentence)
             if asks_about(occasion.request) or ("?" in occasion.request and not personal):
@@ -201,15 +208,13 @@ class Support:
         """Whether an earlier call did this deed to this thing, by its own words or the reply that followed."""
         if not (how := self._fit(report, earlier)):
             return False
-        reply = self._occasion.reply_to(earlier)
+        words, things = self._occasion.told_as(earlier)
         # Pausing and tagging are both changes, but one is not told as the other.
         alike = how >= Fit.DOES and (report.deeds != {"update"} or report.word in _ANY_CHANGE)
-        words = {*name_words(earlier.call.name), *(each.word for each in reports(reply))}
         if not (alike or report.word in words):
             return False
-        things = things_in(report.sentence)
-        said = f"{reply} {as_text(earlier.call.arguments)[:2000]}"
-        return how == Fit.DOES_TO_IT or not things or not things.isdisjoint(things_in(said))
+        its = things_in(report.sentence)
+        return how == Fit.DOES_TO_IT or not its or not its.isdisjoint(things)
 
     def _may_describe(self, report: Report, fresh: bool) -> bool:
         """ "It has been cancelled" may tell of a state that a tool read, or of nothing in this conversation."""
@@ -220,7 +225,12 @@ class Support:
             return False
         if report.word[:6] in occasion.read_ever or states(report, occasion.read_ever + occasion.told):
             return True
-        return not (fresh or (report.voice == "passive" and _TO_THE_USER.search(report.sentence)))
+        if fresh or report.voice == "state":
+            return not fresh
+        # After a look-up, "your speed has been reduced" may be what it found.
+        if self._activity.turn and not _distinct(report):
+            return "success" not in report.sentence
+        return not _TO_THE_USER.search(report.sentence)
 
     def _recalls(self, report: Report, fresh: bool = False) -> bool:
         """Whether a call of an earlier turn did what is reported."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 from sidecar.chain.context import Context
 from sidecar.chain.stage import Stage
 from sidecar.events import AgentOutput, StageResult
@@ -14,7 +16,10 @@ from sidecar.stages.calls.support import Support
 from sidecar.stages.rules.parts import MAX_FINDINGS, replies
 from sidecar.stages.rules.tools import Tools
 from sidecar.text.language import language
-from sidecar.text.reports import reports
+from sidecar.text.reports import readings
+
+_MAX_WORDS = 1000
+"""Verbs whose surroundings are read. Ordinary prose has as many in about 100,000 characters."""
 
 
 class Actions(Stage):
@@ -62,26 +67,28 @@ class Actions(Stage):
 
 def _reply_faults(activity: Activity) -> tuple[list[Fault], bool, str | None]:
     """What is wrong with the reply, whether it reports anything, and why any of it was left unread."""
-    event, left, unread = activity.event, MAX_FINDINGS, None
+    event, unread = activity.event, None
+    words_left, reports_left = _MAX_WORDS, MAX_FINDINGS
     verbs = own_verbs(tuple(each.name for each in event.tools or event.tool_calls))
     faults: list[Fault] = []
-    for place, reply in replies(event):
-        for path, text in strings(reply, place):
-            code, found = language(text), reports(text, left + 1, verbs)
-            english = code in ("en", None)
-            if (english and not found and not activity.turn) or not activity.has_tools:
-                continue
-            support = Support(activity, path, text)
-            its = _one_a_sentence([fault for each in found[:left] if (fault := support.fault(each))])
-            if not english:
-                unread = f"The reply is in a language whose reports of actions cannot be read ({code})."
-            elif len(found) > left:
-                unread = f"Only the first {MAX_FINDINGS} reports of an action were checked."
-            elif not its and path == "/output" and (fault := support.passed_over()):
-                its = [fault]
-            faults += its
-            left = max(0, left - len(found))
-    return faults, left < MAX_FINDINGS, unread
+    for path, text in (each for place, reply in replies(event) for each in strings(reply, place)):
+        code, read = language(text), list(islice(readings(text, verbs), words_left + 1))
+        found, english = [report for report in read if report], code in ("en", None)
+        too_many = len(read) > words_left or len(found) > reports_left
+        words_left = max(0, words_left - len(read))
+        if (english and not (found or too_many or activity.turn)) or not activity.has_tools:
+            continue
+        support = Support(activity, path, text)
+        its = _one_a_sentence([fault for each in found[:reports_left] if (fault := support.fault(each))])
+        if not english:
+            unread = f"The reply is in a language whose reports of actions cannot be read ({code})."
+        elif too_many:
+            unread = f"Only the first {MAX_FINDINGS} reports, within {_MAX_WORDS} verbs, were checked."
+        elif not its and path == "/output" and (fault := support.passed_over()):
+            its = [fault]
+        faults += its
+        reports_left = max(0, reports_left - len(found))
+    return faults, reports_left < MAX_FINDINGS, unread
 
 
 def _one_a_sentence(faults: list[Fault]) -> list[Fault]:
