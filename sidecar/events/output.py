@@ -1,17 +1,16 @@
 """The event that agents publish."""
 
-import contextlib
 import operator
 from collections import Counter
 from hashlib import sha256
 from typing import Annotated, Any, Self, cast
 
 from pydantic import BeforeValidator, Field, ValidatorFunctionWrapHandler, WrapValidator, model_validator
-from pydantic_core import from_json, to_json
+from pydantic_core import to_json
 
 from sidecar.events import dialects
 from sidecar.events.dialects import UNKNOWN_PARTS, Said
-from sidecar.events.output_tools import is_output_tool
+from sidecar.events.output_tools import is_output_tool, with_answer
 from sidecar.events.wire import Name, Time, Wire, null_means
 
 MAX_NESTING = 64
@@ -188,13 +187,13 @@ class AgentOutput(Wire):
             fields["output"] = text or (None if self.tool_calls else "")
             self._require_shallow("tool_calls")
         if self.tool_calls and (call := self.output_call):
-            fields["output"] = _with_answer(self.output, call.arguments)
+            fields["output"] = with_answer(self.output, call.arguments)
         if self.output is not given["output"]:
             object.__setattr__(self, "_as_given", (self.output, self.tool_calls, given))
         return [kind for said in replies for kind in said.unknown]
 
     def name_unknown(self, kinds: list[str]) -> None:
-        """Counts parts of unknown type in `metadata`, which the verdict carries on."""
+        """Counts parts of unknown type in `metadata`, by type."""
         counted = dict(Counter(kinds).most_common(_MAX_UNKNOWN_TYPES))
         self.metadata = {**self.metadata, UNKNOWN_PARTS: counted | self.unknown_parts}
 
@@ -298,19 +297,3 @@ def _with_calls(listed: list[ToolCall], replies: list[Said]) -> list[ToolCall]:
     if len(calls) > MAX_TOOL_CALLS:
         raise ValueError(f"output: holds more than {MAX_TOOL_CALLS:,} tool calls")
     return calls
-
-
-def _with_answer(output: Any, answer: Any) -> Any:
-    """The output of a reply that called an output tool. Text beside the call is checked too."""
-    if output is None or (isinstance(output, str) and not output.strip()):
-        return output if answer is None else answer
-    if not isinstance(output, str) or answer is None or _repeats(output, answer):
-        return output
-    return {"text": output, "result": answer}
-
-
-def _repeats(text: str, answer: Any) -> bool:
-    with contextlib.suppress(ValueError):
-        if from_json(text) == answer:
-            return True
-    return text == answer or (isinstance(answer, dict) and list(answer.values()) == [text])

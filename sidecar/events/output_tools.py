@@ -1,8 +1,11 @@
 """Frameworks get a typed answer by offering the model a tool, whose arguments are the answer."""
 
+import contextlib
 import re
 from collections.abc import Sequence
 from typing import Any
+
+from pydantic_core import from_json
 
 _NAME = re.compile(
     r"""
@@ -31,3 +34,19 @@ def is_output_tool(name: str, result: Any = None, tools: Sequence[Any] | None = 
         return True
     described = next((tool.description for tool in tools or () if tool.name == name), None)
     return described is not None and any(words in described for words in _DESCRIPTIONS)
+
+
+def with_answer(output: Any, answer: Any) -> Any:
+    """The output of a reply that called an output tool. Text beside the call is checked too."""
+    if output is None or (isinstance(output, str) and not output.strip()):
+        return output if answer is None else answer
+    if not isinstance(output, str) or answer is None or _repeats(output, answer):
+        return output
+    return {"text": output, "result": answer}
+
+
+def _repeats(text: str, answer: Any) -> bool:
+    with contextlib.suppress(ValueError):
+        if from_json(text) == answer:
+            return True
+    return text == answer or (isinstance(answer, dict) and list(answer.values()) == [text])
