@@ -263,6 +263,8 @@ def test_a_document_is_evidence_and_not_the_users_words(part):
                 "tools": [{"type": "function", "name": "find", "parameters": SCHEMA}],
             }
         ],
+        [{"name": "find", "parameters": {**SCHEMA, "anyOf": None, "propertyOrdering": None}}],
+        [{"name": "find", "parameters": {**SCHEMA, "any_of": None, "property_ordering": None}}],
         {"find": {"inputSchema": {"jsonSchema": SCHEMA}}},
         [json.dumps({"type": "function", "name": "find", "inputSchema": SCHEMA})],
     ],

@@ -79,7 +79,7 @@ def tool_fields(given: dict[str, Any]) -> dict[str, Any]:
         readable = not any(_may_be_a_schema(key, value) for key, value in tool.items())
     else:
         readable = isinstance(schema, dict) and (not schema or _is_schema(schema))
-    if isinstance(schema, dict) and "property_ordering" in schema:
+    if isinstance(schema, dict) and _is_geminis(schema):
         schema = _from_gemini(schema)
     fields["parameters"] = schema if isinstance(schema, dict) else None
     if not isinstance(fields["name"], str | int):
@@ -107,12 +107,17 @@ def _is_schema(schema: dict[str, Any]) -> bool:
     return bool(words - {"title", "description"}) or words == schema.keys()
 
 
+def _is_geminis(schema: dict[str, Any]) -> bool:
+    """Google's SDK writes every keyword, with null for those that are not set."""
+    return "property_ordering" in schema or ("propertyOrdering" in schema and None in schema.values())
+
+
 def _from_gemini(schema: Any) -> Any:
     if isinstance(schema, list):
         return [_from_gemini(item) for item in schema]
     if not isinstance(schema, dict):
         return schema
-    own = "property_ordering" in schema
+    own = _is_geminis(schema)
     return {
         _camel(key) if own and _GEMINI_WORDS.fullmatch(key) else key: _from_gemini(value)
         for key, value in schema.items()
