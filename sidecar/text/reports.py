@@ -82,19 +82,23 @@ _MARKER = re.compile(r"[\s#>+-]*(?:\d{1,2}[.)] +)?(?:\[[x ]\] +)?")
 _UNREAL = re.compile(
     r"\b(?:if|once|when|whenever|whether|until|unless|after|before|as soon as|assuming|in case|sure|ensure"
     r"|check|verify|see that|would|should|could|might|may|will|cannot|to confirm that|whose|any|says?|said"
-    r"|mentioned|states?|think|believe|hope|claims?|no|not|nothing|none|neither|never|only|why|how)\b|n't|'ll"
+    r"|mentioned|states?|understand|hear|think|believe|hope|claims?|no|not|nothing|none|neither|never|only|why|how)\b|n't|'ll"
 )
+# "Items that have been returned are refunded" is about no item in particular.
+_IN_GENERAL = re.compile(r"\b(?!and |so )[a-z]+s that (?:have|are|were) ")
 _CONDITION = re.compile(r"(?:if|once|when|unless|after|in case|for example|e\.g)\b")
 _HANDED = re.compile(r" (?:\w+ ){1,3}(?:over|on|along|to)\b")
 _DENIED = re.compile(r" *(?:no|nothing|none|neither)\b")
-_HABIT = re.compile(r"\b(?:within|when|if|once|after|automatically|by default|per|every|each)\b")
+_HABIT = re.compile(r"\b(?:within|when|if|once|after|automatically|by default|per|every|each|in \d+)\b")
 _LONG_AGO = re.compile(r"\b(?:yesterday|last (?:night|week|month|year)|ago)\b")
 _DATED = re.compile(
     r" *(?:(?:on|in|at|last|back in) (?:the )?(?:\d|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))|by )"
 )
 _EARLIER = re.compile(r"\b(?:already|earlier|previously|recap|so far|as (?:i )?(?:mentioned|noted|said))\b")
 _NOT_DEEDS = re.compile(
-    r"(?:turned (?:up|out)|set out|moved on|opened the file|ordered (?:them|these|the \w+) by|shared (?:with you|above)"
+    r"(?:turned (?:up|out)|set out|moved on"
+    r"|opened (?!.{0,40}\b(?:ticket|issue|case|pr|request|account|dispute|claim|incident)s?\b)(?:the|your|it|up)"
+    r"|ordered (?:them|these|the \w+) by|shared (?:with you|above)"
     r"|made (?:a mistake|an error|sure)|raised (?:an? )?\w*(?:error|exception)|(?:logged|signed) in"
     r"|(?:requested|confirmed|completed) (?:your|the) (?:identity|details|verification|search|review))"
 )
@@ -108,6 +112,11 @@ _CHECK = re.compile(
     r"|(?P<types>mypy|pyright|tsc|type[ -]?check\w*)|(?P<lint>lint\w*|ruff|eslint|clippy|flake8))`?"
     r"(?: (?:in|for|of) [\w`./-]+)?(?:,? (?:and )?(?:they|it|everything))?"
     r"(?: (?:is|are|has|have|now|all|still|both|also|run|runs|ran|came back|comes back))*:? $"
+)
+# "The test passes a list to it" says nothing of how the test went.
+_NO_OBJECT = re.compile(
+    r" *(?:[^a-z`\"' ]|$|(?:now|again|too|on|in|with|without|as|for|after|at|and|here"
+    r"|across|under|this time|fine|\w+ly)\b)"
 )
 _COUNT = re.compile(r"(?:^|[;:(] ?)all \d* ?$")
 
@@ -177,7 +186,7 @@ def _report(text: str, at: int, word: str, verb_of: dict[str, str]) -> Report | 
         return None
     sentence = text[start:stop] + after
     place = (start, start + len(sentence), sentence)
-    if word in _PASSING and (check := _check(before, clause, word)):
+    if word in _PASSING and _NO_OBJECT.match(rest) and (check := _check(before, clause, word)):
         return Report(*place, frozenset(), word, "own", check=check)
     if word in ("set", "done") and _DONE.fullmatch(clause.lstrip()) and (word == "done" or "all" in clause):
         return Report(*place, frozenset(), "done", "state") if not rest.strip(" .!") else None
@@ -219,7 +228,7 @@ def _voice(before: str, clause: str, word: str, after: str, rest: str, opens: bo
         if _UNREAL.search(lead) or re.search(r"\b(?:the|as|what) (?:\w+ )?$", lead):
             return None
         return None if own[0].startswith("we ") and _DATED.search(rest) else "own"
-    if _UNREAL.search(clause):
+    if _UNREAL.search(clause) or _IN_GENERAL.search(clause):
         return None
     if _HAS_IT.search(clause) and word.endswith("ed"):
         return "state"

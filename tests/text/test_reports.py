@@ -51,6 +51,11 @@ def test_a_report_names_its_deed(text, deed):
         "Make sure the tests pass.",
         "The tests should pass now.",
         "Some tests passed.",
+        "The test passes a `None` to the parser.",
+        "I opened the config and read it.",
+        "Your refund is processed in 5 days.",
+        "Items that have been returned are refunded.",
+        "I understand that you were charged twice.",
         "I have verified your identity.",
     ],
 )

@@ -104,7 +104,7 @@ def ids_of(exchange: Exchange) -> list[Argument]:
     found = []
     for argument in leaves(exchange.call.arguments, f"{exchange.path}/arguments"):
         words, value = name_words(argument.key), argument.value
-        if not words or not 3 <= len(value) <= 100 or " " in value or "@" in value:
+        if not words or not 3 <= len(value) <= 100 or re.search(r"[ @]|^\d{4}-\d\d-\d\d(?:T|$)", value):
             continue
         if (
             creates
