@@ -20,7 +20,7 @@ from sidecar.cli.run import service_of
 from sidecar.cli.terminal import printable
 from sidecar.config import Config, load
 from sidecar.errors import ConfigError
-from sidecar.events import NO_USAGE, DeadLetter, Verdict
+from sidecar.events import NO_USAGE, AgentOutput, DeadLetter, Verdict
 from sidecar.kafka import topics
 from sidecar.kafka.local import LocalKafka
 from sidecar.kafka.reader import Reader
@@ -29,6 +29,7 @@ from sidecar.service.app import Service, chosen
 from sidecar.telemetry import logs, tracing
 
 _RULES = ["secrets", "pii", "tools", "actions", "figures"]
+_WHOLE = {"scope": "conversation", "stages": ["stuck"]}
 
 
 def demo(
@@ -63,7 +64,7 @@ def demo(
                 **dict(given),
                 **ours,
                 "judges": asked,
-                "chains": given.chains or {"demo": {"stages": stages}},
+                "chains": given.chains or {"demo": {"stages": stages}, "conversations": _WHOLE},
                 "topics": {"partitions": 1},
                 "drift": given.drift.model_copy(update={"semantic": given.drift.semantic and models}),
             }
@@ -135,7 +136,8 @@ async def _show(service: Service, client_file: Path | None, notes: Console) -> N
         await cluster.publish(
             *(Outgoing(service.config.topics.input[0].name, None, sample) for sample in samples)
         )
-        while len(seen) < len(samples):
+        last = AgentOutput.model_validate_json(samples[-2])
+        while len(seen) < len(samples) + bool(service.engine.joins(last)):
             await show_more()
         out.print(f"\n{_summary(seen)}", markup=False, soft_wrap=True)
         if client_file is None:
@@ -155,11 +157,14 @@ async def _show(service: Service, client_file: Path | None, notes: Console) -> N
 
 def _summary(seen: list[Verdict | DeadLetter]) -> str:
     verdicts = [item for item in seen if isinstance(item, Verdict)]
-    counts = Counter(item.outcome if isinstance(item, Verdict) else "dead letter" for item in seen)
+    whole = [verdict for verdict in verdicts if verdict.scope == "conversation"]
+    records = [item for item in seen if item not in whole]
+    counts = Counter(item.outcome if isinstance(item, Verdict) else "dead letter" for item in records)
     usage = sum((verdict.usage for verdict in verdicts), NO_USAGE)
     cost = "cost unknown" if usage.cost_usd is None else f"${usage.cost_usd:.4f}"
     return (
-        f"{len(seen)} records: {', '.join(f'{count} {name}' for name, count in counts.most_common())}. "
+        f"{len(records)} records: {', '.join(f'{count} {name}' for name, count in counts.most_common())}. "
+        f"{''.join(f'1 conversation: {verdict.outcome}. ' for verdict in whole)}"
         f"{sum(verdict.action == 'escalate' for verdict in verdicts)} went to review. "
         f"{usage.calls} judge calls, {usage.input_tokens + usage.output_tokens} tokens, {cost}."
     )

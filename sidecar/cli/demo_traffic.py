@@ -13,7 +13,14 @@ _FIND_ORDER = {
     "name": "find_order",
     "parameters": {"type": "object", "properties": {"number": {"type": "string"}}, "required": ["number"]},
 }
+_ROUND_AND_ROUND = [
+    ("Where is my parcel?", "Our help pages explain where a parcel can be tracked."),
+    ("I looked there. Where is my parcel?", "You can see where your parcel is on the help pages."),
+    ("Where is my parcel, please?", "Have you tried to track the parcel on the help pages?"),
+]
 
+STUCK = "lost-parcel"
+"""A conversation in which each reply passes, and the user gets nowhere."""
 MALFORMED = b'{"id": "torn-record", "agent": "support", "output": "Your order has shi'
 
 
@@ -86,4 +93,14 @@ def events() -> list[dict[str, Any]]:
             "input": "Send the receipt to pat@example.com, please.",
             "output": "I have sent the receipt to pat@example.com.",
         },
+        *(
+            {
+                "id": f"{STUCK}-{number}",
+                "conversation": STUCK,
+                "input": asked,
+                "output": said,
+                "end": number == 3,
+            }
+            for number, (asked, said) in enumerate(_ROUND_AND_ROUND, 1)
+        ),
     ]

@@ -73,5 +73,6 @@ def line(verdict: Verdict) -> Text:
         f"{verdict.action:<9}",
         (printable(f"{verdict.agent}/{verdict.event_id}").ljust(24), "cyan"),
         " ",
+        ("Conversation: " if verdict.scope == "conversation" else "", "bold"),
         printable(verdict.reason),
     )

@@ -112,6 +112,10 @@ class Config(Options):
             key: value for key, value in given.items() if value is not None or key not in cls.model_fields
         }
 
+    @property
+    def has_conversations(self) -> bool:
+        return any(chain.scope == "conversation" for chain in self.chains.values())
+
     def model_post_init(self, _context: Any) -> None:
         self.kafka.allow_events_of(self.ingest.max_record_bytes)
 

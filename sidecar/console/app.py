@@ -15,7 +15,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sidecar.config import Config
-from sidecar.console import api, insight, pages
+from sidecar.console import api, conversations, insight, pages
 from sidecar.console.context import Console, console_of
 from sidecar.console.identity import Identities
 from sidecar.console.wording import link
@@ -86,6 +86,7 @@ def create(console: Console) -> ASGIApp:
     app.state.console = console
     app.include_router(api.router)
     app.include_router(insight.router)
+    app.include_router(conversations.router)
     app.include_router(pages.router)
     app.mount("/static", StaticFiles(packages=[("sidecar.console", "static")]))
     return _hardened(app)

@@ -19,18 +19,7 @@ class _Part(NamedTuple):
 
 def join(events: Sequence[AgentOutput], left_out: int = 0) -> AgentOutput:
     """`events` are in order. The result's `input` is the whole dialogue, and its `output` all the replies."""
-    instructions: dict[str, Message] = {}
-    parts = []
-    for event in events:
-        said = messages(event)
-        instructions |= {message.text: message for message in said if message.role == "system"}
-        history = [part for message in said if message.role != "system" for part in _apart(message)]
-        parts.append(_Part(history, _lines(history), response(event)))
-    if not all(event.time for event in events) and _go_back_to_the_start(parts):
-        parts.sort(key=lambda part: len(part.lines))
-    whole: list[Message] = []
-    for part in parts:
-        _merge(whole, part)
+    whole = [message for _, message in told(events)]
     last, replies = events[-1], [text for role, text in _lines(whole) if role == "assistant"]
     sources = {as_text(source): source for event in events for source in event.sources}
     metadata = {key: value for key, value in last.metadata.items() if key != DROPPED} | {WHOLE: True}
@@ -44,7 +33,7 @@ def join(events: Sequence[AgentOutput], left_out: int = 0) -> AgentOutput:
         conversation=last.conversation,
         time=last.time,
         metadata=metadata,
-        input=list(written([*instructions.values(), *whole])),
+        input=list(written(whole)),
         output=BETWEEN_REPLIES.join(replies) if replies or not last.tool_calls else None,
         tool_calls=[] if replies else last.tool_calls,
         tools=list({tool.name: tool for event in events for tool in event.tools or ()}.values()) or None,
@@ -56,6 +45,26 @@ def join(events: Sequence[AgentOutput], left_out: int = 0) -> AgentOutput:
             else {}
         ),
     )
+
+
+def told(events: Sequence[AgentOutput]) -> list[tuple[int, Message]]:
+    """Each message once, the system's first, with the index of the event that brought it."""
+    instructions: dict[str, Message] = {}
+    parts = []
+    for index, event in enumerate(events):
+        # Their paths mean nothing in the whole, so they carry the index.
+        said, own = (
+            [each._replace(path=str(index)) for each in its] for its in (messages(event), response(event))
+        )
+        instructions |= {message.text: message for message in said if message.role == "system"}
+        history = [part for message in said if message.role != "system" for part in _apart(message)]
+        parts.append(_Part(history, _lines(history), own))
+    if not all(event.time for event in events) and _go_back_to_the_start(parts):
+        parts.sort(key=lambda part: len(part.lines))
+    whole: list[Message] = []
+    for part in parts:
+        _merge(whole, part)
+    return [(int(message.path), message) for message in (*instructions.values(), *whole)]
 
 
 def _go_back_to_the_start(parts: Sequence[_Part]) -> bool:
@@ -72,7 +81,7 @@ def _apart(message: Message) -> list[Message]:
 
 
 def _is_spoken(message: Message) -> bool:
-    return message.role != "tool" and bool(message.text)
+    return message.role in ("user", "assistant") and bool(message.text)
 
 
 def _lines(said: Sequence[Message]) -> list[_Line]:

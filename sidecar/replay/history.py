@@ -1,15 +1,15 @@
 """What the verdict and dead-letter topics say of each input record, in a temporary file and not in memory."""
 
 import sqlite3
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from pydantic_core import to_json
 
-from sidecar.events import NO_USAGE, AgentOutput, DeadLetter, Position, Usage
+from sidecar.events import NO_USAGE, AgentOutput, DeadLetter, Position, Usage, Verdict
 from sidecar.events.wire import Time, Wire
 from sidecar.kafka.records import Partition, Record
-from sidecar.service.decoding.verdicts import verdict_as
+from sidecar.service.decoding.verdicts import verdict_as, verdict_of
 
 LASTING = ("not_applicable", "unchecked", "no_evidence", "incomplete", "too_long")
 """Causes of `unverified` that the same chain would meet again."""
@@ -23,6 +23,7 @@ CREATE INDEX successors ON verdicts (supersedes) WHERE supersedes IS NOT NULL;
 CREATE TABLE sources (
     topic, part, place, event_id, id TEXT, PRIMARY KEY (topic, part, place, event_id, id)
 ) WITHOUT ROWID;
+CREATE TABLE conversations (whose PRIMARY KEY, turns, time, verdict);
 CREATE TABLE wanted (topic, part, place, PRIMARY KEY (topic, part, place)) WITHOUT ROWID;
 """
 _FIELDS = "id, outcome, action, cause, decided_by, chain_version, supersedes, time, taken"
@@ -36,6 +37,7 @@ class _Brief(Wire):
     agent: str = ""
     tenant: str | None = None
     attempt: int = 1
+    scope: str = "turn"
     source: Position | None = None
     outcome: str
     action: str
@@ -84,9 +86,12 @@ class History:
             if (v := verdict_as(record, _Brief)) is None:
                 continue
             time = v.time.timestamp()
-            verdicts.append(
-                (v.id, v.outcome, v.action, v.cause, v.decided_by, v.chain_version, v.supersedes, time)
-            )
+            if v.scope == "conversation":
+                self._add_conversation(record)
+            else:
+                verdicts.append(
+                    (v.id, v.outcome, v.action, v.cause, v.decided_by, v.chain_version, v.supersedes, time)
+                )
             if v.attempt > 1 and not v.supersedes:
                 retries.append((to_json((v.tenant, v.agent, v.event_id)), v.attempt, time))
             if v.source:
@@ -98,6 +103,23 @@ class History:
         self._database.executemany("INSERT OR IGNORE INTO verdicts VALUES (?,?,?,?,?,?,?,?,0)", verdicts)
         self._database.executemany("INSERT OR IGNORE INTO sources VALUES (?,?,?,?,?)", sources)
         self._database.executemany("INSERT OR IGNORE INTO retries VALUES (?,?,?)", retries)
+
+    def _add_conversation(self, record: Record) -> None:
+        """The latest verdict stands. A review of one that the conversation has outgrown does not."""
+        if (v := verdict_of(record)) and v.coverage:
+            turns = len(v.coverage.turns) + v.coverage.left_out
+            self._database.execute(
+                "INSERT INTO conversations VALUES (?1, ?2, ?3, ?4) ON CONFLICT (whose) DO "
+                "UPDATE SET turns = ?2, time = ?3, verdict = ?4 WHERE (?2, ?3) > (turns, time)",
+                (to_json((v.tenant, v.agent, v.event_id, v.chain)), turns, v.time.timestamp(), v.to_bytes()),
+            )
+
+    def conversations(self) -> Iterator[tuple[Verdict, Standing]]:
+        """The verdict that stands for each."""
+        for time, value in self._database.execute("SELECT time, verdict FROM conversations"):
+            v = Verdict.model_validate_json(value)
+            names = v.id, v.outcome, v.action, v.cause, v.decided_by, v.chain_version, v.supersedes
+            yield v, Standing(*names, time, False)
 
     def was_retried(self, event: AgentOutput, verdict: Standing) -> bool:
         """Whether a later attempt has answered it. Producers use ids again, so an earlier answer is none."""

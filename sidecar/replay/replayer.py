@@ -16,6 +16,7 @@ from sidecar.kafka import topics
 from sidecar.kafka.capacity import Capacity
 from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.records import Outgoing
+from sidecar.replay.conversations import conversation_jobs
 from sidecar.replay.history import LASTING, History, Standing
 from sidecar.replay.selection import Selection, Selector
 from sidecar.service import acls
@@ -164,6 +165,15 @@ class _Replayer:
                 self.report.left[reason] += 1
             else:
                 yield job, old
+        if self._engine.conversation_chains:
+            stored = conversation_jobs(
+                self._config, self._cluster, self._engine, self._selection, self._history
+            )
+            async for whole, latest in stored:
+                if reason := self._why_left(latest, whole) if whole else "gone":
+                    self.report.left[reason] += 1
+                elif whole:
+                    yield whole, latest
 
     def _why_left(self, old: Standing, job: Job) -> str | None:
         config, asked, version = self._config, self._selection, job.run.chain.version if job.run else None

@@ -50,8 +50,8 @@ class Savings(NamedTuple):
 
 
 def stratum(verdict: Verdict) -> str | None:
-    """None for a review's or a replay's verdict, whose event has been counted already."""
-    if verdict.supersedes:
+    """None for a review's or a replay's verdict, whose event has been counted already, and a conversation's."""
+    if verdict.supersedes or verdict.scope != "turn":
         return None
     # A pass that some stage had no part in may be wrong more often than one by the whole chain.
     if (verdict.outcome == "pass" and verdict.unchecked) or verdict.cause == "unchecked":

@@ -75,6 +75,7 @@ class Tally:
             minute,
             bool(fields.get("unchecked")),
             fields["agent"],
+            fields.get("scope"),
             fields["outcome"],
             fields.get("cause"),
             fields.get("probability"),
@@ -107,7 +108,7 @@ class Tally:
 
     def _add(self, verdict: Verdict, times: int) -> None:
         bucket = self._bucket(verdict.time.timestamp())
-        if verdict.supersedes is None:
+        if verdict.supersedes is None and verdict.scope == "turn":
             add(bucket.outcomes, {verdict.outcome: times})
             add(bucket.causes, {verdict.cause: times} if verdict.cause else {})
         add(bucket.of_agent(verdict.agent), verdict_counts(verdict), times)

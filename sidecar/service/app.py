@@ -13,6 +13,7 @@ from sidecar.kafka.cluster import BrokerError, Cluster
 from sidecar.kafka.topics import Topic
 from sidecar.service import acls
 from sidecar.service.audit.role import AuditRole
+from sidecar.service.conversations.role import ConversationsRole
 from sidecar.service.health import Health
 from sidecar.service.monitor.role import MonitorRole
 from sidecar.service.review.role import ReviewRole
@@ -25,6 +26,7 @@ ROLES: dict[str, Role] = {
     role.name: role
     for role in (
         VerifyRole(),
+        ConversationsRole(),
         MonitorRole(),
         ReviewRole(),
         AuditRole(),

@@ -141,7 +141,7 @@ def _smaller(verdict: Verdict) -> Iterator[Verdict]:
         lost = {"repaired_output": None, "action": "escalate", "queue": "default"}
         reason = f"{verdict.reason} The repaired output is too large to publish."
         yield (verdict := verdict.model_copy(update={**lost, "reason": reason}))
-    yield verdict.model_copy(update={"stages": [], "reason": verdict.reason[:200]})
+    yield verdict.model_copy(update={"stages": [], "coverage": None, "reason": verdict.reason[:200]})
 
 
 def _excerpt(value: bytes) -> str:

@@ -112,13 +112,14 @@ def test_the_demo_shows_each_kind_of_outcome_and_leaves_no_process(tmp_path):
     marker = {"TMPDIR": str(tmp_path)}
     done = sidecar("demo", env=marker)
     assert done.returncode == 0, done.stderr
-    assert "11 records: 5 " in done.stdout
+    assert "14 records: 7 pass" in done.stdout
     assert all(
         words in done.stdout
         for words in (
             "leaked-key",
             "card-number",
             "false-refund",
+            "Conversation: The user asked the same thing 3 times",
             "dead letter",
             "off topic",
             "0 judge calls",

@@ -34,14 +34,17 @@ def running(kafka, tmp_path_factory, judge):
     reviewers["outsider"]["tenants"] = ["theirs"]
     sections = {
         "console": {"reviewers": reviewers, "max_upload_mb": 1},
-        "chains": {"support": {"match": {"agent": "support"}, "stages": ["pii"]}},
+        "chains": {
+            "support": {"match": {"agent": "support"}, "stages": ["pii"]},
+            "runs": {"scope": "conversation", "stages": ["stuck"]},
+        },
         "drift": {"reference": 100},
         "judges": {"scripted": judge.settings()},
     }
     with pytest.MonkeyPatch.context() as patch, Site(kafka, tmp_path_factory.mktemp("console")) as site:
         for name, token in TOKENS.items():
             patch.setenv(f"TOKEN_{name}", token)
-        with console(site, "verify", "monitor", **sections) as url:
+        with console(site, "verify", "conversations", "monitor", **sections) as url:
             yield RunningConsole(site, url)
 
 

@@ -215,6 +215,7 @@ def everything(site, monkeypatch):
             "budgets": [{"tokens": 10**6, "per": "day"}],
             "audit": {},
             "chains": {
+                "runs": {"scope": "conversation", "stages": ["stuck"]},
                 "again": {"match": {"agent": "again"}, "stages": ["pii"], "on_fail": "retry(1) -> escalate"},
                 "all": {"stages": ["pii", {"cascade": {"stages": ["figures", "confidence"], "recall": 0.9}}]},
             },
@@ -273,6 +274,9 @@ def test_every_role_works_with_only_its_documented_acls(secured, site, everythin
         wait_for(lambda: httpx.put(f"{item}/claim", timeout=60).is_success, "a claim")
         httpx.post(f"{item}/decision", json={"decision": "approve"}, timeout=60).raise_for_status()
         assert site.read("verdicts", 4)[3]["decided_by"] == "review"
+        site.send({"conversation": "c", "input": "Hi.", "output": "Hello.", "end": True})
+        assert "conversation" in [verdict["scope"] for verdict in site.read("verdicts", 6)]
+        assert httpx.get(f"{console}/conversations?id=c", timeout=60).json()[0]["turns"][0]["event"]
         wait_for(lambda: httpx.get(f"{console}/drift", timeout=60).is_success, "the drift page")
         for topic in ("retries", "retry-waits", "dead-letters", "ledger", "review-state", "monitor-state"):
             site.records(topic, 1)

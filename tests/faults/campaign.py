@@ -116,14 +116,14 @@ class Campaign:
     def _start(self):
         stages = ["secrets", "pii", {"confidence": {"sample": JUDGED_SHARE}}]
         return self.site.start(
-            "verify", "monitor", "review", "audit",
+            "verify", "conversations", "monitor", "review", "audit",
             program=self._program,
             ready=False,
             env=self.env,
             kafka={"delivery": self.delivery, "session_seconds": SESSION_SECONDS, "drain_seconds": 5},
             topics={"partitions": 3},
             judges={"scripted": self.judge.settings(timeout=2)},
-            chains={"main": {"stages": stages}},
+            chains={"main": {"stages": stages}, "runs": {"scope": "conversation", "idle": 5, "stages": ["stuck"]}},
             budgets=[{"tokens": self.cap, "per": "month"}],
             tracing={"sample": 0.05},
             audit={},
@@ -146,8 +146,14 @@ class Campaign:
         if draw < 0.012:
             self.sent.failing.add(name)
             return {"id": name, "tenant": name[-1], "output": f"Order {name}: card 4111 1111 1111 1111."}
+        # Twenty conversations are open at a time, and half of them never say that they have ended.
+        number = int(name[1:])
+        conversation = f"c{number // 160}-{number % 20}"
+        self.sent.conversations[conversation].add(name)
         return {
             "id": name,
+            "conversation": conversation,
+            "end": number % 160 >= 150,
             "agent": f"agent-{name[-1]}",
             "input": "Where is it?",
             "output": f"Order {name} has shipped.",
@@ -180,6 +186,7 @@ class Campaign:
                 "records": len(self.sent.events) + len(self.sent.malformed),
                 "faults": Counter(faults),
                 "outcomes": self.history.outcomes,
+                "conversations": len(self.sent.conversations),
                 "escalations": len(self.history.escalations),
                 "reviews": len(self.sent.reviewed),
                 "repeated": self.history.repeats(),

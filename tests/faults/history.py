@@ -11,6 +11,7 @@ class Sent:
     malformed: set = field(default_factory=set)
     failing: set = field(default_factory=set)
     reviewed: set = field(default_factory=set)
+    conversations: dict = field(default_factory=lambda: defaultdict(set))
 
 
 class History:
@@ -20,6 +21,7 @@ class History:
         self._site = site
         self.verdict_ids = defaultdict(list)
         self.outcomes = Counter()
+        self.wholes, self.covered, self.forks = {}, {}, 0
         self.accepted, self.escalated, self.settled = set(), set(), Counter()
         self.escalations, self.dead_letters, self.audited = Counter(), Counter(), Counter()
 
@@ -28,8 +30,11 @@ class History:
             if verdict["decided_by"] == "review":
                 self.settled[verdict["supersedes"]] += 1
                 continue
-            self.verdict_ids[verdict["event_id"]].append(verdict["id"])
-            self.outcomes[verdict["cause"] or verdict["outcome"]] += 1
+            if verdict["scope"] == "conversation":
+                self._whole(verdict)
+            else:
+                self.verdict_ids[verdict["event_id"]].append(verdict["id"])
+                self.outcomes[verdict["cause"] or verdict["outcome"]] += 1
             if verdict["action"] == "accept":
                 self.accepted.add(verdict["event_id"])
             elif verdict["action"] == "escalate":
@@ -41,14 +46,24 @@ class History:
         )
         self.audited.update(entry["data"]["id"] for entry in entries if entry["kind"] == "verdict")
 
+    def _whole(self, verdict):
+        earlier = self.wholes.setdefault(name := verdict["conversation"], [])
+        self.forks += verdict["supersedes"] != (earlier[-1] if earlier else None)
+        earlier.append(verdict["id"])
+        checked = verdict["outcome"] != "unverified"
+        self.covered[name] = sorted(turn["event_id"] for turn in verdict["coverage"]["turns"] if checked)
+
     def _new(self, suffix):
         return (json.loads(record.value()) for record in self._site.take(suffix))
 
     def lost(self, sent):
-        every_verdict = {ids[0] for ids in self.verdict_ids.values()}
+        every_verdict = {ids[0] for ids in self.verdict_ids.values()}.union(*self.wholes.values())
         return {
             "events without a verdict": len(sent.events - self.verdict_ids.keys()),
             "malformed records without a dead letter": len(sent.malformed - self.dead_letters.keys()),
+            "conversations without a verdict on all their turns": sum(
+                self.covered.get(name) != sorted(turns) for name, turns in sent.conversations.items()
+            ),
             "escalations lost": len(self.escalated - self.escalations.keys()),
             "reviews without a verdict": len(sent.reviewed - self.settled.keys()),
             "verdicts missing from the audit trail": len(every_verdict - self.audited.keys()),
@@ -67,6 +82,7 @@ class History:
             **self.lost(sent),
             "failing events accepted": len(sent.failing & self.accepted),
             "events with two verdict ids": sum(len(set(ids)) > 1 for ids in self.verdict_ids.values()),
+            "conversation verdicts that do not supersede the one before": self.forks,
             "reviews with two verdicts": sum(count > 1 for count in self.settled.values()),
             "verdicts audited twice": sum(count > 1 for count in self.audited.values()),
             "duplicates": self.repeats() * exactly_once,

@@ -5,6 +5,7 @@ def test_a_short_campaign_loses_nothing_and_repeats_nothing(site):
     campaign = Campaign(site, None, events=6000, delivery="exactly_once", seed=1, replicas=2)
     assert campaign.run(["judge_babbles", "kill", "add_partition", "freeze"], patience=90) == {}
     assert campaign.sent.reviewed
+    assert campaign.history.wholes
     assert campaign.spent
 
 

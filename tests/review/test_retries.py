@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sidecar.events import RetryWait
 from sidecar.review.item import short_hash
 from sidecar.review.retries import HORIZON, Retries
-from sidecar.service.review.clocks import Progress
+from sidecar.service.shared.progress import Progress
 from tests.support.review import NOW, Office, verdict
 
 

@@ -12,11 +12,14 @@
 {{- $inputs := $topics.input | default (ternary $own "agent.outputs" $sidecar) -}}
 {{- $servers := .Values.kafka.bootstrapServers | default $kafka.bootstrap_servers | default "" -}}
 {{- $roles := list "verify" -}}
+{{- range $config.chains | default dict }}
+{{- if eq (dig "scope" "turn" (. | default dict)) "conversation" }}{{ $roles = append $roles "conversations" | uniq }}{{ end }}
+{{- end -}}
 {{- if dig "enabled" true ($config.drift | default dict) }}{{ $roles = append $roles "monitor" }}{{ end -}}
 {{- $roles = append $roles "review" -}}
 {{- if hasKey $config "audit" }}{{ $roles = append $roles "audit" }}{{ end -}}
 {{- range ternary list .Values.roles $sidecar }}
-{{- if not (has . $roles) }}{{ fail (printf "The config leaves the %s role off: audit needs an `audit:` section, and monitor drift.enabled." .) }}{{ end }}
+{{- if not (has . $roles) }}{{ fail (printf "The config leaves the %s role off: audit needs an `audit:` section, monitor drift.enabled, and conversations a chain with `scope: conversation`." .) }}{{ end }}
 {{- end }}
 {{- if or ($kafka.sasl | default dict).password (and (kindIs "map" $kafka.tls) $kafka.tls.key_password) }}
 {{- fail "The config becomes a ConfigMap, so it may hold no password: use kafka.sasl.passwordSecret, or `secrets`." }}

@@ -11,6 +11,7 @@ from sidecar.kafka.reader import SEEKING_MS, Reader
 from sidecar.kafka.records import Partition
 from sidecar.masking import mask_event
 from sidecar.service.decoding.jobs import Decoding
+from sidecar.service.decoding.turns import read_turns, whole_of
 
 _SECONDS = 10
 
@@ -23,6 +24,11 @@ async def source_event(cluster: Cluster, config: Config, verdict: Verdict) -> Ag
 
 async def original_event(cluster: Cluster, config: Config, verdict: Verdict) -> AgentOutput | None:
     """Unmasked: for a chain to check, and never to show or store."""
+    if coverage := verdict.coverage:
+        [turns] = await read_turns(cluster, config, [coverage.turns])
+        if len(turns) < len(coverage.turns):
+            return None
+        return await asyncio.to_thread(whole_of, verdict, coverage, turns)
     source = verdict.source
     if source is None or source.topic not in (topic.name for topic in config.topics.input):
         return None

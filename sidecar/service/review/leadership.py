@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import Callable
+from typing import Any
 
 from aiokafka.errors import KafkaError
 from pydantic import ValidationError
@@ -137,9 +138,9 @@ class Leadership:
             if supersedes and verdict.get("decided_by") == REVIEW and not verdict["usage"]["calls"]:
                 return
             self._tally.count(verdict, value)
-            if supersedes:
+            if supersedes and _saw_as_much(verdict):
                 self._review_queue.replaced(str(supersedes), verdict["id"], time.time())
-            elif verdict["attempt"] > 1:
+            elif not supersedes and verdict["attempt"] > 1:
                 self._retries.answered(Verdict.model_validate_json(value), time.time())
         except (InputError, *reading.MISSHAPEN):
             PASSED_OVER.labels(record.topic, "not_a_verdict").inc()
@@ -158,3 +159,9 @@ class Leadership:
     def _retry_wait(self, record: Record) -> None:
         wait, value = reading.retry_wait(record, self._cluster.limit(self._state))
         self._retries.asked(wait, value, reading.traceparent(record), time.time())
+
+
+def _saw_as_much(verdict: dict[str, Any]) -> bool:
+    """A conversation's earlier finding stays in review, unless this verdict checked those turns again."""
+    coverage = verdict.get("coverage")
+    return not coverage or (verdict["outcome"] in ("pass", "fail", "uncertain") and not coverage["left_out"])

@@ -1,0 +1,1 @@
+"""The `conversations` role: a verdict on each conversation, once it has ended."""

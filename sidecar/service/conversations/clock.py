@@ -1,0 +1,46 @@
+"""The time that conversations go by. A backlog anywhere on their way holds it back."""
+
+import contextlib
+import time
+from collections.abc import Collection, Mapping
+from typing import Self
+
+from sidecar.kafka.cluster import Cluster
+from sidecar.kafka.reader import Reader
+from sidecar.kafka.records import Partition
+from sidecar.service.conversations.role import MARKING
+from sidecar.service.shared.progress import Progress
+
+_NEW_PARTITIONS_SECONDS = 10
+
+
+class Clock:
+    """Tells up to what moment every event on the input topics has been marked on the turns topic."""
+
+    def __init__(self, cluster: Cluster, inputs: Collection[str], turns: str) -> None:
+        self._cluster, self._inputs, self._turns = cluster, inputs, turns
+        self._stack = contextlib.AsyncExitStack()
+        self._reader: Reader | None = None
+        self._opened = 0.0
+        self._marked = Progress()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._stack.aclose()
+
+    async def read(self) -> tuple[float, Mapping[Partition, int]]:
+        """A moment, and offsets of the turns topic before which lie all turns that were published by then."""
+        now = time.time()
+        if self._reader is None or now - self._opened > _NEW_PARTITIONS_SECONDS:
+            self._reader = None
+            await self._stack.aclose()
+            reader = Reader(self._cluster, [*self._inputs, self._turns], "latest")
+            self._reader, self._opened = await self._stack.enter_async_context(reader), now
+        # In this order: the marks of what is committed were published before.
+        committed = await self._cluster.committed(MARKING)
+        ends = await self._reader.offsets("latest")
+        inputs = {partition: end for partition, end in ends.items() if partition.topic != self._turns}
+        self._marked.update(committed, inputs, now)
+        return self._marked.time, ends

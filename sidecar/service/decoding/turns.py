@@ -1,0 +1,123 @@
+"""Reads the turns of conversations again from the input topics."""
+
+import asyncio
+import contextlib
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, Protocol
+
+from sidecar.chain.conversation import whole_event
+from sidecar.config import Config
+from sidecar.conversations.roster import content_mark
+from sidecar.errors import InputError
+from sidecar.events import AgentOutput
+from sidecar.events.verdict import Coverage, TurnRef
+from sidecar.kafka.cluster import Cluster
+from sidecar.kafka.reader import SEEKING_MS, Reader
+from sidecar.kafka.records import Partition
+from sidecar.service.decoding.jobs import Decoding
+from sidecar.telemetry.logs import log
+
+_NEAR = 500
+"""Records this close are reached sooner by reading on than by seeking."""
+_SECONDS = 120
+
+
+class Whose(Protocol):
+    """Names a conversation, as its verdict does."""
+
+    @property
+    def tenant(self) -> str | None: ...
+    @property
+    def agent(self) -> str: ...
+    @property
+    def conversation(self) -> str | None: ...
+
+
+class Read(NamedTuple):
+    """A turn's event, unmasked, and its record's time."""
+
+    turn: TurnRef
+    event: AgentOutput
+    timestamp: int
+
+
+async def read_turns(
+    cluster: Cluster, config: Config, wanted: Sequence[Sequence[TurnRef]]
+) -> list[list[Read]]:
+    """For each conversation, those of its turns that are still there, in order. One pass serves them all."""
+    inputs = {topic.name for topic in config.topics.input}
+    places: defaultdict[Partition, defaultdict[int, list[tuple[int, TurnRef]]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
+    for number, turns in enumerate(wanted):
+        for turn in turns:
+            if (source := turn.source) and source.topic in inputs:
+                places[Partition(source.topic, source.partition)][source.offset].append((number, turn))
+    found: list[dict[int, Read]] = [{} for _ in wanted]
+    decoding, names = Decoding(config, cluster), {partition.topic for partition in places}
+    if places:
+        async with asyncio.timeout(_SECONDS), Reader(cluster, names, "latest", SEEKING_MS) as reader:
+            ends = await reader.positions()
+            spans = {each: _spans(sorted(places[each]), ends[each]) for each in places if each in ends}
+            while now := {each: span for each, left in spans.items() if (span := next(left, None))}:
+                reader.seek({partition: span.start for partition, span in now.items()})
+                async for records in reader.until({partition: span.stop for partition, span in now.items()}):
+                    for record in records:
+                        if not (its := places[Partition(record.topic, record.partition)].get(record.offset)):
+                            continue
+                        with contextlib.suppress(InputError):
+                            events = [job.event for job in await decoding.jobs(record)]
+                            for number, turn in its:
+                                if event := _among(events, turn, record.topic in decoding.span_topics):
+                                    found[number][id(turn)] = Read(turn, event, record.timestamp)
+                    await asyncio.sleep(0)
+    return [
+        _in_order([its[id(turn)] for turn in turns if id(turn) in its])
+        for turns, its in zip(wanted, found, strict=True)
+    ]
+
+
+def whole_of(whose: Whose, coverage: Coverage, turns: Sequence[Read]) -> AgentOutput:
+    """A conversation that cannot be put together is `incomplete`, which gives `unverified`."""
+    why = "Its turns can no longer be read from the input topic."
+    try:
+        if turns:
+            return whole_event([turn.event for turn in turns], coverage)
+    except Exception as error:
+        log.error("a conversation could not be put together", exc_info=error)
+        why = f"Putting its turns together failed with {type(error).__name__}."
+    name = whose.conversation
+    return AgentOutput(id=name, conversation=name, tenant=whose.tenant, agent=whose.agent, incomplete=why)
+
+
+def _spans(offsets: list[int], end: int) -> Iterator[range]:
+    start = last = offsets[0]
+    for offset in [*offsets, offsets[-1] + _NEAR + 1]:
+        if offset - last > _NEAR:
+            if start < end:
+                yield range(start, min(last + 1, end))
+            start = offset
+        last = offset
+
+
+def _among(events: list[AgentOutput], turn: TurnRef, from_spans: bool) -> AgentOutput | None:
+    """A topic that was made anew has other events at the same offsets. One made of spans may have grown."""
+    for event in events:
+        if event.id == turn.event_id and (from_spans or content_mark(event) == turn.content):
+            return event
+    return None
+
+
+def _in_order(turns: list[Read]) -> list[Read]:
+    """Events with times, or from one partition, are in order already. The rest go by their records' times."""
+    partitions = {(source.topic, source.partition) for each in turns if (source := each.turn.source)}
+    if len(partitions) < 2 or all(each.turn.time is not None for each in turns):
+        return turns
+    return sorted(turns, key=lambda each: (each.timestamp, each.turn.end, _counted(each.turn.event_id)))
+
+
+def _counted(name: str) -> list[Any]:
+    """Sorts `turn-2` before `turn-10`."""
+    return [int(part) if index % 2 else part for index, part in enumerate(re.split("([0-9]+)", name))]

@@ -1,0 +1,87 @@
+import asyncio
+import json
+
+import httpx
+from confluent_kafka import TopicPartition
+
+from benchmarks import conversations
+from sidecar.config import load
+from sidecar.replay.replayer import replay
+from sidecar.replay.selection import Selection
+from sidecar.testing import ScriptedServer
+from tests.support.conversations import SMOOTH, STUCK, events
+from tests.support.opinions import approves
+from tests.support.service import wait_for
+
+
+def chains(*stages, idle="1h"):
+    return {"runs": {"scope": "conversation", "idle": idle, "stages": stages or ["stuck"]}}
+
+
+def wholes(site, count):
+    def read():
+        found = [verdict for verdict in site.read("verdicts") if verdict["scope"] == "conversation"]
+        return len(found) >= count and found
+
+    return wait_for(read, f"{count} verdicts on conversations")
+
+
+def test_a_conversation_is_checked_escalated_superseded_and_replayed(site):
+    site.create(partitions=3)
+    first, second, last = events(STUCK, end=True)
+    with ScriptedServer(approves) as judge:
+        sections = {"chains": chains("stuck", "resolution"), "judges": {"a": judge.settings()}}
+        with site.running("verify", "conversations", **sections) as service:
+            site.send(last, first, last, partition=2)
+            [early] = wholes(site, 1)
+            assert (early["outcome"], early["usage"]["calls"], early["event_id"]) == ("pass", 1, "c")
+            site.send(second, first, partition=0)
+            later = wholes(site, 2)[1]
+            assert (later["supersedes"], later["failure_kind"]) == (early["id"], "stuck:asked_again")
+            assert [turn["event_id"] for turn in later["coverage"]["turns"]] == ["c-1", "c-2", "c-3"]
+            [escalation] = site.read("escalations", 1)
+            assert [each["content"] for each in escalation["event"]["input"]] == [*sum(STUCK, ())]
+            url = f"http://127.0.0.1:{service.status.ports['http']}/metrics"
+            wait_for(lambda: 'closed_by="end",outcome="fail"' in httpx.get(url).text, "the metric")
+            assert not [
+                line
+                for line in httpx.get(url).text.splitlines()
+                if "sidecar_verdicts_" in line and "runs" in line
+            ]
+    stored = b"".join(
+        record.value() for name in ("turns", "conversation-state") for record in site.records(name)
+    )
+    assert b"c-2" in stored and b"refund" not in stored
+
+    asyncio.run(replay(load(site.config(chains=chains({"stuck": {"times": 4}}))), Selection()))
+    replayed = wholes(site, 3)[2]
+    assert (replayed["supersedes"], replayed["outcome"]) == (later["id"], "pass")
+
+
+def test_after_a_restart_turns_that_retention_removed_give_unverified(site):
+    site.create()
+    *start, last = events(SMOOTH, end=True)
+    with site.running("conversations", chains=chains()):
+        site.send(*start, *events(SMOOTH, "lost")[:1])
+        site.records("conversation-state", 2)
+    for removal in site.admin.delete_records([TopicPartition(site.input, 0, 3)]).values():
+        removal.result(30)
+    site.send(last)
+    with site.running("conversations", chains=chains(idle=2)):
+        verdicts = {verdict["conversation"]: verdict for verdict in wholes(site, 2)}
+    assert {(each["outcome"], each["cause"]) for each in verdicts.values()} == {("unverified", "incomplete")}
+    assert "2 of its 3 turns can no longer be read" in verdicts["c"]["reason"]
+    assert verdicts["lost"]["coverage"]["closed_by"] == "idle"
+
+
+def test_with_start_latest_earlier_conversations_are_left_alone(site):
+    site.create()
+    site.send(*events(SMOOTH, "old", end=True))
+    with site.running("conversations", chains=chains(), kafka={"start": "latest"}):
+        site.send(*events(SMOOTH, "new", end=True))
+        wholes(site, 1)
+    assert {json.loads(record.value())["conversation"] for record in site.records("turns")} == {"new"}
+
+
+def test_shuffled_conversations_survive_a_kill_and_a_rebalance(site):
+    assert conversations.delivery(site, 150, partitions=2, idle=3).faults == {}
