@@ -115,3 +115,11 @@ topics:
     segment.bytes: '67108864'
     segment.ms: '86400000'
     max.compaction.lag.ms: '86400000'
+- name: verify.deferred
+  purpose: Where the events are that wait their turn.
+  key: group and input partition
+  partitions: 1
+  config:
+    cleanup.policy: delete
+    retention.ms: '2592000000'
+    retention.bytes: '-1'

@@ -19,6 +19,10 @@ if TYPE_CHECKING:
     from sidecar.judge.gateway import Gateway
     from sidecar.models.library import Library
 
+_HISTORY = (
+    "The event was over a day old at the first start, so no judge was paid. `sidecar replay` checks it."
+)
+
 
 @dataclass
 class Resources:
@@ -87,6 +91,8 @@ class Context:
     async def ask(self, request: Request, reply: type[ReplyT], judge: str | None = None) -> Answer[ReplyT]:
         """Asks a judge (the first, unless named), on this stage's tab. Raises `CheckError`."""
         self._run.asked = True
+        if self._run.unpaid:
+            raise CheckError(_HISTORY, "history")
         if self._run.paced_out:
             raise CheckError("Pacing left this event out, to spread the budget over its window.", "paced")
         chain = self._run.chain

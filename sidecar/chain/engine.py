@@ -35,6 +35,8 @@ class Job:
     size: int = 0
     supersedes: str | None = None
     run: Run | None = None
+    part: int = 0
+    """Its number, from 1, in a record of spans, which may hold several."""
     until: float | None = None
     """For a caller who waits: when, on the event loop's clock, the verdict must say what has run so far."""
     coverage: Coverage | None = None
@@ -125,8 +127,8 @@ class Engine:
             )
         paced = 1.0
         if event.incomplete:
-            run.given = chain.left_out_if_incomplete()
-        elif chain.spends and chain.resources.pool:
+            run.given |= chain.left_out_if_incomplete()
+        elif chain.spends and chain.resources.pool and not run.unpaid:
             paced = chain.resources.pool.probability(event, chain.judges)
             run.paced_out = run.draw("/pace") >= paced
         result = await run.in_order(chain.steps_for(event), event, None)
@@ -135,7 +137,7 @@ class Engine:
             probability *= paced
         verdict = self._verdict(job, {**conclusion(run, result), "probability": probability})
         if verdict.outcome != "pass":
-            await act(chain.policy(verdict), verdict, run)
+            await act(run.policy(verdict), verdict, run)
         return verdict
 
     def _verdict(self, job: Job, concluded: dict[str, Any]) -> Verdict:

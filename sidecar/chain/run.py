@@ -16,10 +16,11 @@ from sidecar.chain import threads
 from sidecar.chain.chain import Chain, Step
 from sidecar.chain.context import Context
 from sidecar.chain.outcome import deciding
+from sidecar.chain.policy import PolicyStep
 from sidecar.chain.stage import Stage
 from sidecar.errors import CheckError
-from sidecar.events import NO_USAGE, AgentOutput, Finding, StageResult, Usage
-from sidecar.events.results import left_unchecked
+from sidecar.events import NO_USAGE, AgentOutput, Finding, StageResult, Usage, Verdict
+from sidecar.events.results import left_unchecked, objections
 from sidecar.masking.names import Names
 from sidecar.telemetry import spans
 
@@ -40,6 +41,10 @@ class Run:
         """When a caller who waits must have the verdict, on the event loop's clock."""
         self.names = Names(event, chain.names_finders) if chain.names_finders else None
         self.paced_out = self.asked = False
+        self.history = False
+        """Whether the event is too old for its agent to be asked again."""
+        self.unpaid = False
+        """Whether it is also too old for a judge to be paid."""
         self.entries: list[StageResult] = []
         self.given: dict[str, StageResult] = {}
         """Results that stand in for the chain's stages of these names, which then do not run."""
@@ -67,6 +72,21 @@ class Run:
         """Leaves out the attempt, so that the retry of a sampled event is sampled too."""
         event = self.event
         return xxh3_64_intdigest(f"{event.tenant}\0{event.agent}\0{event.id}\0{purpose}".encode()) / 2**64
+
+    def may_retry(self, step: PolicyStep) -> bool:
+        return not self.history and self.event.attempt <= step.retries
+
+    def policy(self, verdict: Verdict) -> Sequence[PolicyStep]:
+        """History that was left unjudged on purpose is not sent to people for that."""
+        if verdict.cause == "history" and not objections(verdict.stages):
+            return ()
+        return [step for step in self.chain.policy(verdict) if step.move != "retry" or self.may_retry(step)]
+
+    def ahead(self, step: Step) -> StageResult:
+        """Runs a quick stage before its turn. The result stands in for it when that comes."""
+        self._at_once(step, self.event, None)
+        self.given[step.label] = result = self.entries.pop()
+        return result
 
     async def in_order(self, steps: Sequence[Step], event: AgentOutput, parent: str | None) -> StageResult:
         """Stops at the first failure. Returns the deciding result."""
@@ -162,7 +182,9 @@ class Run:
                 if step.is_async:
                     result = await cast(Awaitable[StageResult], check(event, context))
                 else:
-                    given = await threads.run(lambda: check(event, context), context.queued())
+                    # Quick stages cannot hang, so they all share the threads of one.
+                    share = (None, None) if step.quick else ((self.chain, step.label), event.tenant)
+                    given = await threads.run(lambda: check(event, context), context.queued(), *share)
                     result = await given if isawaitable(given) else given
                 return _scrubbed(result)
         except TimeoutError:

@@ -7,8 +7,9 @@ import contextlib
 import time
 from collections import defaultdict
 from collections.abc import Coroutine, Iterable
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
+from sidecar.kafka.deferred import Deferral, Log, Recovery, offset_and_part
 from sidecar.kafka.records import Outgoing, Partition, Record
 from sidecar.kafka.window import Commit, Window
 from sidecar.kafka.writer import Writer
@@ -49,6 +50,7 @@ class Owner(Protocol):
     """The consumer, as its commit groups see it."""
 
     group: str
+    deferred_topic: str
     worker: Worker
 
     async def commit(self, offsets: dict[Partition, Commit]) -> bool: ...
@@ -60,16 +62,39 @@ class Owner(Protocol):
 class InFlight:
     """One record in flight. Its offset is committed once it is released and all it published is confirmed."""
 
-    __slots__ = ("_holds", "_outgoing", "commit_group", "offset", "partition", "size", "window")
+    __slots__ = (
+        "_deferrals", "_holds", "_outgoing", "_resumes", "commit_group", "offset", "partition", "size", "timestamp",
+        "window",
+    )  # fmt: skip
 
-    def __init__(self, commit_group: CommitGroup, partition: Partition, offset: int, size: int) -> None:
+    def __init__(
+        self, commit_group: CommitGroup, partition: Partition, offset: int, size: int, timestamp: int = 0
+    ) -> None:
         self.commit_group = commit_group
         self.partition = partition
         self.window = commit_group.windows[partition]
         self.offset = offset
         self.size = size
         self._holds = 1
+        self.timestamp = timestamp
         self._outgoing: list[Outgoing] = []
+        self._deferrals: list[Deferral] | None = None
+        self._resumes: int | None = None
+
+    @classmethod
+    def resuming(
+        cls, commit_group: CommitGroup, partition: Partition, window: Window, place: int, size: int
+    ) -> Self:
+        """Stands for work in `window.deferred`, which is finished when this is released. Take its room first."""
+        in_flight = cls(commit_group, partition, offset_and_part(place)[0], size)
+        in_flight.window, in_flight._resumes = window, place
+        return in_flight
+
+    def defer(self, deferral: Deferral) -> None:
+        """The record then leaves the window when it is released, but the commit stays behind until `resuming`."""
+        if self._deferrals is None:
+            self._deferrals = []
+        self._deferrals.append(deferral)
 
     def publish(self, record: Outgoing) -> None:
         """It leaves when the record is released. It must fit in `Cluster.limit`."""
@@ -85,10 +110,10 @@ class InFlight:
 
     def park(self) -> None:
         """Frees its place in the window, for a wait that has a bound of its own. `unpark` before `release`."""
-        self.commit_group._owner.freed(1, self.size)
+        self.commit_group.make_room(1, self.size)
 
     def unpark(self) -> None:
-        self.commit_group._owner.freed(-1, -self.size)
+        self.commit_group.make_room(-1, -self.size)
 
     def flush(self) -> None:
         """Lets what is published so far leave now, where delivery is at least once."""
@@ -126,8 +151,14 @@ class CommitGroup:
     def partitions(self) -> list[Partition]:
         return list(self.windows)
 
-    def add(self, partition: Partition, committed: Commit | None, topic_id: str = "") -> None:
-        self.windows[partition] = window = Window(committed, topic_id)
+    def add(
+        self,
+        partition: Partition,
+        committed: Commit | None,
+        topic_id: str = "",
+        recovery: Recovery | None = None,
+    ) -> None:
+        self.windows[partition] = window = Window(committed, topic_id, recovery)
         self._committed[partition] = committed or window.commit()
 
     def start_again(self, partition: Partition, topic_id: str) -> None:
@@ -138,6 +169,10 @@ class CommitGroup:
         """For what no record caused, such as a timer."""
         self._loose.append(record)
         self._wake.set()
+
+    def make_room(self, records: int, size: int) -> None:
+        """In the window. Negative numbers take room."""
+        self._owner.freed(records, size)
 
     def resume(self) -> None:
         """Reads on from the records that were `PausePartition`."""
@@ -201,8 +236,12 @@ class CommitGroup:
                 await self._wake.wait()
             finished_records, self._finished = self._finished, []
             self.sending_since = time.monotonic()
-            await self.writer.send(self._take_outgoing(finished_records))
+            await self.writer.send(
+                self._take_outgoing(finished_records) + self._note_deferred(finished_records)
+            )
             self._confirm(finished_records)
+            # Not sooner: with no transaction, the note could arrive and the verdict be lost.
+            self._loose += self._note_resumed(finished_records)
 
     async def _commit(self) -> None:
         last = False
@@ -243,16 +282,48 @@ class CommitGroup:
         """A record whose offset finds no room in the metadata waits: a restart would publish it again."""
         finished: defaultdict[Window, set[int]] = defaultdict(set)
         for in_flight in self._finished:
-            finished[in_flight.window].add(in_flight.offset)
+            if in_flight._resumes is None:
+                finished[in_flight.window].add(in_flight.offset)
         offsets = {}
         for partition, window in self.windows.items():
             offsets[partition] = window.commit(finished[window])
             if not offsets[partition].whole:
                 finished[window] = window.leading(finished[window])
                 offsets[partition] = window.commit(finished[window])
-        finished_records = [each for each in self._finished if each.offset in finished[each.window]]
-        self._finished = [each for each in self._finished if each.offset not in finished[each.window]]
+        finished_records, held_back = list[InFlight](), list[InFlight]()
+        for each in self._finished:
+            leaves = each._resumes is not None or each.offset in finished[each.window]
+            (finished_records if leaves else held_back).append(each)
+        self._finished = held_back
+        if notes := self._note_deferred(finished_records) + self._note_resumed(finished_records):
+            self._loose += notes
+            offsets = {
+                partition: window.commit(finished[window]) for partition, window in self.windows.items()
+            }
         return finished_records, self._changed(offsets)
+
+    def _note_deferred(self, finished_records: list[InFlight]) -> list[Outgoing]:
+        by_log: defaultdict[Log, list[Deferral]] = defaultdict(list)
+        now = int(time.time() * 1000)
+        for in_flight in finished_records:
+            if in_flight._deferrals:
+                by_log[self._log(in_flight)] += in_flight._deferrals
+                for deferral in in_flight._deferrals:
+                    in_flight.window.deferred.add(deferral.place, now)
+        return [note for log, deferrals in by_log.items() for note in log.deferred(deferrals, now)]
+
+    def _note_resumed(self, finished_records: list[InFlight]) -> list[Outgoing]:
+        by_log: defaultdict[Log, list[int]] = defaultdict(list)
+        for in_flight in finished_records:
+            if in_flight._resumes is not None:
+                by_log[self._log(in_flight)].append(in_flight._resumes)
+                in_flight.window.deferred.remove(in_flight._resumes)
+        return [note for log, places in by_log.items() for note in log.finished(places)]
+
+    def _log(self, in_flight: InFlight) -> Log:
+        return Log(
+            self._owner.deferred_topic, self._owner.group, in_flight.partition, in_flight.window.topic_id
+        )
 
     def _take_outgoing(self, finished_records: list[InFlight]) -> list[Outgoing]:
         outgoing, self._loose = self._loose, []
@@ -263,7 +334,8 @@ class CommitGroup:
     def _confirm(self, finished_records: list[InFlight]) -> None:
         self.sending_since, size = None, 0
         for in_flight in finished_records:
-            in_flight.window.finish(in_flight.offset)
+            if in_flight._resumes is None:
+                in_flight.window.finish(in_flight.offset)
             size += in_flight.size
         self._owner.freed(len(finished_records), size)
 

@@ -11,7 +11,7 @@ from sidecar.kafka.commit_group import Worker
 from sidecar.kafka.member import Member
 from sidecar.kafka.records import Partition
 from sidecar.kafka.removals import Removals
-from sidecar.kafka.start import start_at_end
+from sidecar.kafka.start import start_if_new
 from sidecar.telemetry.logs import log
 
 Mode = Literal["at_least_once", "per_partition", "single"]
@@ -43,7 +43,7 @@ class Consumer:
         self.share = 1.0
         """This member's part of the partitions."""
         self.removals = Removals(role)
-        self._skips_history = role == "verify" and cluster.settings.start == "latest"
+        self._may_be_new = role == "verify"
         self._member: Member | None = None
         self._error: str | None = None
         self._stopping = asyncio.Event()
@@ -53,9 +53,9 @@ class Consumer:
         while not self._stopping.is_set():
             began = time.monotonic()
             try:
-                if self._skips_history:
-                    await start_at_end(self.cluster, self.role, self.topics)
-                    self._skips_history = False
+                if self._may_be_new:
+                    await start_if_new(self.cluster, self.role, self.topics)
+                    self._may_be_new = False
                 self._member = Member(self, self._stopping)
                 await self._member.run()
             except Exception as error:

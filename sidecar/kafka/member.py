@@ -16,11 +16,14 @@ from aiokafka.errors import (
     OffsetOutOfRangeError,
 )
 
+from sidecar.kafka import topics
 from sidecar.kafka.capacity import Capacity
 from sidecar.kafka.cluster import describe
 from sidecar.kafka.commit_group import CommitGroup, InFlight, PausePartition
+from sidecar.kafka.deferred import Recovery
 from sidecar.kafka.internals import KafkaConsumer
 from sidecar.kafka.records import Partition, Record, size_of
+from sidecar.kafka.recovery import recover
 from sidecar.kafka.removals import Backlog
 from sidecar.kafka.single import SingleMemberAssignor
 from sidecar.kafka.window import Commit
@@ -46,6 +49,7 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
 
     def __init__(self, consumer: "Consumer", stopping: asyncio.Event) -> None:
         self.group, self.worker = consumer.group, consumer.worker
+        self.deferred_topic = consumer.cluster.name(topics.DEFERRED)
         self.joined = False
         self.turned = self._swept = time.monotonic()
         self.capacity = Capacity(consumer.cluster.settings)
@@ -190,7 +194,7 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
                     return
             if not window.admit(record.offset):
                 continue
-            in_flight = InFlight(commit_group, partition, record.offset, size_of(record))
+            in_flight = InFlight(commit_group, partition, record.offset, size_of(record), record.timestamp)
             try:
                 handle(record, in_flight)
             except PausePartition:
@@ -247,8 +251,10 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
         except Exception as error:
             self.fail(error)
 
-    async def _places(self, assigned: list[Partition]) -> dict[Partition, tuple[Commit | None, str]]:
-        """Moves to where each partition is read from, and gives its commit and its topic's id."""
+    async def _places(
+        self, assigned: list[Partition]
+    ) -> dict[Partition, tuple[Commit | None, str, Recovery | None]]:
+        """Moves to where each partition is read from, and gives its commit, its topic's id and what is deferred."""
         removals, places = self._consumer.removals, {}
         stored = await self._client.commits(assigned)
         await self._learn_topic_ids()
@@ -259,12 +265,17 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
             topic_id = self._topic_ids.get(partition[0], known)
             stale = removals.check(partition, known, topic_id, handed_over=True)
             places[partition] = None if stale else commit, topic_id
-        offsets = {partition: commit.offset for partition, (commit, _) in places.items() if commit}
+        commits = {partition: commit for partition, (commit, _) in places.items() if commit}
+        recovered = await recover(self._consumer.cluster, self.group, commits)
+        offsets = {
+            partition: commit.fields["next"] if partition in recovered else commit.offset
+            for partition, commit in commits.items()
+        }
         if unread := [partition for partition in assigned if partition not in offsets]:
             offsets |= await self._client.beginning_offsets(unread)
         for partition, offset in offsets.items():
             self._client.seek(partition, offset)
-        return places
+        return {partition: (*place, recovered.get(partition)) for partition, place in places.items()}
 
     async def _hand_over(self, drain: bool) -> None:
         async with self._handing_over:

@@ -1,6 +1,6 @@
 """Reads topics outside any group: to restore state, to follow along, or to read a range again."""
 
-from collections.abc import AsyncIterator, Iterable, Mapping
+from collections.abc import AsyncIterator, Collection, Iterable, Mapping
 from datetime import datetime
 from typing import Literal, Self
 
@@ -15,6 +15,8 @@ Place = Literal["earliest", "latest"] | datetime | Mapping[Partition, int]
 """A mapping names the partitions to read, as well as the offsets."""
 
 SEEKING_MS = 1
+# To read through this many records is quicker than another fetch.
+_NEAR = 1000
 
 
 class Reader:
@@ -82,15 +84,24 @@ class Reader:
 
     async def one(self, partition: Partition, offset: int) -> Record | None:
         """The record at that place, unless retention has removed it."""
-        wanted = TopicPartition(*partition)
-        if partition not in self.partitions:
-            return None
-        first, end = await self._client.beginning_offsets([wanted]), await self._client.end_offsets([wanted])
-        if not first[wanted] <= offset < end[wanted]:
-            return None
-        self._client.seek(wanted, offset)
-        record: Record = await self._client.getone(wanted)
-        return record if record.offset == offset else None
+        return (await self.these(partition, [offset])).get(offset) if partition in self.partitions else None
+
+    async def these(self, partition: Partition, offsets: Collection[int]) -> dict[int, Record]:
+        """Those of the records that are still there, by offset. The other partitions are paused."""
+        client, wanted, found = self._client, TopicPartition(*partition), dict[int, Record]()
+        client.pause(*(TopicPartition(*other) for other in self.partitions if other != partition))
+        client.resume(wanted)
+        for offset in sorted(offsets):
+            position = await client.position(wanted)
+            if offset not in found and not position <= offset <= position + _NEAR:
+                client.seek(wanted, position := offset)
+            while position <= offset:
+                batches = await client.take(wanted, seconds=0.5, most=offset - position + 1)
+                found |= {each.offset: each for each in batches.get(wanted, ()) if each.offset in offsets}
+                before, position = position, await client.position(wanted)
+                if position <= before and offset >= (await client.log_ends([wanted]))[wanted]:
+                    return found
+        return found
 
     async def until(self, end: Place = "latest") -> AsyncIterator[list[Record]]:
         """Batches of the records before `end`. Reading can go on from there."""

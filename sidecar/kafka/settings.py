@@ -76,6 +76,8 @@ class KafkaSettings(Options):
     """With `exactly_once`, a `read_committed` consumer never sees a verdict twice."""
     start: Literal["earliest", "latest"] = "earliest"
     """Where a new group starts. A group that has run reads all that it has not seen, on new partitions too."""
+    judge_history: bool = False
+    """Also pays judges for records that were over a day old when the group first started."""
     tls: Annotated[
         TlsSettings | None, BeforeValidator(_switched, json_schema_input_type=TlsSettings | bool | None)
     ] = None
@@ -88,6 +90,8 @@ class KafkaSettings(Options):
     """Records that a role holds at once."""
     max_in_flight_bytes: int = Field(default=32 * 2**20, ge=1)
     """Bytes of records that a role holds at once, uncompressed. The last record to enter may go past it."""
+    max_deferred: int = Field(default=500_000, ge=0)
+    """Events that may wait for slow stages outside the window, at about 250 bytes each. Past that, intake waits."""
     commit_seconds: float = Field(default=0.1, gt=0, le=10)
     """The time between commits, which is the work that a crash repeats."""
     drain_seconds: float = Field(default=20, ge=0)

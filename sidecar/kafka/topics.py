@@ -61,6 +61,13 @@ SIGNALS = Topic("signals", "Each event's drift signals, without text.", "stream"
 DRIFT = Topic("drift", "Drift alerts.", "stream")
 AUDIT = Topic("audit", "The audit trail.", "none", ordered=True, retention_days=FOREVER)
 LEDGER = Topic("ledger", "Leases on the shared budgets.", "none", ordered=True, retention_days=70)
+DEFERRED = Topic(
+    "deferred",
+    "Where the events are that wait their turn.",
+    "group and input partition",
+    ordered=True,
+    retention_days=30,
+)
 MONITOR_STATE = Topic("monitor-state", "The state of each drift stream.", "stream", compacted=True)
 REVIEW_STATE = Topic("review-state", "Review items.", "item", ordered=True, compacted=True)
 REVIEW_CLAIMS = Topic("review-claims", "Who works on which item.", "item", ordered=True, retention_days=1)
@@ -68,5 +75,5 @@ LEARNING = Topic("learning", "What cascades have learned.", "cascade", ordered=T
 
 OWN = (
     VERDICTS, ESCALATIONS, REVIEWS, RETRIES, RETRY_WAITS, DEAD_LETTERS, SIGNALS, DRIFT, AUDIT, LEDGER,
-    MONITOR_STATE, REVIEW_STATE, REVIEW_CLAIMS, LEARNING,
+    MONITOR_STATE, REVIEW_STATE, REVIEW_CLAIMS, LEARNING, DEFERRED,
 )  # fmt: skip

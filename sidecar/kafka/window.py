@@ -4,17 +4,28 @@ import json
 from collections import deque
 from collections.abc import Collection, Iterator
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-# A broker refuses more than `offset.metadata.max.bytes`, which is 4,096 by default.
+from sidecar.kafka.deferred import Deferral, Deferred, Recovery, offset_and_part
+
+# A broker refuses more than `offset.metadata.max.bytes`, which is 4,096 by default. This is for the runs and
+# the topic's id, and leaves room for the other fields.
 MAX_METADATA = 4000
+
+
+class History(NamedTuple):
+    """The records that were old when the group first started: below the offset `end`, and timed `before` this."""
+
+    end: int
+    before: int
 
 
 class Commit(NamedTuple):
     """A partition's committed offset.
 
     `metadata` lists the lengths of alternate unfinished and finished runs, starting at `offset`, and has the
-    id of the topic that these offsets belong to.
+    id of the topic that these offsets belong to. While work is deferred it has version 2: the runs then start at
+    `next`, and neither what is before that nor a finished run is finished where the log of deferred work names it.
     """
 
     offset: int
@@ -25,10 +36,27 @@ class Commit(NamedTuple):
     @property
     def topic_id(self) -> str:
         """Empty if the broker has no such ids, or another program made the commit."""
+        return str(self.fields.get("topic", ""))
+
+    @property
+    def deferred_since(self) -> int | None:
+        """The time of the note from which on the log of deferred work is needed, if any is deferred."""
+        fields = self.fields
+        numbers = fields.get("next"), fields.get("deferred")
+        return fields["deferred"] if fields.get("v") == 2 and _counts(numbers) else None
+
+    @property
+    def history(self) -> History | None:
+        stored = self.fields.get("history")
+        return History(*stored) if isinstance(stored, list) and len(stored) == 2 and _counts(stored) else None
+
+    @property
+    def fields(self) -> dict[str, Any]:
         try:
-            return str(json.loads(self.metadata)["topic"])
-        except (ValueError, TypeError, KeyError):
-            return ""
+            fields = json.loads(self.metadata)
+        except (ValueError, TypeError):
+            return {}
+        return fields if isinstance(fields, dict) else {}
 
 
 def made_anew(known_id: str, topic_id: str) -> bool:
@@ -40,14 +68,48 @@ def made_anew(known_id: str, topic_id: str) -> bool:
 class Window:
     """The records of one partition that are read and not yet finished, and the commit that describes them."""
 
-    def __init__(self, committed: Commit | None = None, topic_id: str = "") -> None:
+    def __init__(
+        self, committed: Commit | None = None, topic_id: str = "", recovery: Recovery | None = None
+    ) -> None:
+        """Without `recovery`, a commit with deferred work says nothing, and all from its offset on comes again."""
         self.topic_id = topic_id
+        self.history = committed.history if committed else None
+        self.deferred = Deferred()
         self._next = committed.offset if committed else 0
         self._open: dict[int, None] = {}
-        self._inherited = deque(_finished_runs(committed)) if committed else deque[tuple[int, int]]()
+        self._inherited = deque[tuple[int, int]]()
+        self._deferrals: list[Deferral] = []
+        if committed and recovery:
+            self._recover(committed, recovery)
+        elif committed and committed.fields.get("v") == 1:
+            self._inherited += _finished_runs(committed.offset, committed.fields.get("runs"))
 
     def __len__(self) -> int:
+        return len(self._open) + len(self.deferred)
+
+    @property
+    def open(self) -> int:
+        """The unfinished records that the commit itself has to describe."""
         return len(self._open)
+
+    def is_history(self, offset: int, timestamp: int) -> bool:
+        return self.history is not None and offset < self.history.end and 0 < timestamp < self.history.before
+
+    def take_inherited(self) -> list[Deferral]:
+        """The work that earlier owners deferred."""
+        deferrals, self._deferrals = self._deferrals, []
+        return deferrals
+
+    def _recover(self, committed: Commit, recovery: Recovery) -> None:
+        """The log may be ahead of the commit. What the commit leaves unfinished comes again anyway."""
+        self._next = committed.fields["next"]
+        self._inherited += _finished_runs(self._next, committed.fields.get("runs"))
+        for deferral, noted in recovery.left():
+            offset = offset_and_part(deferral.place)[0]
+            passed = offset < self._next or any(start <= offset < end for start, end in self._inherited)
+            if offset >= committed.offset and passed:
+                self.deferred.add(deferral.place, noted)
+                self._deferrals.append(deferral)
 
     @property
     def next_offset(self) -> int:
@@ -110,11 +172,15 @@ class Window:
         # The last unfinished run is all that is yet to come, and has no end.
         runs = [after - before for before, after in pairwise(edges[:-1])]
         whole, topic = True, {"topic": self.topic_id} if self.topic_id else {}
-        while (
-            len(metadata := json.dumps({"v": 1, "runs": runs, **topic}, separators=(",", ":"))) > MAX_METADATA
-        ):
+        while len(_json({"v": 1, "runs": runs, **topic})) > MAX_METADATA:
             runs, whole = runs[: int(len(runs) * 0.45) * 2], False
-        return Commit(edges[0], metadata if runs or topic else "", whole)
+        offset, fields = edges[0], dict[str, Any](v=1, runs=runs, **topic)
+        if self.deferred:
+            offset = min(offset, self.deferred.first_offset)
+            fields |= {"v": 2, "next": edges[0], "deferred": self.deferred.since}
+        if self.history and offset < self.history.end:
+            fields["history"] = self.history
+        return Commit(offset, _json(fields) if runs or len(fields) > 2 else "", whole)
 
     def _unfinished(self, also_finished: Collection[int]) -> Iterator[tuple[int, int]]:
         for offset in sorted(offset for offset in self._open if offset not in also_finished):
@@ -128,16 +194,19 @@ class Window:
         yield unseen, unseen + 1
 
 
-def _finished_runs(committed: Commit) -> list[tuple[int, int]]:
+def _json(fields: dict[str, Any]) -> str:
+    return json.dumps(fields, separators=(",", ":"))
+
+
+def _counts(values: Collection[Any]) -> bool:
+    return all(type(value) is int and value >= 0 for value in values)
+
+
+def _finished_runs(edge: int, runs: Any) -> list[tuple[int, int]]:
     """Metadata that another program wrote says nothing, so its records are read again."""
-    try:
-        stored = json.loads(committed.metadata)
-        runs = stored["runs"] if stored["v"] == 1 else []
-        if not all(type(run) is int and run > 0 for run in runs):
-            return []
-    except (ValueError, TypeError, KeyError):
+    if not (isinstance(runs, list) and _counts(runs) and all(runs)):
         return []
-    edge, finished = committed.offset, []
+    finished = []
     for unfinished, done in zip(runs[::2], runs[1::2], strict=False):
         finished.append((edge + unfinished, edge + unfinished + done))
         edge += unfinished + done

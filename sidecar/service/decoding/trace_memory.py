@@ -45,7 +45,7 @@ class TraceMemory:
                 continue
             event, parent = self._traces.event(answer)
             event.id = event.id or f"{record.topic}:{record.partition}:{record.offset}:{number}"
-            jobs.append(Job(event, source, record.key, parent, len(event.to_bytes())))
+            jobs.append(Job(event, source, record.key, parent, len(event.to_bytes()), part=number))
         return jobs
 
     async def recall(self, partition: Partition, first_open: int, finished_until: int) -> None:

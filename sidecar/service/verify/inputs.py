@@ -19,7 +19,7 @@ from sidecar.telemetry.logs import log
 if TYPE_CHECKING:
     from sidecar.service.verify.span_inputs import SpanInputs
 
-_LONGEST_PAUSE_SECONDS = 10
+LONGEST_PAUSE_SECONDS = 10
 
 
 class Receiver(Protocol):
@@ -94,7 +94,7 @@ class Inputs:
                     log.warning("records wait for their schema", error=str(error))
                 self._outage = str(error)
             await asyncio.sleep(pause)
-            pause = min(pause * 2, _LONGEST_PAUSE_SECONDS)
+            pause = min(pause * 2, LONGEST_PAUSE_SECONDS)
         self._outage = None
         del self._fetching[commit_group, id]
         commit_group.resume()

@@ -14,6 +14,7 @@ class VerifyRole(Role):
     def needs(self, config: Config) -> Needs:
         writes = {
             topics.VERDICTS, topics.ESCALATIONS, topics.RETRIES, topics.RETRY_WAITS, topics.DEAD_LETTERS,
+            topics.DEFERRED,
         }  # fmt: skip
         if config.drift.enabled:
             writes.add(topics.SIGNALS)
@@ -24,7 +25,7 @@ class VerifyRole(Role):
             for topic in config.topics.input
             if config.kafka.delivery == "exactly_once"
         ]
-        return Needs({topics.INPUT}, writes, acls, engine=True)
+        return Needs({topics.INPUT, topics.DEFERRED}, writes, acls, engine=True)
 
     def build(self, parts: Parts) -> Work:
         from sidecar.service.verify.worker import Verifying

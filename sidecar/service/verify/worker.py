@@ -5,27 +5,40 @@ import time
 from typing import TYPE_CHECKING
 
 from sidecar.chain.engine import Engine, Job
+from sidecar.chain.run import Run
+from sidecar.chain.screening import Screening, go_without, screen
 from sidecar.config import Config
+from sidecar.errors import InputError
 from sidecar.event_loop import LARGE_BYTES, by_size
 from sidecar.events import Position, Verdict
 from sidecar.judge.gateway import Gateway
-from sidecar.kafka.cluster import Cluster
+from sidecar.kafka.cluster import BrokerError, Cluster
 from sidecar.kafka.commit_group import CommitGroup, InFlight, PausePartition, Worker
 from sidecar.kafka.consumer import Consumer, Mode
 from sidecar.kafka.records import Outgoing, Record
+from sidecar.kafka.window import Window
 from sidecar.review.sample import Sampler
 from sidecar.service.publishing import Outputs
+from sidecar.service.verify.backlog import Backlog, Waiting
+from sidecar.service.verify.fair_queue import queue_of
 from sidecar.service.verify.inputs import Inputs
-from sidecar.service.verify.reorder import ReorderBuffer, Slot
+from sidecar.service.verify.reorder import ReorderBuffer
+from sidecar.service.verify.rereading import Rereading
 from sidecar.telemetry import metrics
 from sidecar.telemetry.logs import log
 
 if TYPE_CHECKING:
     from sidecar.service.verify.signals import SignalPublisher
 
+# How long a rule's finding waits for a healthy judge that comes before the rule in its chain.
+_FINDING_WAITS_SECONDS = 10
+
 
 class Verifying(Worker):
-    """Gives each input record a verdict or a dead letter. It makes its own consumer, whose lag and share it reads."""
+    """Gives each input record a verdict or a dead letter. It makes its own consumer, whose lag and share it reads.
+
+    Quick stages run as a record is read. An event that they do not settle goes to the `Backlog`.
+    """
 
     def __init__(
         self,
@@ -38,18 +51,20 @@ class Verifying(Worker):
         mode: Mode = "per_partition" if config.kafka.delivery == "exactly_once" else "at_least_once"
         names = [topic.name for topic in config.topics.input]
         self.consumer = Consumer(cluster, "verify", names, self, mode)
-        self._engine, self._judges = engine, judges
-        self._max_in_flight = config.kafka.max_in_flight
+        self._engine, self._judges, self._settings = engine, judges, config.kafka
         self._inputs = Inputs(config, cluster, self, self.consumer.lag)
+        self._backlog = Backlog(config.kafka, engine.chains, self._in_its_turn)
+        self._rereading = Rereading(config, cluster, names, self.consumer.removals)
         self._outputs = Outputs(config, cluster)
         self._sampler = Sampler(config.review.review_sample) if config.review.review_sample else None
         self._signal_publisher = signals
         self._buffers: dict[CommitGroup, ReorderBuffer] = {}
-        self._waiting: dict[asyncio.Task[None], tuple[CommitGroup, Job]] = {}
+        self._told_of_history = False
 
     async def open(self, commit_group: CommitGroup) -> None:
-        self._buffers[commit_group] = ReorderBuffer(4 * self._max_in_flight)
+        self._buffers[commit_group] = ReorderBuffer(4 * self._settings.max_in_flight)
         await self._inputs.open(commit_group)
+        self._backlog.open(commit_group)
 
     def problem(self) -> str | None:
         return self._inputs.problem() or self._judges.problem()
@@ -63,52 +78,35 @@ class Verifying(Worker):
             self.refuse(record, _fault(error), in_flight)
 
     def accept(self, job: Job, in_flight: InFlight) -> None:
-        if self._engine.begin(job) and job.size <= LARGE_BYTES:
+        quick = self._begin(job, in_flight.window, in_flight.offset, in_flight.timestamp)
+        if quick and job.size <= LARGE_BYTES:
             verdict = self._engine.now(job)
-            self._publish(verdict, self._outputs.of(job, verdict, self.drawn(verdict)), in_flight)
+            for record in self._outputs.of(job, verdict, self.drawn(verdict)):
+                in_flight.publish(record)
+            metrics.VERDICTS.count(verdict)
             if self._signal_publisher and (signals := self._signals(job, verdict, in_flight.commit_group)):
                 in_flight.publish(signals)
-            return
-        task = in_flight.spawn(self._finish(job, in_flight, self._buffers[in_flight.commit_group].take()))
-        self._waiting[task] = in_flight.commit_group, job
-        task.add_done_callback(self._waiting.pop)
+        elif job.run is None or job.run.chain.quick:
+            in_flight.spawn(self._at_once(job, in_flight))
+        elif job.run.off_loop:
+            in_flight.spawn(self._route_large(job, job.run, in_flight))
+        else:
+            self._route(job, job.run, screen(job.run), in_flight)
 
     def refuse(self, record: Record, reason: str, in_flight: InFlight) -> None:
-        source = Position(topic=record.topic, partition=record.partition, offset=record.offset)
-        self._bury(source, record.value or b"", reason, in_flight)
+        in_flight.publish(self._dead_letter(_position(record), record.value or b"", reason))
 
     def wind_down(self, commit_group: CommitGroup) -> None:
-        """Events that only wait for a judge go to the next owner at once. Those that have paid may finish."""
         self._inputs.wind_down(commit_group)
+        self._backlog.wind_down()
         for signals in self._buffers[commit_group].give_up():
             commit_group.publish(signals)
-        for task, (its_group, job) in self._waiting.items():
-            if its_group is commit_group and job.run and job.run.chain.spends and not job.run.has_spent:
-                task.cancel()
 
     def close(self, commit_group: CommitGroup) -> None:
         self._inputs.close(commit_group)
+        self._backlog.close()
+        self._rereading.close()
         self._buffers.pop(commit_group, None)
-
-    async def _finish(self, job: Job, in_flight: InFlight, slot: Slot) -> None:
-        signals, buffer = None, self._buffers[in_flight.commit_group]
-        try:
-            verdict = await self._engine.finish(job)
-            drawn = self.drawn(verdict)
-            records = await by_size(job.size, lambda: self._outputs.of(job, verdict, drawn))
-        except Exception as error:
-            topic, partition = in_flight.partition
-            source = job.source or Position(topic=topic, partition=partition, offset=in_flight.offset)
-            self._bury(source, b"", _fault(error), in_flight)
-        else:
-            self._publish(verdict, records, in_flight)
-            signals = self._signals(job, verdict, in_flight.commit_group)
-        for record in buffer.end(slot, signals):
-            in_flight.publish(record)
-
-    def _bury(self, source: Position, value: bytes, reason: str, in_flight: InFlight) -> None:
-        metrics.DEAD_LETTERS.labels(source.topic).inc()
-        in_flight.publish(self._outputs.dead_letter(source, value, reason))
 
     def drawn(self, verdict: Verdict) -> float | None:
         """The chance that it had, if it is drawn for `review_sample`. The gate draws here too."""
@@ -116,10 +114,76 @@ class Verifying(Worker):
             return None
         return self._sampler.draw(verdict.id, time.time(), self.consumer.share or 1)
 
-    def _publish(self, verdict: Verdict, records: list[Outgoing], in_flight: InFlight) -> None:
-        for record in records:
+    def _begin(self, job: Job, window: Window, offset: int, timestamp: int) -> bool:
+        quick = self._engine.begin(job)
+        if window.history and job.run and window.is_history(offset, timestamp):
+            job.run.history, job.run.unpaid = True, not self._settings.judge_history
+            if job.run.unpaid and job.run.chain.spends and not self._told_of_history:
+                self._told_of_history = True
+                log.warning(
+                    "Events from over a day before the first start get only the free stages. "
+                    "To have them judged, run `sidecar replay --unverified`, or set kafka.judge_history."
+                )
+        return quick
+
+    def _route(self, job: Job, run: Run, screening: Screening, in_flight: InFlight) -> None:
+        queue = queue_of(run.chain.name, job.event.tenant, screening.repairs)
+        if screening.fails and screening.slow and not screening.repairs:
+            if self._backlog.has_room(queue):
+                run.until = asyncio.get_running_loop().time() + _FINDING_WAITS_SECONDS
+            else:
+                screening = go_without(run, screening)
+        if screening.slow or screening.repairs:
+            self._backlog.add(job, in_flight, queue)
+        else:
+            in_flight.spawn(self._at_once(job, in_flight))
+
+    async def _route_large(self, job: Job, run: Run, in_flight: InFlight) -> None:
+        try:
+            screening = await asyncio.to_thread(screen, run)
+        except Exception as error:
+            in_flight.publish(self._dead_letter(job.source, b"", _fault(error)))
+        else:
+            self._route(job, run, screening, in_flight)
+
+    async def _at_once(self, job: Job, in_flight: InFlight) -> None:
+        for record in await self._finish(job, in_flight.commit_group):
             in_flight.publish(record)
-        metrics.VERDICTS.count(verdict)
+
+    async def _in_its_turn(self, waiting: Waiting) -> list[Outgoing]:
+        if waiting.job is None:
+            if (record := await self._rereading.record(waiting.origin, waiting.place)) is None:
+                return []
+            try:
+                if (job := await self._rereading.job(record, waiting.place)) is None:
+                    return []
+                self._begin(job, waiting.origin.window, record.offset, record.timestamp)
+            except BrokerError:
+                raise
+            except Exception as error:
+                reason = str(error) if isinstance(error, InputError) else _fault(error)
+                return [self._dead_letter(_position(record), record.value or b"", reason)]
+            waiting.job = job
+        return await self._finish(waiting.job, waiting.origin.commit_group)
+
+    async def _finish(self, job: Job, commit_group: CommitGroup) -> list[Outgoing]:
+        buffer = self._buffers[commit_group]
+        signals, slot = None, buffer.take()
+        try:
+            verdict = await self._engine.finish(job)
+            drawn = self.drawn(verdict)
+            records = await by_size(job.size, lambda: self._outputs.of(job, verdict, drawn))
+        except Exception as error:
+            records = [self._dead_letter(job.source, b"", _fault(error))]
+        else:
+            metrics.VERDICTS.count(verdict)
+            signals = self._signals(job, verdict, commit_group)
+        return records + buffer.end(slot, signals)
+
+    def _dead_letter(self, source: Position | None, value: bytes, reason: str) -> Outgoing:
+        assert source, "every job of this role comes from a record"
+        metrics.DEAD_LETTERS.labels(source.topic).inc()
+        return self._outputs.dead_letter(source, value, reason)
 
     def _signals(self, job: Job, verdict: Verdict, commit_group: CommitGroup) -> Outgoing | None:
         try:
@@ -129,6 +193,10 @@ class Verifying(Worker):
         except Exception as error:
             log.error("an event's drift signals were lost", exc_info=error)
             return None
+
+
+def _position(record: Record) -> Position:
+    return Position(topic=record.topic, partition=record.partition, offset=record.offset)
 
 
 def _fault(error: Exception) -> str:

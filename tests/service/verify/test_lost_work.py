@@ -12,7 +12,7 @@ from sidecar.config import load
 from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.internals import KafkaConsumer
 from sidecar.kafka.reader import Reader
-from sidecar.kafka.start import start_at_end
+from sidecar.kafka.start import start_if_new
 from sidecar.telemetry.metrics import REGISTRY
 from tests.support.broker import until
 from tests.support.service import wait_for
@@ -64,8 +64,8 @@ def test_a_replica_that_starts_late_does_not_move_a_group_that_is_at_work(site, 
     # As if it had looked just before the other's first commit.
     monkeypatch.setattr(cluster, "committed", AsyncMock(return_value={}))
     with site.running():
-        asyncio.run(start_at_end(cluster, "verify", [site.input]))
-        assert site.committed().offset == -1
+        asyncio.run(start_if_new(cluster, "verify", [site.input]))
+        assert site.committed().offset == 0
 
 
 async def test_no_more_is_fetched_while_enough_bytes_wait(site):
