@@ -78,6 +78,7 @@ class Verifying(Worker):
             self.refuse(record, _fault(error), in_flight)
 
     def accept(self, job: Job, in_flight: InFlight) -> None:
+        metrics.count_unknown_parts(job.event)
         quick = self._begin(job, in_flight.window, in_flight.offset, in_flight.timestamp)
         if quick and job.size <= LARGE_BYTES:
             verdict = self._engine.now(job)
