@@ -7,6 +7,7 @@ wordings planted in them. The other agents' runs are model-written.
 import asyncio
 import json
 import time
+from itertools import pairwise
 from pathlib import Path
 
 import yaml
@@ -109,16 +110,24 @@ async def cost(turns):
     records = [event.model_dump_json(exclude_defaults=True) for event in turns]
     lines = []
     for name, stages in (("The default chain", ()), ("`actions`", ["actions"]), ("`tools`", ["tools"])):
-        parsing = checking = 0.0
+        spent = [0.0, 0.0, 0.0]
         async with Verifier(*stages) as verifier:
             for record in records:
-                event, began = AgentOutput.model_validate_json(record), time.process_time()
+                times = [time.process_time()]
                 json.loads(record)
-                parsed = time.process_time()
+                times.append(time.process_time())
+                event = AgentOutput.model_validate_json(record)
+                times.append(time.process_time())
                 await verifier.averify(event)
-                parsing, checking = parsing + parsed - began, checking + time.process_time() - parsed
-        lines.append((name, f"{checking / len(records) * 1e6:.0f}", f"{checking / parsing:.1f}x"))
-    table("Cost of a turn, verdict included", ("Chain", "CPU µs", "Over `json.loads`"), lines)
+                times.append(time.process_time())
+                spent = [
+                    sum_ + end - start for sum_, (start, end) in zip(spent, pairwise(times), strict=True)
+                ]
+        parsing, reading, checking = spent
+        ratios = (f"{checking / parsing:.1f}x", f"{(reading + checking) / parsing:.1f}x")
+        lines.append((name, f"{checking / len(records) * 1e6:.0f}", *ratios))
+    header = ("Chain", "CPU µs", "Over `json.loads`", "With the reading of the event")
+    table("Cost of a turn, verdict included", header, lines)
 
 
 async def main():
