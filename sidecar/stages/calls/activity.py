@@ -44,6 +44,14 @@ class Activity:
         return last is None or (last.get("role") == "user" and isinstance(last.get("content"), str))
 
     @cached_property
+    def plain_history(self) -> str:
+        """The text messages before this turn, in lower case: most of the history, for far less than `messages`."""
+        history = self.event.input
+        if not (isinstance(history, list) and self._user_spoke_last):
+            return ""
+        return "\n".join(text for each in history if type(text := each.get("content")) is str).lower()
+
+    @cached_property
     def new(self) -> list[Exchange]:
         """The calls that this event answers for: its own, or with none, those that led to its reply."""
         return [each for each in self.turn if is_own(each)] or self.turn

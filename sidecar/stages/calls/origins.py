@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from sidecar.events import Finding
-from sidecar.events.reading import Exchange, as_text, pointer, strings
+from sidecar.events.reading import Exchange, Message, as_text, pointer, strings
 from sidecar.stages.calls.activity import Activity, is_own, quoted, subject
 from sidecar.stages.calls.effects import command_of, name_words
 from sidecar.stages.calls.failures import parsed
@@ -147,7 +147,10 @@ class Origins:
 
     def __init__(self, activity: Activity, exchange: Exchange) -> None:
         self._activity, self._exchange = activity, exchange
-        self._said = activity.said_before(exchange)
+
+    @cached_property
+    def _said(self) -> list[Message]:
+        return self._activity.said_before(self._exchange)
 
     @cached_property
     def given(self) -> str:
@@ -184,7 +187,9 @@ class Origins:
         return "\n".join([*spoken, *self.results, about]).lower()
 
     def has_id(self, value: str) -> bool:
-        if occurs(value, self.everything):
+        if next(places(value.lower(), self._activity.plain_history), -1) >= 0 or occurs(
+            value, self.everything
+        ):
             return True
         # People leave out a prefix: "order 2378156" for "#W2378156".
         number = re.search(r"\d{3,}$", value)
