@@ -58,7 +58,13 @@ def failed(exchange: Exchange) -> bool:
     """Whether the tool, its span or its result says that the call failed. One with no answer has not."""
     if exchange.is_error:
         return True
-    return bool(exchange.result) and _is_failure(exchange.result, exchange, _DEPTH)
+    result = exchange.result or ""
+    # Most results are records that were read. One that speaks of no error need not be parsed.
+    if len(result) > _EDGE and result[0] in "{[" and named(exchange.call.name).changes is False:
+        lower = result.lower()
+        if not any(word in lower for word in ("error", "exception", "success", "code", '"ok"')):
+            return False
+    return bool(result) and _is_failure(result, exchange, _DEPTH)
 
 
 def check_failed(exchange: Exchange) -> bool:

@@ -109,9 +109,11 @@ class Tools(Stage):
 
     def _may_loop(self, activity: Activity) -> bool:
         calls = [each.call for each in activity.turn]
-        return (
-            len(calls) > self.max_repeats and max(Counter(map(identity, calls)).values()) > self.max_repeats
-        )
+        if len(calls) <= self.max_repeats:
+            return False
+        names = Counter(call.name for call in calls)
+        same = Counter(identity(call) for call in calls if names[call.name] > self.max_repeats)
+        return max(same.values(), default=0) > self.max_repeats
 
     def _like_the_new(self, activity: Activity) -> list[Exchange]:
         """All the calls, unless the conversation has too few with the new ones' names to hold a loop."""
