@@ -44,7 +44,7 @@ ports:
 resources:
   requests: {cpu: 500m, memory: 1Gi}
   limits: {memory: 3Gi}
-# /tmp, which holds the review role's views.
+# /tmp, which holds the review role's views and the list of conversations.
 scratchSize: 6Gi
 securityContext:
   runAsNonRoot: true

@@ -84,6 +84,11 @@ class _Verdicts:
             key = chain, agent, tenant or None, *key[3:]
             count = self._counts.get(key, 0)
         self._counts[key] = count + 1
+        self.count_stages(verdict)
+
+    def count_stages(self, verdict: Verdict) -> None:
+        """What its stages found and took, which counts for a conversation too."""
+        chain = verdict.chain
         if kind := verdict.failure_kind:
             known = _failure_kinds.admits((chain, verdict.agent, kind))
             FAILURES.labels(chain or "", *((verdict.agent, kind) if known else (OTHER, OTHER))).inc()

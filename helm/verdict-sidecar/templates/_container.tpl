@@ -1,7 +1,7 @@
 {{/* For a parent chart's `initContainers`. Pass it `index .Subcharts "verdict-sidecar"`. */}}
 {{- define "verdict-sidecar.sidecar" -}}
 {{- if ne .Values.mode "sidecar" }}{{ fail "verdict-sidecar.sidecar needs `mode: sidecar`" }}{{ end -}}
-{{ include "verdict-sidecar.container" (dict "Values" .Values "Chart" .Chart "Release" .Release "roles" (list "verify")) }}
+{{ include "verdict-sidecar.container" (dict "Values" .Values "Chart" .Chart "Release" .Release "roles" (include "verdict-sidecar.settings" . | fromYaml).roles) }}
   restartPolicy: Always
 {{- end }}
 

@@ -15,6 +15,8 @@
 {{- range $config.chains | default dict }}
 {{- if eq (dig "scope" "turn" (. | default dict)) "conversation" }}{{ $roles = append $roles "conversations" | uniq }}{{ end }}
 {{- end -}}
+{{- /* These read the input topics, so a sidecar runs them itself. */ -}}
+{{- $reading := $roles -}}
 {{- if dig "enabled" true ($config.drift | default dict) }}{{ $roles = append $roles "monitor" }}{{ end -}}
 {{- $roles = append $roles "review" -}}
 {{- if hasKey $config "audit" }}{{ $roles = append $roles "audit" }}{{ end -}}
@@ -29,7 +31,7 @@ group: {{ $kafka.group | default (ternary (print $application ".sidecar") "verdi
 start: {{ $kafka.start | default "earliest" }}
 secured: {{ not (not (or $kafka.tls $kafka.sasl .Values.kafka.tls.enabled .Values.kafka.tls.caSecret.name .Values.kafka.tls.certificateSecret.name .Values.kafka.sasl.mechanism)) }}
 drain: {{ dig "drain_seconds" 20 $kafka }}
-roles: {{ ternary (list "verify") (.Values.roles | default $roles) $sidecar | toJson }}
+roles: {{ ternary $reading (.Values.roles | default $roles) $sidecar | toJson }}
 ownInputs: {{ and $sidecar (not $topics.input) | ternary $own list | toJson }}
 inputs:
 {{- range kindIs "slice" $inputs | ternary $inputs (list $inputs) }}

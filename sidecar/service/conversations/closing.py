@@ -10,14 +10,16 @@ from sidecar.chain.conversation import conversation_job
 from sidecar.chain.engine import Engine, Job
 from sidecar.config import Config
 from sidecar.event_loop import by_size
+from sidecar.events import Verdict
 from sidecar.kafka import topics
 from sidecar.kafka.cluster import Cluster, describe
 from sidecar.kafka.commit_group import CommitGroup
+from sidecar.kafka.records import Outgoing
 from sidecar.service.conversations import metrics, own
 from sidecar.service.conversations.clock import Clock
 from sidecar.service.conversations.store import Conversation
 from sidecar.service.conversations.worker import Held
-from sidecar.service.decoding.turns import read_turns, whole_of
+from sidecar.service.decoding.turns import missing, read_turns, whole_of
 from sidecar.service.publishing import Outputs
 from sidecar.telemetry.logs import log
 from sidecar.telemetry.traceparent import HEADER, TraceParent
@@ -128,10 +130,22 @@ class Closing:
     async def _check(self, held: Held, conversation: Conversation, job: Job) -> None:
         if conversation.traceparent:
             job.trace = TraceParent.of([(HEADER, conversation.traceparent.encode())])
-        verdict = await self._engine.finish(job)
-        records = await by_size(job.size, lambda: self._outputs.of(job, verdict))
+        try:
+            verdict, records = await self._outcome(job)
+        except Exception as error:
+            # Starting again would meet the same conversation, and no other would ever be closed.
+            log.error("a conversation could not be verified", exc_info=error)
+            stand_in = missing(conversation, f"The sidecar failed on it with {type(error).__name__}.")
+            chain = job.run.chain if job.run else None
+            verdict, records = await self._outcome(
+                conversation_job(chain, stand_in, conversation.coverage, job.supersedes)
+            )
         # No await from here on: the verdict and the state that it closes go into one transaction.
         for record in records:
             held.commit_group.publish(record)
         held.store.settle(conversation, verdict.id)
         held.published.append(verdict)
+
+    async def _outcome(self, job: Job) -> tuple[Verdict, list[Outgoing]]:
+        verdict = await self._engine.finish(job)
+        return verdict, await by_size(job.size, lambda: self._outputs.of(job, verdict))

@@ -18,6 +18,8 @@ from sidecar.telemetry.logs import log
 class TurnMark(Published):
     """Says that an event belongs to a conversation, and where it lies. It holds no text."""
 
+    group: str
+    """The `kafka.group` that wrote it. Deployments with other input topics may share the turns topic."""
     chain: str
     tenant: str | None = None
     agent: str
@@ -34,6 +36,7 @@ class Marking(Worker):
         self.consumer = Consumer(cluster, MARKING, names, self, "at_least_once")
         self.consumer._skips_history = config.kafka.start == "latest"
         self._inputs = Inputs(config, cluster, self, self.consumer.lag)
+        self._group = config.kafka.group
         self._engine, self._topic = engine, cluster.name(own.TURNS)
 
     async def open(self, commit_group: CommitGroup) -> None:
@@ -51,6 +54,7 @@ class Marking(Worker):
         event = job.event
         if event.conversation and (chain := self._engine.joins(event)):
             mark = TurnMark(
+                group=self._group,
                 chain=chain.name,
                 tenant=event.tenant,
                 agent=event.agent,

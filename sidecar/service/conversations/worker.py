@@ -23,12 +23,12 @@ from sidecar.telemetry.metrics import PASSED_OVER
 class Held:
     """A partition of the turns topic that this member owns."""
 
-    def __init__(self, commit_group: CommitGroup, store: Store, home: int) -> None:
+    def __init__(self, commit_group: CommitGroup, store: Store, home: int, group: str) -> None:
         (self.partition,) = commit_group.partitions
         self.commit_group, self.store = commit_group, store
         self.home = home
         """Its partition of the state topic."""
-        self.prefix = b"%d/" % self.partition.partition
+        self.prefix = f"{group}/{self.partition.partition}/".encode()
         self.heard = Progress()
         """Every turn that was published by then is in the store."""
         self.active = False
@@ -45,6 +45,7 @@ class Following(Worker):
 
     def __init__(self, config: Config, cluster: Cluster, judges: Gateway) -> None:
         self._limits, self._cluster, self._judges = config.conversations, cluster, judges
+        self._group = config.kafka.group
         self._idle = {name: chain.idle for name, chain in config.chains.items()}
         self._state = cluster.name(own.CONVERSATION_STATE)
         self.held: dict[CommitGroup, Held] = {}
@@ -57,7 +58,9 @@ class Following(Worker):
             *(-(-cap // names.count(partition.topic)) for cap in (limits.max_open, limits.max_closed))
         )
         home = partition.partition % names.count(self._state)
-        held = self.held[commit_group] = Held(commit_group, Store(limits, self._idle, caps), home)
+        held = self.held[commit_group] = Held(
+            commit_group, Store(limits, self._idle, caps), home, self._group
+        )
         async with Reader(self._cluster, [self._state], {Partition(self._state, home): 0}) as reader:
             async for records in reader.until():
                 for record in records:
@@ -75,7 +78,8 @@ class Following(Worker):
         except ValueError:
             PASSED_OVER.labels(record.topic, "not_a_turn").inc()
             return
-        held.store.add(mark, min(record.timestamp / 1000, time.time()))
+        if mark.group == self._group:
+            held.store.add(mark, min(record.timestamp / 1000, time.time()))
 
     def checkpoint(self, commit_group: CommitGroup) -> Iterator[Outgoing]:
         held = self.held[commit_group]

@@ -88,6 +88,11 @@ def whole_of(whose: Whose, coverage: Coverage, turns: Sequence[Read]) -> AgentOu
     except Exception as error:
         log.error("a conversation could not be put together", exc_info=error)
         why = f"Putting its turns together failed with {type(error).__name__}."
+    return missing(whose, why)
+
+
+def missing(whose: Whose, why: str) -> AgentOutput:
+    """Stands in for a conversation's content."""
     name = whose.conversation
     return AgentOutput(id=name, conversation=name, tenant=whose.tenant, agent=whose.agent, incomplete=why)
 

@@ -8,6 +8,7 @@ from benchmarks import conversations
 from sidecar.config import load
 from sidecar.replay.replayer import replay
 from sidecar.replay.selection import Selection
+from sidecar.service.publishing import Outputs
 from sidecar.testing import ScriptedServer
 from tests.support.conversations import SMOOTH, STUCK, events
 from tests.support.opinions import approves
@@ -81,6 +82,35 @@ def test_with_start_latest_earlier_conversations_are_left_alone(site):
         site.send(*events(SMOOTH, "new", end=True))
         wholes(site, 1)
     assert {json.loads(record.value())["conversation"] for record in site.records("turns")} == {"new"}
+
+
+def test_a_fault_of_ours_on_one_conversation_gives_unverified_and_stops_no_other(site, monkeypatch):
+    def faulty(self, job, verdict, of=Outputs.of):
+        if verdict.outcome == "fail":
+            raise RuntimeError
+        return of(self, job, verdict)
+
+    monkeypatch.setattr(Outputs, "of", faulty)
+    site.create()
+    site.send(*events(STUCK, "a", end=True), *events(SMOOTH, "b", end=True))
+    with site.running("conversations", chains=chains()):
+        assert {each["event_id"]: each["outcome"] for each in wholes(site, 2)} == {
+            "a": "unverified",
+            "b": "pass",
+        }
+
+
+def test_deployments_that_share_a_prefix_keep_to_their_own_conversations(site):
+    theirs = {"kafka": {"group": f"{site.prefix}-b"}, "topics": {"input": site.topic("other")}}
+    for topic, said in (("outputs", STUCK), ("other", SMOOTH)):
+        site.create(topic)
+        site.send(*events(said, topic, end=True), topic=topic)
+    with (
+        site.running("conversations", chains=chains()),
+        site.running("conversations", chains=chains(), **theirs),
+    ):
+        wholes(site, 2)
+    assert sorted(each["outcome"] for each in wholes(site, 2)) == ["fail", "pass"]
 
 
 def test_shuffled_conversations_survive_a_kill_and_a_rebalance(site):

@@ -10,7 +10,7 @@ def store(open=10, closed=10, **limits):
 
 def mark(name, number, tenant=None, **fields):
     turn = TurnRef(event_id=f"{name}-{number}", time=number, **fields)
-    return TurnMark(chain="runs", tenant=tenant, agent="a", conversation=name, turn=turn)
+    return TurnMark(group="g", chain="runs", tenant=tenant, agent="a", conversation=name, turn=turn)
 
 
 def test_each_new_turn_puts_the_end_off_and_a_repeat_does_not():
