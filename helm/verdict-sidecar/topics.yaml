@@ -4,6 +4,7 @@ escalations:
   config:
     cleanup.policy: delete
     retention.ms: '2592000000'
+    retention.bytes: '-1'
 reviews: {}
 retries: {}
 retry-waits: {}
@@ -15,11 +16,13 @@ audit:
   config:
     cleanup.policy: delete
     retention.ms: '-1'
+    retention.bytes: '-1'
 ledger:
   partitions: 1
   config:
     cleanup.policy: delete
     retention.ms: '6048000000'
+    retention.bytes: '-1'
 monitor-state:
   config:
     cleanup.policy: compact
@@ -38,6 +41,7 @@ review-claims:
   config:
     cleanup.policy: delete
     retention.ms: '86400000'
+    retention.bytes: '-1'
 learning:
   partitions: 1
   config:
