@@ -42,6 +42,12 @@ class Amount(NamedTuple):
 
 
 class Hold(Protocol):
+    """What a call has reserved of the shared budgets."""
+
+    @property
+    def lapsed(self) -> bool:
+        """Whether a window that it was reserved in has ended."""
+
     def settle(self, spent: Amount) -> None: ...
 
 
@@ -76,9 +82,13 @@ class Account:
         """Whether it holds a reservation, or has been charged."""
         return any(self._held) or any(self._spent)
 
+    def covers(self, amount: Amount) -> bool:
+        """Whether the event's own budget has that much to spare now."""
+        return not self._exceeded(self._spent.plus(self._held).plus(amount))
+
     async def hold(self, amount: Amount) -> None:
         """Waits for calls in flight rather than refuse, since they usually cost less than they reserved."""
-        while self._exceeded(self._spent.plus(self._held).plus(amount)):
+        while not self.covers(amount):
             if unit := self._exceeded(self._spent.plus(amount)):
                 raise CheckError(f"The event's budget of {unit} does not cover another call.", "budget")
             self._settled.clear()
@@ -110,7 +120,7 @@ class Tab:
     """The same, by judge."""
 
     async def reserve(self, judge: str, estimate: Usage) -> "Reservation":
-        """`estimate` is the most that one call can use. Settle the reservation exactly once."""
+        """`estimate` is the most that one call can use. Settle the reservation when the call ends."""
         account, amount = self.account, Amount.of(estimate)
         await account.hold(amount)
         if account.pool is None:
@@ -127,14 +137,23 @@ class Tab:
 
 @dataclass(slots=True)
 class Reservation:
+    """One call's hold on the event's budget and on the shared ones."""
+
     tab: Tab
     judge: str
     estimate: Usage
     shared: Hold | None
+    settled: bool = False
+
+    @property
+    def lapsed(self) -> bool:
+        return self.shared is not None and self.shared.lapsed
 
     def settle(self, usage: Usage) -> None:
         """Give `NO_USAGE` for a call that was turned away, and `estimate` for one that reported no usage."""
-        spent = Amount.of(usage)
+        if self.settled:
+            return
+        self.settled, spent = True, Amount.of(usage)
         self.tab.usage += usage
         if usage.calls:
             self.tab.judges[self.judge] = self.tab.judges.get(self.judge, NO_USAGE) + usage

@@ -57,6 +57,11 @@ class _Hold:
     pool: "LocalPool"
     parts: list[tuple[Rule, Lease, int]]
 
+    @property
+    def lapsed(self) -> bool:
+        now = self.pool.now()
+        return any(lease.key.end <= now for _, lease, _ in self.parts)
+
     def settle(self, spent: Amount) -> None:
         with self.pool.lock:
             for rule, lease, amount in self.parts:
@@ -157,8 +162,7 @@ class LocalPool:
             if answer == "ended":
                 return False
             hold.parts.append((rule, lease, units))
-        now = self.now()
-        return all(lease.key.end > now for _, lease, _ in hold.parts)
+        return not hold.lapsed
 
     def _ask(self, rule: Rule, name: str, units: int) -> tuple[Lease, Future[Answer] | None]:
         """No future if the units were at hand."""

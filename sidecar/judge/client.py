@@ -3,15 +3,18 @@
 import asyncio
 import time
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import suppress
+from dataclasses import replace
 
 from pydantic import BaseModel
 
-from sidecar.budget.account import Tab
+from sidecar.budget.account import Amount, Reservation, Tab
+from sidecar.errors import CheckError
 from sidecar.events import NO_USAGE, Usage
 from sidecar.judge import prompt
+from sidecar.judge.admission import Admission
 from sidecar.judge.health import Health, Patience
-from sidecar.judge.limits import Rate, Slots
+from sidecar.judge.limits import Seat
 from sidecar.judge.profile import Profile
 from sidecar.judge.protocol import Call, Completion, Judge, JudgeFault
 from sidecar.judge.request import Request, Text
@@ -23,8 +26,15 @@ from sidecar.telemetry.logs import log
 QUICK = Patience(outage=1.5, rate_limit=30.0, holds=False)
 """For commands and library calls, where somebody is waiting."""
 
+_HARMLESS = "Good morning."
+
 
 class JudgeClient:
+    """Sends calls to one judge, charges them, and tells a judge that is down from a text that it fails on.
+
+    It tells them apart with a control: the same call, with a harmless text in each field.
+    """
+
     def __init__(self, name: str, settings: JudgeSettings, judge: Judge | None, patient: bool) -> None:
         self.name = name
         self.settings = settings
@@ -41,9 +51,8 @@ class JudgeClient:
         wait = settings.outage_wait
         self.health = health = Health(Patience(wait, wait, holds=True) if patient else QUICK)
         UP.labels(name).set_function(lambda: health.fault is None)
-        self.slots = Slots(settings.concurrency)
-        self._requests = Rate(settings.requests_per_minute) if settings.requests_per_minute else None
-        self._tokens = Rate(settings.tokens_per_minute) if settings.tokens_per_minute else None
+        self._admission = Admission(name, settings)
+        self._control_is_next = True
 
     def call(self, request: Request, reply: type[BaseModel], fields: dict[str, str]) -> Call:
         return Call(
@@ -62,77 +71,109 @@ class JudgeClient:
         return self.profile.at_most(size + (shape(reply).size if call.schema else 0), call.max_tokens)
 
     async def send(
-        self, call: Call, estimate: Usage, tab: Tab, probed: Callable[[], None]
+        self, call: Call, estimate: Usage, tab: Tab, probed: Callable[[], None], counts: bool
     ) -> Completion | None:
-        """None if the judge went down while the call waited its turn. Raises `JudgeFault` or `CheckError`."""
-        deadline, health = tab.account.deadline, self.health
-        if not self.slots.take():
-            with deadline.queued():
-                await self.slots.wait()
-        probe = False
-        try:
-            if health.available(time.monotonic()) and (delay := self._book(estimate)):
-                with deadline.queued():
-                    await asyncio.sleep(delay)
+        """None if the judge went down while the call waited, or a control was answered in its place.
+
+        Without `counts`, a fault that the text may have caused says nothing of the judge.
+        Raises `JudgeFault` or `CheckError`.
+        """
+        health = self.health
+        async with self._admission.seated(tab) as seat:
             if not health.available(time.monotonic()):
                 return None
-            if probe := health.fault is not None:
-                health.probing = True
-            with deadline.queued() if probe else nullcontext():
-                return await self._charged(call, estimate, tab, probe)
-        finally:
-            if probe:
-                health.probing = False
-                probed()
-            self.slots.give_back()
+            if health.fault:
+                # By turns, in case it is the control that the judge cannot take.
+                wanted = health.fault.maybe_text and self._control_is_next
+                control = self._control(call, estimate, tab) if wanted else None
+                self._control_is_next = control is None
+                completion = await self._probe(seat, *(control or (call, estimate)), tab, probed)
+                return None if control else completion
+            reservation = await self._admission.admit(seat, estimate, tab)
+            if health.fault:
+                self._admission.settle(reservation, NO_USAGE)
+                return None
+            began = time.monotonic()
+            try:
+                return await self._charged(call, reservation, probe=False)
+            except JudgeFault as fault:
+                if fault.maybe_text and counts:
+                    self._suspect(fault, began, hung=time.monotonic() - began >= self.settings.timeout)
+                if health.doubted and not (health.fault or health.probing) and fault.maybe_text:
+                    await self._resolve(fault, seat, self._control(call, estimate, tab), tab, probed)
+                raise
 
     async def aclose(self) -> None:
         if self._provider:
             await self._provider.aclose()
 
+    def ease_off(self) -> None:
+        self._admission.slots.shave()
+
     def reused(self) -> None:
         CACHE_HITS.labels(self.name).inc()
 
-    def _book(self, estimate: Usage) -> float:
-        now, delay = time.monotonic(), 0.0
-        for rate, amount in ((self._requests, 1), (self._tokens, _tokens(estimate))):
-            if rate:
-                delay = max(delay, rate.delay(now))
-                rate.take(amount, now)
-        return delay
+    def _control(self, call: Call, estimate: Usage, tab: Tab) -> tuple[Call, Usage] | None:
+        """None if the event could not pay for its own call as well."""
+        fields = dict.fromkeys(call.fields, _HARMLESS)
+        control = replace(call, user=prompt.user(fields), fields=fields)
+        size = estimate.input_tokens - len(call.user.encode()) + len(control.user.encode())
+        cost = self.profile.at_most(size, call.max_tokens)
+        return (control, cost) if tab.account.covers(Amount.of(cost + estimate)) else None
 
-    async def _charged(self, call: Call, estimate: Usage, tab: Tab, probe: bool) -> Completion:
-        usage = NO_USAGE
+    async def _resolve(
+        self,
+        fault: JudgeFault,
+        seat: Seat,
+        control: tuple[Call, Usage] | None,
+        tab: Tab,
+        probed: Callable[[], None],
+    ) -> None:
+        """Ends the doubt. With no control to be had, the judge is taken to be down."""
+        if control:
+            self._control_is_next = False
+            with suppress(JudgeFault, CheckError):
+                await self._probe(seat, *control, tab, probed)
+        if self.health.doubted and not self.health.fault:
+            self._down(fault, time.monotonic(), probe=False)
+
+    async def _probe(
+        self, seat: Seat, call: Call, estimate: Usage, tab: Tab, probed: Callable[[], None]
+    ) -> Completion:
+        self.health.probing = True
         try:
-            reservation = await tab.reserve(self.name, estimate)
-            record = CallRecord(
-                self.name, self.profile.provider, self.profile.model, tab.stage, tab.account.event
-            )
-            usage, began = estimate, time.monotonic()
-            try:
-                completion = await self._complete(call)
-            except JudgeFault as fault:
-                usage = estimate if fault.kind == "failed" else NO_USAGE
-                record.failed(fault.kind, usage)
-                self._failed(fault, began, probe)
-                raise
-            except asyncio.CancelledError:
-                record.failed("cancelled", usage)
-                # Where events have less time than `timeout`, this is the only sign of a judge that hangs.
-                if tab.account.deadline.expired:
-                    self._failed(JudgeFault("failed", "is too slow for the events' budget"), began, probe)
-                raise
-            else:
-                reported = self.profile.usage(completion)
-                usage = reported or estimate
-                record.answered(usage, completion.model, completion.cached_tokens, not reported)
-                self._answered(probe)
-                return completion
-            finally:
-                reservation.settle(usage)
+            with tab.account.deadline.queued():
+                return await self._charged(call, await self._admission.admit(seat, estimate, tab), probe=True)
         finally:
-            if self._tokens:
-                self._tokens.take(_tokens(usage) - _tokens(estimate), time.monotonic())
+            self.health.probing = False
+            probed()
+
+    async def _charged(self, call: Call, reservation: Reservation, probe: bool) -> Completion:
+        tab, usage, began = reservation.tab, reservation.estimate, time.monotonic()
+        record = CallRecord(
+            self.name, self.profile.provider, self.profile.model, tab.stage, tab.account.event
+        )
+        try:
+            completion = await self._complete(call)
+        except JudgeFault as fault:
+            usage = usage if fault.kind == "failed" else NO_USAGE
+            record.failed(fault.kind, usage)
+            self._failed(fault, began, probe)
+            raise
+        except asyncio.CancelledError:
+            record.failed("cancelled", usage)
+            # Where events have less time than `timeout`, this is the only sign of a judge that hangs.
+            if tab.account.deadline.expired:
+                self._suspect(JudgeFault("failed", "is too slow for the events' budget"), began, hung=True)
+            raise
+        else:
+            reported = self.profile.usage(completion)
+            usage = reported or usage
+            record.answered(usage, completion.model, completion.cached_tokens, not reported)
+            self._answered(began, probe)
+            return completion
+        finally:
+            self._admission.settle(reservation, usage)
 
     async def _complete(self, call: Call) -> Completion:
         try:
@@ -148,27 +189,38 @@ class JudgeClient:
             raise JudgeFault("failed", f"returned {type(completion).__name__} and not a Completion")
         return completion
 
-    def _answered(self, probe: bool) -> None:
-        self.health.answered(time.monotonic(), probe)
-        self.slots.widen()
-        if probe and self._patient:
+    def _answered(self, began: float, probe: bool) -> None:
+        if probe and self.health.fault and self._patient:
             log.info("judge is back", judge=self.name)
+        self.health.answered(began, time.monotonic(), probe)
+        self._admission.slots.widen()
 
     def _failed(self, fault: JudgeFault, began: float, probe: bool) -> None:
-        if fault.kind in ("rejected", "too_long"):
-            self._answered(probe)
-            return
+        before = self.health.fault
+        # A judge that could not be reached, and now refuses a text, is back.
+        back = probe and fault.kind == "rejected" and before and not before.maybe_text
+        if back or fault.kind == "too_long":
+            self._answered(began, probe)
+        elif probe or not fault.maybe_text:
+            self._down(fault, began, probe)
+
+    def _suspect(self, fault: JudgeFault, began: float, hung: bool) -> None:
+        self.health.suspect(fault, began)
+        # While a control hung, a second round of calls would hang and be charged.
+        if hung and self.health.doubted:
+            self._down(fault, began, probe=False)
+
+    def _down(self, fault: JudgeFault, began: float, probe: bool) -> None:
+        if fault.kind == "rejected":
+            summary = f"{fault.summary}, and refuses every text: check the account"
+            fault = JudgeFault("misconfigured", summary, detail=fault.detail, maybe_text=True)
         health = self.health
         before = health.fault
         health.failed(fault, began, time.monotonic(), probe)
         if health.fault is None or (before and before.kind == health.fault.kind):
             return
         if fault.kind == "rate_limited":
-            self.slots.narrow()
+            self._admission.slots.narrow()
         if self._patient:
             say = log.error if fault.kind == "misconfigured" else log.warning
             say("judge is down", judge=self.name, model=self.profile.model, why=fault.summary)
-
-
-def _tokens(usage: Usage) -> int:
-    return usage.input_tokens + usage.output_tokens

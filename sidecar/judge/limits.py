@@ -3,6 +3,8 @@
 import asyncio
 from collections import deque
 
+from sidecar.budget.deadline import Deadline
+
 
 class Slots:
     """A first-come semaphore that narrows when the judge rate-limits, and widens as it answers."""
@@ -13,18 +15,23 @@ class Slots:
         self._taken = 0
         self._queue: deque[asyncio.Future[None]] = deque()
 
+    @property
+    def idle(self) -> bool:
+        return not self._taken
+
     def take(self) -> bool:
         free = not self._queue and self._taken < int(self._width)
         self._taken += free
         return free
 
-    async def wait(self) -> None:
+    async def wait(self, deadline: Deadline) -> None:
         if self.take():
             return
         turn = asyncio.get_running_loop().create_future()
         self._queue.append(turn)
         try:
-            await turn
+            with deadline.queued():
+                await turn
         except asyncio.CancelledError:
             if not turn.cancelled():
                 self.give_back()
@@ -41,8 +48,29 @@ class Slots:
     def narrow(self) -> None:
         self._width = max(1.0, min(self._width, self._taken) / 2)
 
+    def shave(self) -> None:
+        self._width = max(1.0, self._width - 2)
+
     def widen(self) -> None:
         self._width = min(self._most, self._width + 0.5)
+
+
+class Seat:
+    """One call's claim to a slot, which it can leave while it waits for something else."""
+
+    def __init__(self, slots: Slots, deadline: Deadline) -> None:
+        self._slots, self._deadline = slots, deadline
+        self._taken = False
+
+    async def take(self) -> None:
+        if not self._taken:
+            await self._slots.wait(self._deadline)
+            self._taken = True
+
+    def leave(self) -> None:
+        if self._taken:
+            self._taken = False
+            self._slots.give_back()
 
 
 class Rate:

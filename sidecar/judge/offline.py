@@ -17,6 +17,8 @@ from datetime import datetime
 from types import ModuleType
 from typing import Any
 
+from sidecar.judge.faults import classify
+
 # litellm reads these as it loads. Without the first four, it fetches lists and loads any `.env` that it finds.
 _WHILE_LOADING = {
     "LITELLM_LOCAL_MODEL_COST_MAP": "True",
@@ -110,7 +112,10 @@ class _Unpriced(_Unlogged):
 
 
 async def complete(priced: bool, **arguments: Any) -> Any:
-    """Logging and pricing are half of litellm's CPU time, so it prices only when asked to."""
+    """Logging and pricing are half of litellm's CPU time, so it prices only when asked to.
+
+    Raises `JudgeFault`.
+    """
     with quietly():
         record = (_Unlogged if priced else _Unpriced)(
             model=arguments["model"],
@@ -124,10 +129,10 @@ async def complete(priced: bool, **arguments: Any) -> Any:
         record.update_environment_variables(litellm_params={}, optional_params={})
         try:
             return await litellm.acompletion(litellm_logging_obj=record, **arguments)
-        except Exception:
+        except Exception as error:
             if response := _from_parts(record.received):
                 return response
-            raise
+            raise classify(error, record.received) from None
 
 
 def _from_parts(received: Any) -> Any:

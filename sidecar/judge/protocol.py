@@ -56,16 +56,25 @@ class JudgeFault(Exception):
     | `too_long` | past the context window | no | the stage tries smaller parts |
 
     `summary` goes into logs, so it must not quote the call. `detail` goes only into the verdict.
+    With `maybe_text`, the call's own text may be the cause, so other calls go on until the judge is shown to
+    fail them too. That is always so for `rate_limited`, `failed` and `rejected`.
     """
 
     def __init__(
-        self, kind: FaultKind, summary: str, *, detail: str = "", retry_after: float | None = None
+        self,
+        kind: FaultKind,
+        summary: str,
+        *,
+        detail: str = "",
+        retry_after: float | None = None,
+        maybe_text: bool = False,
     ) -> None:
         super().__init__(summary)
         self.kind = kind
         self.summary = summary
         self.detail = detail
         self.retry_after = retry_after
+        self.maybe_text = maybe_text or kind in ("rate_limited", "failed", "rejected")
 
 
 @runtime_checkable

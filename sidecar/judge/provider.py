@@ -9,7 +9,6 @@ import httpx
 from sidecar.errors import ConfigError
 from sidecar.judge.compatible import Connection
 from sidecar.judge.dialect import Dialect
-from sidecar.judge.faults import classify
 from sidecar.judge.offline import complete, litellm, quietly
 from sidecar.judge.profile import FRAMING, UNKNOWN_CONTEXT, Profile, is_flat
 from sidecar.judge.protocol import Call, Completion, JudgeFault
@@ -81,8 +80,8 @@ class ProviderJudge:
             sent = dialect.parameters(call)
             try:
                 response = await complete(self._litellm_prices, messages=call.messages, **(sent | own))
-            except Exception as error:
-                refusal = classify(error)
+            except JudgeFault as fault:
+                refusal = fault
                 plainer = dialect.without(refusal.detail, sent)
                 if plainer is None or refusal.kind not in ("rejected", "misconfigured"):
                     raise self._without_key(refusal) from None

@@ -4,6 +4,7 @@ import time
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sidecar.budget.deadline import Deadline
 from sidecar.judge.limits import Rate, Slots
 from sidecar.testing import Reply, ScriptedJudge
 from tests.support.asking import GOOD, ask_all, gateway
@@ -62,7 +63,7 @@ def test_no_span_of_time_holds_more_than_the_rate_and_one_burst(arrivals):
 async def test_a_slot_handed_to_a_cancelled_caller_is_not_lost():
     slots = Slots(1)
     assert slots.take()
-    early, late, last = (asyncio.create_task(slots.wait()) for _ in range(3))
+    early, late, last = (asyncio.create_task(slots.wait(Deadline(60))) for _ in range(3))
     await asyncio.sleep(0)
     early.cancel()
     slots.give_back()
