@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sidecar.errors import InputError
-from sidecar.events.reading import evidence, last_request
+from sidecar.events.reading import DROPPED, evidence, evidence_dropped, last_request
 from sidecar.ingest.otlp.assembly import Traces
 from sidecar.ingest.otlp.batches import by_trace, parse_batch
 from sidecar.ingest.otlp.waiting import Waiting
@@ -66,7 +66,7 @@ def test_every_convention_and_encoding_gives_the_same_event(convention, format):
     (event,) = events(span(1, CONVENTIONS[convention]), format=format)
     assert (event.id, event.agent, event.model) == (f"{TRACE}-{1:016x}", "shop", "m")
     assert (last_request(event), event.output, event.incomplete) == ("How much?", "40 euros.", None)
-    assert [(item.kind, item.text) for item in evidence(event)] == [("user", "How much?"), ("tool", "40 EUR")]
+    assert sorted((item.kind, item.text) for item in evidence(event)) == [("tool", "40 EUR"), ("user", "How much?")]
 
 
 def test_sources_come_from_the_same_trace_and_from_before_the_answer():
@@ -130,11 +130,13 @@ def test_a_short_message_is_whole_though_the_raw_response_was_cut():
     assert events(span(1, {**CUT_TEXT, "llm.output_messages.0.message.content": "Hi"}))[0].incomplete is None
 
 
-def test_an_answer_with_missing_sources_is_incomplete():
+def test_an_answer_says_that_sources_are_missing():
     assert "retrieval span" in events(retrieval(1, "A.", droppedAttributesCount=1), chat(2))[0].incomplete
     traces = Traces(5000)
     take(traces, retrieval(1, "x" * 3000), retrieval(1, "y" * 3000, trace="1" * 32))
-    assert "room" in traces.event(take(traces, chat(2)).answers[0])[0].incomplete
+    assert evidence_dropped(traces.event(take(traces, chat(2)).answers[0])[0])
+    (crowded,) = events(retrieval(1, *map(str, range(1003))), chat(2))
+    assert (len(crowded.sources), crowded.metadata[DROPPED], crowded.incomplete) == (1000, 3, None)
 
 
 def test_spans_with_nothing_to_verify_are_counted_by_reason():

@@ -1,19 +1,18 @@
-"""A trace's answers become events, with its retrieval and tool spans as their sources."""
+"""A trace's answers become events, with what its retrievers and tools found."""
 
 from collections import Counter, OrderedDict
-from dataclasses import dataclass, field
-from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sidecar.errors import InputError
+from sidecar.events.dialects import as_text
 from sidecar.events.output import MAX_SOURCES, AgentOutput
-from sidecar.events.reading import as_text
-from sidecar.events.wire import MAX_NAME
-from sidecar.ingest.otlp import genai, openinference
-from sidecar.ingest.otlp.attributes import Attributes
+from sidecar.ingest.otlp import conventions, genai, replies
+from sidecar.ingest.otlp.answers import Answer as Answer
+from sidecar.ingest.otlp.answers import answers_in, event_of, fingerprints, last_exchange
 from sidecar.ingest.otlp.content import Content
+from sidecar.ingest.otlp.conventions import Reading
+from sidecar.ingest.otlp.hints import Instrumentation
+from sidecar.ingest.otlp.trace import OVERHEAD, Lookup, Node, Trace, fingerprint
 from sidecar.ingest.otlp.wire import Span
-from sidecar.ingest.values import as_object, first, to_event
 from sidecar.telemetry import names
 from sidecar.telemetry.traceparent import TraceParent
 
@@ -24,169 +23,194 @@ OWN, OTHER, NO_CONTENT, FAILED, NO_TEXT, REPEATED = (
 
 _MAX_IDS = 100_000
 _MAX_TRACE_CHARS = 8_000_000
-_OVERHEAD = 400
-
-
-class Answer(NamedTuple):
-    """One reply of a model or an agent, before its sources are known."""
-
-    span: Span
-    fields: dict[str, Any]
-    of_agent: bool
-
-
-class _Source(NamedTuple):
-    end: int
-    span_id: str
-    id: str
-    text: str
-    retrieved: bool
-    flaw: str | None
-
-
-@dataclass
-class _Trace:
-    sources: dict[tuple[str, int], _Source] = field(default_factory=dict)
-    said: set[int] = field(default_factory=set)
-    last_answer: int = 0
-    size: int = _OVERHEAD
-    ended: bool = False
 
 
 class Taken(NamedTuple):
+    """What a batch of spans gave. `captured` says of each instrumentation whether it recorded any reply."""
+
     answers: list[Answer]
     passed_over: Counter[str]
+    captured: dict[Instrumentation, bool]
 
 
 class Traces:
-    """Remembers what recent traces retrieved, in at most `max_bytes`. Taking a span twice changes nothing."""
+    """Remembers recent traces, in at most `max_bytes`. Taking a span twice changes nothing."""
 
     def __init__(self, max_bytes: int) -> None:
         self._max_bytes = max_bytes
         self._size = 0
-        self._traces: OrderedDict[str, _Trace] = OrderedDict()
+        self._traces: OrderedDict[str, Trace] = OrderedDict()
         self._forgotten: OrderedDict[str, None] = OrderedDict()
         self._own: OrderedDict[str, None] = OrderedDict()
 
     def take(self, spans: list[Span]) -> Taken:
-        answers: list[Answer] = []
-        passed: Counter[str] = Counter()
+        taken, others = Taken([], Counter(), {}), []
         for span in spans:
             if names.SCOPE in (span.scope, span.resource.get("service.name")):
                 # Retry requests and verdicts carry the verdict's span on, so its children may be an agent's.
                 if not span.name.startswith("verify "):
                     _note(self._own, span.span_id)
-                passed[OWN] += 1
+                taken.passed_over[OWN] += 1
                 continue
-            attributes = Attributes(span.attributes)
-            content = _content(attributes)
-            if content is None:
-                passed[OTHER] += 1
-                continue
-            flaw = _flaw(span, attributes)
-            if content.kind in ("tool", "retrieval"):
-                if not self._keep_sources(span, content, flaw):
-                    passed[NO_TEXT if content.kind == "retrieval" else NO_CONTENT] += 1
-            elif found := _answers(span, attributes, content, flaw):
-                answers += found
-                self._keep_answers(span, found)
-            else:
-                passed[FAILED if span.failed else NO_CONTENT] += 1
-        for span in spans:
-            if not span.parent_id and span.trace_id in self._traces:
-                self._traces[span.trace_id].ended = True
+            reading = conventions.read(self._with_earlier_events(span) if span.logged else span)
+            if reading.content is None:
+                others.append((span, reading))
+                taken.passed_over[OTHER] += 1
+            elif reason := self._take(span, reading, reading.content, taken):
+                taken.passed_over[reason] += 1
+        # Most spans of other kinds belong to traces that have nothing to verify.
+        for span, reading in others:
+            if span.trace_id in self._traces:
+                self._keep_node(span, reading, set())
         self._make_room()
-        return Taken(answers, passed)
+        return taken
 
     def passes_over(self, answer: Answer) -> str | None:
         """Why an answer needs no verdict, which only the spans that came after it can show."""
-        if answer.span.parent_id in self._own:
+        span, trace = answer.span, self._traces.get(answer.span.trace_id) or Trace()
+        node, said = trace.nodes.get(span.span_id, Node(span.parent_id)), fingerprints(answer.reply)
+        if node.parent_id in self._own or span.span_id in self._own:
             return OWN  # someone else's instrumentation, around our call to a judge
-        trace = self._traces.get(answer.span.trace_id)
-        if answer.of_agent and trace and (said := _said(answer)) and said <= trace.said:
-            return REPEATED
-        return None
+        if span.logged:
+            repeats = said <= node.said
+        elif answer.content.kind == "agent":
+            repeats = said <= trace.said
+        else:
+            repeats = all((span.span_id, each) in trace.said_under for each in said)
+        return REPEATED if said and repeats else None
 
     def event(self, answer: Answer) -> tuple[AgentOutput, TraceParent | None]:
-        """The event, with the sources known by now, and the span that its verdict belongs under."""
-        span, fields = answer.span, dict(answer.fields)
-        sources = self._sources(answer)
-        fields["sources"] = [*fields["sources"], *({"id": s.id, "text": s.text} for s in sources if s.text)]
-        flaws = [fields["incomplete"], *(source.flaw for source in sources)]
-        if span.trace_id in self._forgotten:
-            flaws.append("its trace has more sources than there was room to hold")
-        fields["incomplete"] = next(filter(None, flaws), None)
-        try:
-            event = to_event(fields)
-        except InputError as error:
-            # The record's other spans must go on, so this one is `unverified` and not a dead letter.
-            routing = {
-                name: fields[name] for name in ("id", "agent", "model", "tenant", "conversation", "time")
-            }
-            reason = fields["incomplete"] or f"the span cannot be read as an event ({error})"
-            event = to_event({**routing, "incomplete": reason[:MAX_NAME]})
+        """The event, with what is known of its trace by now, and the span that its verdict belongs under."""
+        span, trace = answer.span, self._traces.get(answer.span.trace_id) or Trace()
+        event = event_of(answer, trace, len(trace.dropped) + (span.trace_id in self._forgotten))
         return event, TraceParent(span.trace_id, span.span_id) if span.trace_id and span.span_id else None
 
-    def _sources(self, answer: Answer) -> list[_Source]:
-        span, trace = answer.span, self._traces.get(answer.span.trace_id)
-        if trace is None:
-            return []
-        # A finished trace's last answer takes all that was retrieved, whatever two hosts' clocks say.
-        final = trace.ended and span.end >= trace.last_answer
-        # A tool that wraps the model would otherwise make the answer its own evidence.
-        known = {answer.fields["output"]}
-        known.update(said["content"] for said in answer.fields["input"] or () if said["role"] == "tool")
-        found = []
-        for source in sorted(trace.sources.values(), key=lambda source: (source.end, source.span_id)):
-            in_time = source.end <= span.end or (final and source.retrieved)
-            is_new = source.text not in known or (source.retrieved and source.text == answer.fields["output"])
-            if in_time and source.span_id != span.parent_id and (is_new or (source.flaw and not source.text)):
-                known.add(source.text)
-                found.append(source)
-        return found
+    def _take(self, span: Span, reading: Reading, content: Content, taken: Taken) -> str | None:
+        """Returns why the span gives nothing, if it does not."""
+        if content.kind in ("tool", "retrieval"):
+            self._keep_node(span, reading, set())
+            return self._keep_lookups(span, content, reading.flaw)
+        found = [] if content.kind == "chain" else answers_in(span, reading, content)
+        said = set().union(*(fingerprints(answer.reply) for answer in found))
+        if content.kind != "model" and content.result:
+            said.update(fingerprint(text) for text in replies.delivered(content.result) if text)
+        self._keep_node(span, reading, said)
+        taken.answers.extend(found)
+        if found:
+            self._keep_answers(span, content, found)
+        elif content.kind != "model":
+            return OTHER
+        elif span.failed:
+            return FAILED
+        elif span.logged:
+            return None
+        source = Instrumentation(as_text(span.resource.get("service.name")), span.scope)
+        taken.captured[source] = bool(found) or taken.captured.get(source, False)
+        return None if found else NO_CONTENT
 
-    def _trace(self, trace_id: str) -> _Trace:
+    def _trace(self, trace_id: str) -> Trace:
+        """Spans without a trace id share nothing."""
+        if not trace_id:
+            return Trace()
         if trace_id not in self._traces:
-            self._traces[trace_id] = _Trace()
-            self._size += _OVERHEAD
+            self._traces[trace_id] = Trace()
+            self._size += OVERHEAD
         self._traces.move_to_end(trace_id)
         return self._traces[trace_id]
 
-    def _grow(self, trace: _Trace, size: int) -> None:
-        trace.size += size
-        self._size += size
+    def _grow(self, span: Span, size: int) -> None:
+        if trace := self._traces.get(span.trace_id):
+            trace.size += size
+            self._size += size
 
-    def _keep_answers(self, span: Span, answers: list[Answer]) -> None:
-        if span.trace_id:
-            trace = self._trace(span.trace_id)
-            trace.last_answer = max(trace.last_answer, span.end)
-            known = len(trace.said)
-            trace.said.update(*(_said(answer) for answer in answers if not answer.of_agent))
-            self._grow(trace, 100 * (len(trace.said) - known))
+    def _with_earlier_events(self, span: Span) -> Span:
+        """A call's messages are logged when it begins, so they may be in an earlier record than its reply."""
+        if not span.span_id:
+            return span
+        kept = self._trace(span.trace_id).logged.setdefault(span.span_id, {})
+        others = []
+        for event in span.events:
+            if event.name == genai.CHOICE or not genai.is_message(event):
+                others.append(event)
+            elif (key := (event.time, hash(text := as_text(event)))) not in kept:
+                kept[key] = event
+                self._grow(span, len(text) + OVERHEAD)
+        return span._replace(events=(*sorted(kept.values(), key=lambda event: event.time), *others))
 
-    def _keep_sources(self, span: Span, content: Content, flaw: str | None) -> bool:
-        evidence = [(id, text) for id, text in content.evidence if text.strip()]
-        if not span.trace_id or not (evidence or flaw):
-            return False
+    def _keep_node(self, span: Span, reading: Reading, said: set[int]) -> None:
+        trace, content = self._trace(span.trace_id), reading.content
+        if span.logged:
+            return
+        trace.ended = trace.ended or not span.parent_id
+        if not span.span_id or span.span_id in trace.nodes:
+            return
+        tools = content.tools if content and content.kind == "agent" else None
+        trace.nodes[span.span_id] = node = Node(
+            span.parent_id,
+            content.kind if content else None,
+            conventions.agent(span, reading),
+            conventions.conversation(reading),
+            conventions.model(reading),
+            tools,
+            frozenset(said),
+        )
+        trace.conversation = trace.conversation or node.conversation
+        self._grow(span, OVERHEAD + 100 * len(said) + len(as_text(tools)))
+
+    def _keep_answers(self, span: Span, content: Content, answers: list[Answer]) -> None:
         trace = self._trace(span.trace_id)
+        if content.kind == "agent":
+            return
+        known = len(trace.said_under)
+        trace.last_answer = max(trace.last_answer, span.end)
+        for answer in answers:
+            trace.has_steps = trace.has_steps or bool(answer.reply.calls)
+            # An agent's span may give a typed answer as text.
+            typed = (fingerprint(call.arguments) for call in answer.reply.calls)
+            trace.said.update(said := fingerprints(answer.reply), typed)
+            trace.said_under.update((span.parent_id, each) for each in said)
+        question, answered = last_exchange(content.inputs)
+        trace.answered.update([fingerprint(answered)] if answered else ())
+        asked = fingerprint(question)
+        trace.asked[asked] = max(trace.asked.get(asked, 0), span.end)
+        self._grow(span, OVERHEAD * (len(trace.said_under) - known))
+
+    def _keep_lookups(self, span: Span, content: Content, flaw: str | None) -> str | None:
+        trace, name = self._trace(span.trace_id), conventions.name
         flaw = flaw and f"a {content.kind} span of its trace is not whole: {flaw}"
-        for index, (id, text) in enumerate(evidence or [(None, "")]):
-            if (span.span_id, index) in trace.sources:
+        if content.kind == "tool":
+            text, failed = replies.tool_result(content.result)
+            if failed := failed or span.failed:
+                text = text or span.error.partition("Traceback")[0]
+            call = name(content.name), content.arguments, failed
+            found = [Lookup(span.end, span.span_id, False, name(content.call_id), text, flaw, *call)]
+        else:
+            trace.queries.update([fingerprint(content.arguments)] if content.arguments else ())
+            found = [
+                Lookup(span.end, span.span_id, True, name(id) or f"{span.span_id}-{number}", text, flaw)
+                for number, (id, text) in enumerate(content.documents or (), 1)
+                if text.strip()
+            ]
+            if not found and not (content.documents == [] or span.failed or flaw):
+                return NO_TEXT
+            found = found or [Lookup(span.end, span.span_id, True, None, "", flaw)]
+        for index, lookup in enumerate(found):
+            if (key := (span.span_id, index)) in trace.lookups or key in trace.dropped:
                 continue
-            if len(trace.sources) == MAX_SOURCES or trace.size + len(text) > _MAX_TRACE_CHARS:
-                _note(self._forgotten, span.trace_id)
-                break
-            name = _name(id) or f"{span.span_id}-{index + 1}"
-            source = _Source(span.end, span.span_id, name, text, content.kind == "retrieval", flaw)
-            trace.sources[span.span_id, index] = source
-            self._grow(trace, text.__sizeof__() + _OVERHEAD)
-        return True
+            size = lookup.text.__sizeof__() + len(as_text(lookup.arguments)) + OVERHEAD
+            if len(trace.lookups) == MAX_SOURCES or trace.size + size > _MAX_TRACE_CHARS:
+                trace.dropped.add(key)
+                size = 100
+            else:
+                trace.lookups[key] = lookup
+            self._grow(span, size)
+        return None
 
     def _make_room(self) -> None:
         while self._size > self._max_bytes:
             trace_id, trace = self._traces.popitem(last=False)
             self._size -= trace.size
-            if trace.sources:
+            if trace.lookups or trace.logged or trace.dropped:
                 _note(self._forgotten, trace_id)
 
 
@@ -195,58 +219,3 @@ def _note(ids: OrderedDict[str, None], id: str) -> None:
         ids[id] = None
     if len(ids) > _MAX_IDS:
         ids.popitem(last=False)
-
-
-def _said(answer: Answer) -> set[int]:
-    """A hash of its text, and of each of its calls."""
-    calls = (as_text(made.get("function", made)) for made in answer.fields["tool_calls"] or ())
-    return {hash(part) for part in ((answer.fields["output"] or "").strip(), *calls) if part}
-
-
-def _content(attributes: Attributes) -> Content | None:
-    """Some SDKs write both conventions, with the content in only one."""
-    first_read = genai.read(attributes)
-    if first_read and (first_read.outputs or any(text for _, text in first_read.evidence)):
-        return first_read
-    return openinference.read(attributes) or first_read
-
-
-def _flaw(span: Span, attributes: Attributes) -> str | None:
-    if span.dropped_attributes:
-        return "the span has dropped attributes (raise OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT)"
-    if attributes.cut:
-        return f"{attributes.cut} is cut off or is not JSON (raise OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT)"
-    return None
-
-
-def _name(value: Any) -> str | None:
-    return as_text(value)[:MAX_NAME] or None
-
-
-def _answers(span: Span, attributes: Attributes, content: Content, flaw: str | None) -> list[Answer]:
-    """One for each choice that says something."""
-    outputs = [said for said in content.outputs if said["content"] or "tool_calls" in said]
-    if not (outputs or flaw):
-        return []
-    metadata = {"span": span.name, **as_object(attributes.structured("metadata"))}
-    metadata["service"] = span.resource.get("service.name")
-    metadata["environment"] = first(span.resource, "deployment.environment.name", "deployment.environment")
-    tenant = attributes.get(names.TENANT, "tenant.id") or first(span.resource, names.TENANT, "tenant.id")
-    shared = {
-        "agent": _name(attributes.get(names.AGENT, "gen_ai.agent.name", "agent.name") or metadata["service"]),
-        "model": _name(attributes.get("gen_ai.response.model", "gen_ai.request.model", "llm.model_name")),
-        "tenant": _name(tenant or metadata.get("tenant")),
-        "conversation": _name(attributes.get("gen_ai.conversation.id", "session.id") or span.trace_id),
-        "time": datetime.fromtimestamp(span.end / 1e9, UTC) if span.end else None,
-        "metadata": {name: value for name, value in metadata.items() if value is not None},
-        "input": content.inputs or None,
-        "tools": content.tools,
-        "sources": [{"id": _name(id), "text": text} for id, text in content.evidence if text.strip()],
-        "incomplete": flaw,
-    }
-    answers, bare = [], span._replace(attributes={})
-    for index, said in enumerate(outputs or [{"content": None}]):
-        id = f"{span.trace_id}-{span.span_id}" + (f"-{index + 1}" if index else "") if span.span_id else None
-        fields = {**shared, "id": id, "output": said["content"], "tool_calls": said.get("tool_calls")}
-        answers.append(Answer(bare, fields, content.kind == "agent"))
-    return answers

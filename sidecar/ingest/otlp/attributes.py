@@ -1,19 +1,29 @@
 """Reading a span's attributes, while noting any that were cut short."""
 
+import contextlib
 from typing import Any
 
 from sidecar.errors import InputError
 from sidecar.ingest.values import first, parse
 
-# OpenInference writes this in place of what its settings hide.
-_REDACTED = "__REDACTED__"
+# OpenInference and Strands write these in place of what their settings hide.
+_REDACTED = ("__REDACTED__", "[REDACTED]")
 
 
 class Attributes:
+    """A span's attributes, without those that its SDK hid."""
+
     def __init__(self, values: dict[str, Any]) -> None:
-        self.values = {key: value for key, value in values.items() if value != _REDACTED}
+        self.hidden: list[str] = []
+        """The names of the attributes that were hidden."""
         self.cut: str | None = None
         """The name of an attribute that is not whole."""
+        self.values = self.shown(values)
+
+    def shown(self, values: dict[str, Any]) -> dict[str, Any]:
+        hidden = [key for key, value in values.items() if value in _REDACTED]
+        self.hidden += hidden
+        return {key: value for key, value in values.items() if value not in _REDACTED} if hidden else values
 
     def get(self, *names: str) -> Any:
         return first(self.values, *names)
@@ -21,6 +31,12 @@ class Attributes:
     def structured(self, name: str) -> Any:
         """A value that SDKs write either as a structure or as JSON text."""
         return self.parsed(name, self.values.get(name))
+
+    def text_or_structured(self, name: str, value: Any) -> Any:
+        """A value that may also be plain text. Only one that begins as a list of objects can be seen as cut."""
+        if isinstance(value, str) and value.lstrip().startswith(("[{", "[ {", "[\n")):
+            return self.parsed(name, value)
+        return loose(value)
 
     def parsed(self, name: str, value: Any) -> Any:
         if not isinstance(value, str) or not value:
@@ -30,6 +46,14 @@ class Attributes:
         except InputError:
             self.cut = self.cut or name
             return None
+
+
+def loose(value: Any) -> Any:
+    """The structure in a value that may be JSON text, or may be plain text that only looks like it."""
+    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
+        with contextlib.suppress(InputError):
+            return parse(value)
+    return value
 
 
 def listed(values: dict[str, Any], prefix: str) -> list[dict[str, Any]]:

@@ -3,26 +3,26 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from sidecar.events.reading import as_text
+from sidecar.events.dialects import Said
 
-Kind = Literal["model", "agent", "tool", "retrieval"]
+Kind = Literal["model", "agent", "chain", "tool", "retrieval"]
 
 
 @dataclass
 class Content:
-    """Messages are in OpenAI's form. `evidence` is (id, text), with None for an id that is not known."""
+    """A `chain` is any other step of a framework. It gives no event, but may name an agent or hold its answer."""
 
     kind: Kind
-    inputs: list[dict[str, Any]] = field(default_factory=list)
-    outputs: list[dict[str, Any]] = field(default_factory=list)
+    name: Any = None
+    """The tool's, or the agent's where only this convention says so."""
+    inputs: list[Said] = field(default_factory=list)
+    outputs: list[Said] = field(default_factory=list)
+    """One for each choice."""
     tools: Any = None
-    evidence: list[tuple[Any, str]] = field(default_factory=list)
-
-
-def message(role: Any, text: str, calls: list[dict[str, Any]] | None = None) -> dict[str, Any]:
-    fields: dict[str, Any] = {"role": as_text(role) or "assistant", "content": text or None}
-    return {**fields, "tool_calls": calls} if calls else fields
-
-
-def call(id: Any, name: Any, arguments: Any) -> dict[str, Any]:
-    return {"id": id, "type": "function", "function": {"name": name, "arguments": arguments}}
+    call_id: Any = None
+    arguments: Any = None
+    """A tool's arguments, or a retrieval's query."""
+    result: Any = None
+    """What a tool, a chain or an agent returned."""
+    documents: list[tuple[Any, str]] | None = None
+    """Each document's id and text. None where the span does not say what was found."""

@@ -1,72 +1,144 @@
-"""OpenTelemetry's GenAI conventions, and the numbered attributes that older SDKs write."""
+"""OpenTelemetry's GenAI conventions: attributes, events, and the numbered attributes that older SDKs write."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sidecar.events.reading import as_text, result_text
-from sidecar.ingest.otlp.attributes import Attributes, listed
-from sidecar.ingest.otlp.content import Content, Kind, call, message
+from sidecar.events.dialects import Said, as_text
+from sidecar.ingest.otlp import replies
+from sidecar.ingest.otlp.attributes import Attributes, listed, loose
+from sidecar.ingest.otlp.content import Content, Kind
+from sidecar.ingest.otlp.wire import Event
 from sidecar.ingest.values import as_object, first, objects
 
+CHOICE = "gen_ai.choice"
 _KINDS: dict[str, Kind | None] = {
-    "invoke_agent": "agent", "invoke_workflow": "agent", "execute_tool": "tool", "retrieval": "retrieval",
-    "embeddings": None, "embedding": None, "create_agent": None,
+    "chat": "model", "generate_content": "model", "text_completion": "model",
+    "invoke_agent": "agent", "invoke_workflow": "agent", "agent": "agent", "workflow": "chain",
+    "execute_tool": "tool", "tool": "tool", "retrieval": "retrieval", "vector_db_retrieve": "retrieval",
+    "embeddings": None, "embedding": None, "create_agent": None, "execute_event_loop_cycle": None,
 }  # fmt: skip
 _OF_A_MODEL = (
     "gen_ai.output.", "gen_ai.input.", "gen_ai.completion", "gen_ai.prompt.0", "gen_ai.request.model",
     "gen_ai.response.", "gen_ai.usage.",
 )  # fmt: skip
-_CALLS = ("tool_call", "server_tool_call")
-_RESPONSES = ("tool_call_response", "server_tool_call_response")
+_BLOCK_KEYS = (
+    "text",
+    "json",
+    "toolUse",
+    "toolResult",
+    "reasoningContent",
+    "image",
+    "document",
+    "citationsContent",
+)
+_BLOCKS = tuple(f'[{{"{key}": ' for key in _BLOCK_KEYS)
 
 
-def read(attributes: Attributes) -> Content | None:
-    kind = _kind(attributes)
+def is_message(event: Event) -> bool:
+    """Whether the event is one message. Other events hold attributes, as a span does."""
+    return event.name == CHOICE or event.name.endswith(".message")
+
+
+def read(attributes: Attributes, events: Sequence[Event]) -> Content | None:
+    kind = _kind(attributes, events)
     if kind is None:
         return None
-    content = Content(kind)
+    content = Content(kind, result=attributes.get("traceloop.entity.output", "final_result"))
+    given, chosen = _from_events(attributes, events)
     if kind == "tool":
-        name = attributes.get("gen_ai.tool.call.id", "gen_ai.tool.name")
-        content.evidence.append((name, result_text(attributes.get("gen_ai.tool.call.result"))))
+        _tool(attributes, content, given, chosen)
     elif kind == "retrieval":
-        for document in objects(attributes.structured("gen_ai.retrieval.documents")):
-            content.evidence.append((document.get("id"), as_text(first(document, "content", "text"))))
-    else:
-        _exchange(attributes, content)
+        found = attributes.structured("gen_ai.retrieval.documents")
+        content.documents = replies.documents(loose(content.result) if found is None else found)
+        asked = as_object(loose(attributes.get("traceloop.entity.input")))
+        content.arguments = attributes.get("gen_ai.retrieval.query.text") or asked.get("query")
+    elif kind != "chain":
+        _exchange(attributes, content, given, chosen)
     return content
 
 
-def _kind(attributes: Attributes) -> Kind | None:
-    operation = str(attributes.get("gen_ai.operation.name", "llm.request.type"))
+def _kind(attributes: Attributes, events: Sequence[Event]) -> Kind | None:
+    operation = str(attributes.get("gen_ai.operation.name", "llm.request.type", "traceloop.span.kind"))
     if operation in _KINDS:
         return _KINDS[operation]
-    if operation in ("chat", "generate_content", "text_completion"):
-        return "model"
     # The operation may be one of the attributes that were dropped.
-    if any(key.startswith(_OF_A_MODEL) for key in attributes.values):
+    if any(key.startswith(_OF_A_MODEL) for key in attributes.values) or any(map(is_message, events)):
         return "model"
     if "gen_ai.retrieval.documents" in attributes.values:
         return "retrieval"
     return "tool" if "gen_ai.tool.call.result" in attributes.values else None
 
 
-def _exchange(attributes: Attributes, content: Content) -> None:
-    if instructions := _instructions(attributes):
-        content.inputs.append(message("system", instructions))
-    for given in _list(attributes, "gen_ai.input.messages"):
-        said, responses = _from_parts(given)
-        content.inputs += [{**message("tool", text), "tool_call_id": id} for id, text in responses]
-        if said["content"] or "tool_calls" in said:
-            content.inputs.append(said)
-    for given in _list(attributes, "gen_ai.output.messages"):
-        said, responses = _from_parts(given)
-        content.outputs.append(said)
-        content.evidence += responses
-    if "gen_ai.input.messages" not in attributes.values:
-        content.inputs += _numbered(attributes, "gen_ai.prompt", "user")
-    if "gen_ai.output.messages" not in attributes.values:
-        content.outputs += _numbered(attributes, "gen_ai.completion", "assistant")
-    content.tools = attributes.structured("gen_ai.tool.definitions") or None
+def _from_events(attributes: Attributes, events: Sequence[Event]) -> tuple[list[Any], list[Any]]:
+    """The messages that went in, and the choices that came out."""
+    given, chosen = [], []
+    for event in filter(is_message, events):
+        fields = attributes.shown(event.fields)
+        fields = fields | as_object(attributes.parsed(event.name, fields.get("gen_ai.event.content")))
+        if event.name != CHOICE:
+            role = fields.get("role") or event.name.split(".")[1]
+            content, calls = (
+                _blocks(attributes, event, fields.get("content")),
+                loose(fields.get("tool_calls")),
+            )
+            given.append(
+                {"role": role, "content": content, "tool_calls": calls, "tool_call_id": fields.get("id")}
+            )
+        elif isinstance(message := fields.get("message"), dict):
+            chosen.append(
+                replies.reply(message.get("content"), message.get("tool_calls") or fields.get("tool_calls"))
+            )
+        elif message is not None:
+            chosen.append(replies.reply(_blocks(attributes, event, message)))
+    return given, chosen
+
+
+def _blocks(attributes: Attributes, event: Event, content: Any) -> Any:
+    """Strands writes Bedrock's blocks as JSON text, where the conventions have the text itself."""
+    is_blocks = isinstance(content, str) and content.startswith(_BLOCKS)
+    return attributes.parsed(event.name, content) if is_blocks else content
+
+
+def _tool(attributes: Attributes, content: Content, given: list[Any], chosen: list[Any]) -> None:
+    content.name = attributes.get("gen_ai.tool.name", "traceloop.entity.name")
+    content.call_id = attributes.get(
+        "gen_ai.tool.call.id", "traceloop.association.properties.lc_tool_call_id"
+    )
+    arguments = attributes.get("gen_ai.tool.call.arguments", "tool_arguments", "traceloop.entity.input")
+    content.arguments = loose(given[0]["content"] if given else arguments)
+    if "input_str" in as_object(content.arguments):
+        content.arguments = content.arguments.get("inputs")  # OpenLLMetry around LangChain
+    result = attributes.values.get(
+        "gen_ai.tool.call.result", attributes.get("tool_response") or content.result
+    )
+    content.result = chosen[0]["content"] if chosen else result
+
+
+def _exchange(attributes: Attributes, content: Content, given: list[Any], chosen: list[Any]) -> None:
+    name = "gen_ai.system_instructions"
+    if instructions := attributes.text_or_structured(name, attributes.get(name)):
+        parts = instructions if isinstance(instructions, list) else attributes.get(name)
+        content.inputs = replies.messages([{"role": "system", "content": parts}])
+    given = (
+        _list(attributes, "gen_ai.input.messages")
+        or given
+        or [*_numbered(attributes, "gen_ai.prompt", "user")]
+    )
+    content.inputs += replies.messages(given) or replies.request(loose(attributes.get("gen_ai.prompt")))
+    said = _list(attributes, "gen_ai.output.messages") or chosen
+    said = said or [*_numbered(attributes, "gen_ai.completion", "assistant")]
+    # An agent's messages are its whole run, and so are never the pieces of one reply.
+    several = content.kind == "agent" or attributes.get("gen_ai.request.choice.count") not in (None, 1)
+    content.outputs = replies.replies(said, several or None) or _whole(attributes.get("gen_ai.completion"))
+    if any(part.keys() == {"type"} for each in said for part in objects(each.get("parts"))):
+        attributes.hidden.append("gen_ai.output.messages")
+    content.tools = attributes.structured("gen_ai.tool.definitions") or _functions(attributes)
+
+
+def _whole(completion: Any) -> list[Said]:
+    if not completion:
+        return []
+    return replies.response(loose(completion)) or replies.replies([replies.reply(as_text(completion))])
 
 
 def _list(attributes: Attributes, name: str) -> list[dict[str, Any]]:
@@ -76,47 +148,35 @@ def _list(attributes: Attributes, name: str) -> list[dict[str, Any]]:
     ]
     if not all(isinstance(item, dict) for item in items):
         attributes.cut = attributes.cut or name
-    return objects(items)
-
-
-def _instructions(attributes: Attributes) -> str:
-    name = "gen_ai.system_instructions"
-    value = attributes.get(name)
-    if isinstance(value, str) and not value.lstrip().startswith(("[{", "[ ", "[\n", "[]")):
-        return value
-    return as_text(_from_parts({"parts": attributes.structured(name)})[0]["content"])
-
-
-def _from_parts(given: dict[str, Any]) -> tuple[dict[str, Any], list[tuple[Any, str]]]:
-    """One message, and the tool responses that it held."""
-    texts, calls, responses = [], [], []
-    parts = first(given, "parts", "content")
-    for part in parts if isinstance(parts, list) else [parts]:
-        kind = as_object(part).get("type")
-        if not isinstance(part, dict):
-            texts.append(as_text(part))
-        elif kind in _CALLS:
-            calls.append(call(part.get("id"), part.get("name"), first(part, "arguments", "server_tool_call")))
-        elif kind in _RESPONSES:
-            response = first(part, "response", "result", "server_tool_call_response")
-            responses.append((part.get("id"), result_text(response)))
-        elif kind in ("text", "refusal", None):
-            texts.append(as_text(first(part, "content", "text")))
-    calls += objects(given.get("tool_calls"))
-    return message(given.get("role"), "\n".join(filter(None, texts)), calls), responses
+    return [{"role": "assistant", "content": "", **item} for item in objects(items)]
 
 
 def _numbered(attributes: Attributes, prefix: str, role: str) -> Iterator[dict[str, Any]]:
     for item in listed(attributes.values, prefix):
         calls = [
-            call(
-                made.get("id"),
-                first(made, "name", "function.name"),
-                first(made, "arguments", "function.arguments"),
-            )
+            {
+                "id": made.get("id"),
+                "name": first(made, "name", "function.name"),
+                "arguments": first(made, "arguments", "function.arguments"),
+            }
             for made in listed(item, "tool_calls")
         ]
-        said = message(item.get("role") or role, as_text(item.get("content")), calls)
-        yield {**said, "tool_call_id": item["tool_call_id"]} if "tool_call_id" in item else said
-    if whole := attributes.get(prefix):
-        yield message(role, as_text(whole))
+        if name := item.get("function_call.name"):
+            calls.append({"name": name, "arguments": item.get("function_call.arguments")})
+        yield {
+            "role": item.get("role") or role,
+            "content": replies.parts_in(first(item, "content", "refusal")),
+            "tool_calls": calls,
+            "tool_call_id": item.get("tool_call_id"),
+        }
+
+
+def _functions(attributes: Attributes) -> list[dict[str, Any]] | None:
+    """OpenLLMetry's numbered tools. Around Anthropic and LangChain, the schema has another key."""
+    tools = []
+    for item in listed(attributes.values, "llm.request.functions"):
+        schema = attributes.parsed(
+            "llm.request.functions", first(item, "parameters", "input_schema", "arguments")
+        )
+        tools.append({"name": item.get("name"), "description": item.get("description"), "parameters": schema})
+    return tools or None

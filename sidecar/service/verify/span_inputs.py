@@ -9,7 +9,8 @@ from prometheus_client import Counter
 
 from sidecar.config import Config
 from sidecar.errors import InputError
-from sidecar.ingest.otlp.assembly import NO_CONTENT, NO_TEXT, Answer
+from sidecar.ingest.otlp.assembly import NO_TEXT, Answer
+from sidecar.ingest.otlp.hints import Hints, Instrumentation
 from sidecar.ingest.otlp.waiting import Waiting
 from sidecar.kafka.commit_group import CommitGroup, InFlight
 from sidecar.kafka.records import Partition, Record
@@ -30,11 +31,6 @@ HURRIED = Counter(
 _TICK_SECONDS = 0.1
 _MAX_WAITING = 50_000
 _HINTS = {
-    NO_CONTENT: (
-        "Spans hold no messages, so there is nothing to verify. For OpenTelemetry's instrumentation, set "
-        "OTEL_SEMCONV_STABILITY_OPT_IN=gen_ai_latest_experimental and "
-        "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=span_only; for OpenInference, unset OPENINFERENCE_HIDE_*."
-    ),
     NO_TEXT: "Retrieval spans hold no text, so they are not sources. Add `content` to each document.",
     "hurried": "Answers are verified before their traces may be whole. Raise ingest.traces.max_bytes, or add replicas.",
 }
@@ -43,6 +39,7 @@ _HINTS = {
 class _Held(NamedTuple):
     record: Record | None
     answers: list[Answer]
+    silent: list[Instrumentation]
     in_flight: InFlight
 
 
@@ -62,6 +59,7 @@ class SpanInputs:
         self._waiting = Waiting[_Held](traces.wait_seconds, _MAX_WAITING, traces.max_bytes)
         self._timers: dict[CommitGroup, asyncio.Task[None]] = {}
         self._hints = dict(_HINTS)
+        self._capture = Hints()
 
     async def open(self, commit_group: CommitGroup) -> None:
         ours = {
@@ -81,12 +79,12 @@ class SpanInputs:
 
     def handle(self, record: Record, in_flight: InFlight) -> None:
         """Every record waits, in order. Gaps between finished offsets could outgrow a commit's metadata."""
-        answers = self._take(record, in_flight)
+        answers, silent = self._take(record, in_flight)
         in_flight.hold()
         # Counted in the window, waiting records would stop the consumer from reading what they wait for.
         in_flight.park()
         self._waiting.saw(in_flight.partition, min(record.timestamp / 1000, time.time()))
-        held = _Held(record if answers else None, answers, in_flight)
+        held = _Held(record if answers else None, answers, silent, in_flight)
         self._waiting.add(in_flight.partition, in_flight.size if answers else 0, held)
         for held in self._waiting.due(in_flight.partition):
             self._release(held)
@@ -113,20 +111,22 @@ class SpanInputs:
                 for held in self._waiting.due(partition):
                     self._release(held)
 
-    def _take(self, record: Record, in_flight: InFlight) -> list[Answer]:
+    def _take(self, record: Record, in_flight: InFlight) -> tuple[list[Answer], list[Instrumentation]]:
         try:
-            answers, passed_over = self._memory.take(record)
+            answers, passed_over, captured = self._memory.take(record)
         except InputError as error:
             self._receiver.refuse(record, str(error), in_flight)
             in_flight.flush()
-            return []
+            return [], []
         for reason, count in (passed_over if record.value is not None else {"tombstone": 1}).items():
             metrics.PASSED_OVER.labels(record.topic, reason).inc(count)
             self._hint(reason)
-        return answers
+        return answers, self._capture.saw(captured)
 
     def _release(self, held: _Held) -> None:
-        record, answers, in_flight = held
+        record, answers, silent, in_flight = held
+        for hint in self._capture.due(silent):
+            log.warning(hint)
         in_flight.unpark()
         if record:
             try:

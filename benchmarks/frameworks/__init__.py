@@ -1,0 +1,1 @@
+"""Real frameworks against a scripted model, and the events that their spans give."""

@@ -1,0 +1,45 @@
+"""Each turn first has a model rewrite the question, and retrieves with that."""
+
+import os
+
+import shop
+from langchain_core.documents import Document
+from langchain_core.retrievers import BaseRetriever
+from langchain_core.tools import tool
+from langchain_openai import ChatOpenAI
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.graph import START, MessagesState, StateGraph
+from langgraph.prebuilt import ToolNode, tools_condition
+
+if os.environ.get("OPENLLMETRY"):
+    from opentelemetry.instrumentation.langchain import LangchainInstrumentor as Instrumentor
+else:
+    from openinference.instrumentation.langchain import LangChainInstrumentor as Instrumentor
+
+
+class Policies(BaseRetriever):
+    def _get_relevant_documents(self, query):
+        return [Document('Parcels go by "road".\nThey are insured.')] if "7" in query else []
+
+
+class State(MessagesState):
+    passages: str
+
+
+def rewrite(state):
+    query = model.invoke([("system", "Rewrite as a query."), state["messages"][-1]]).content
+    return {"passages": "\n".join(each.page_content for each in Policies().invoke(query))}
+
+
+def answer(state):
+    system = ("system", f"{shop.SYSTEM}\n{state['passages']}")
+    return {"messages": [model.bind_tools(tools).invoke([system, *state["messages"]])]}
+
+
+Instrumentor().instrument(tracer_provider=shop.tracing())
+model, tools = ChatOpenAI(model=shop.MODEL), [tool(shop.find_order)]
+graph = StateGraph(State).add_sequence([rewrite, answer]).add_edge(START, "rewrite")
+graph.add_node("tools", ToolNode(tools, handle_tool_errors=True)).add_edge("tools", "answer")
+agent = graph.add_conditional_edges("answer", tools_condition).compile(InMemorySaver(), name=shop.AGENT)
+for question in shop.QUESTIONS:
+    agent.invoke({"messages": [("user", question)]}, {"configurable": {"thread_id": shop.CONVERSATION}})

@@ -1,0 +1,148 @@
+"""The replies in a span, and the event that each becomes once its trace is known."""
+
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from sidecar.errors import InputError
+from sidecar.events.dialects import Said, as_text
+from sidecar.events.output import AgentOutput
+from sidecar.events.output_tools import is_output_tool
+from sidecar.events.reading import DROPPED
+from sidecar.events.turns import TURN_KIND
+from sidecar.events.wire import MAX_NAME
+from sidecar.ingest.otlp import conventions
+from sidecar.ingest.otlp.content import Content
+from sidecar.ingest.otlp.conventions import Reading
+from sidecar.ingest.otlp.trace import Trace, fingerprint
+from sidecar.ingest.otlp.turn import Turn, is_question
+from sidecar.ingest.otlp.wire import Span
+from sidecar.ingest.values import first, to_event
+
+_ROUTING = ("id", "agent", "model", "tenant", "conversation", "time")
+_OF_THE_INPUT = ("llm.input_messages", "input.value", "gen_ai.input.messages", "content")
+
+
+class Answer(NamedTuple):
+    """One reply of a model or an agent, before the rest of its trace is known. `fields` are the span's own."""
+
+    span: Span
+    content: Content
+    reply: Said
+    fields: dict[str, Any]
+
+
+def answers_in(span: Span, reading: Reading, content: Content) -> list[Answer]:
+    """One for each choice that says something."""
+    outputs = conventions.spoken(span, reading)
+    if not (outputs or reading.flaw):
+        return []
+    metadata = {
+        "span": span.name,
+        **reading.metadata,
+        "service": span.resource.get("service.name"),
+        "environment": first(span.resource, "deployment.environment.name", "deployment.environment"),
+    }
+    hidden = sum(name.startswith(_OF_THE_INPUT) for name in reading.attributes.hidden)
+    if hidden or conventions.inputs_hidden(content):
+        metadata[DROPPED] = hidden or len(content.inputs)
+    shared = {
+        "agent": conventions.agent(span, reading),
+        "model": conventions.model(reading),
+        "tenant": conventions.tenant(span, reading),
+        "conversation": conventions.conversation(reading),
+        "time": datetime.fromtimestamp(span.end / 1e9, UTC) if span.end else None,
+        "metadata": {name: value for name, value in metadata.items() if value is not None},
+        "tools": content.tools,
+        "incomplete": reading.flaw,
+    }
+    answers, bare = [], span._replace(attributes={}, events=())
+    for index, said in enumerate(outputs or [Said()]):
+        id = f"{span.trace_id}-{span.span_id}" + (f"-{index + 1}" if index else "") if span.span_id else None
+        answers.append(Answer(bare, content, said, {**shared, "id": id}))
+    return answers
+
+
+def fingerprints(reply: Said) -> set[int]:
+    """Of its text, and of each of its calls."""
+    calls = {hash((call.name, fingerprint(call.arguments))) for call in reply.calls}
+    return calls | {fingerprint(reply.text)} if reply.text.strip() else calls
+
+
+def last_exchange(history: list[Said]) -> tuple[str, str]:
+    """What the user said last, and the reply that it followed."""
+    question = ""
+    for said in reversed(history):
+        if is_question(said):
+            question = question or said.text
+        elif question and said.role == "assistant":
+            return question, said.text
+    return question, ""
+
+
+def event_of(answer: Answer, trace: Trace, dropped: int) -> AgentOutput:
+    """`dropped` counts the evidence of its trace that there was no room for."""
+    fields = _inherited(answer, trace)
+    if dropped:
+        fields["metadata"][DROPPED] = dropped
+    try:
+        return _event(answer, trace, fields)
+    except InputError as error:
+        # The record's other spans must go on, so this one is `unverified` and not a dead letter.
+        reason = fields["incomplete"] or f"the span cannot be read as an event ({error})"
+        return to_event({**{name: fields[name] for name in _ROUTING}, "incomplete": reason[:MAX_NAME]})
+
+
+def _inherited(answer: Answer, trace: Trace) -> dict[str, Any]:
+    """What the span does not say of itself comes from the nearest span above it that does."""
+    span, fields = answer.span, {**answer.fields, "metadata": dict(answer.fields["metadata"])}
+    nodes = [node for _, node in trace.lineage(span.span_id)]
+    for name in ("agent", "conversation", "model"):
+        fields[name] = fields[name] or next(filter(None, (getattr(node, name) for node in nodes)), None)
+    fields["agent"] = fields["agent"] or conventions.name(span.resource.get("service.name"))
+    fields["conversation"] = fields["conversation"] or trace.conversation or span.trace_id or None
+    # A model that a tool calls is not offered the agent's tools.
+    owner = next((node for node in nodes if node.kind in ("agent", "tool")), None)
+    fields["tools"] = fields["tools"] or (owner and owner.tools)
+    return fields
+
+
+def _event(answer: Answer, trace: Trace, fields: dict[str, Any]) -> AgentOutput:
+    span, content, reply, _ = answer
+    kind = _kind(answer, trace, fields["tools"])
+    above = {span.parent_id, *(id for id, _ in trace.lineage(span.span_id))}
+    # A finished trace's last answer takes all that was retrieved, whatever two hosts' clocks say.
+    last = trace.ended and span.end >= trace.last_answer and kind != "inner"
+    lookups = sorted(
+        (
+            each
+            for each in trace.lookups.values()
+            if (each.end <= span.end or (last and each.retrieved)) and each.span_id not in above
+        ),
+        key=lambda each: (each.end, each.span_id),
+    )
+    turn = Turn(content.inputs, reply, fields["tools"])
+    turn.take([each for each in lookups if not each.retrieved], kind == "final")
+    retrievals = [each for each in lookups if each.retrieved]
+    fields |= turn.fields([each for each in retrievals if each.text], bool(retrievals), kind == "final")
+    fields["incomplete"] = next(filter(None, (fields["incomplete"], *(each.flaw for each in lookups))), None)
+    if fields["incomplete"] and not reply.text:
+        fields["output"] = None
+    fields["metadata"][TURN_KIND] = kind
+    event = to_event(fields)
+    if unknown := [kind for said in (*content.inputs, reply) for kind in said.unknown]:
+        event.name_unknown(unknown)
+    return event
+
+
+def _kind(answer: Answer, trace: Trace, tools: Any) -> str:
+    span, content, reply, _ = answer
+    text = reply.text
+    if reply.calls:
+        offered = to_event({"output": "", "tools": tools}).tools
+        typed = [call for call in reply.calls if is_output_tool(call.name, None, offered)]
+        # A tool that the provider runs has its result in the reply already.
+        if not typed and len(reply.results) < len(reply.calls):
+            return "step"
+        text = as_text(typed[-1].arguments) if typed else text
+    inner = trace.is_inner(span.span_id, span.end, text, last_exchange(content.inputs)[0])
+    return "inner" if inner else "final"

@@ -1,0 +1,133 @@
+"""Reads a span by whichever convention wrote it: its content, and whose it is."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from sidecar.events.dialects import Said, as_text
+from sidecar.events.wire import MAX_NAME
+from sidecar.ingest.otlp import genai, langfuse, openinference, vercel
+from sidecar.ingest.otlp.attributes import Attributes, loose
+from sidecar.ingest.otlp.content import Content
+from sidecar.ingest.otlp.wire import Span
+from sidecar.ingest.values import as_object, first
+from sidecar.telemetry import names
+
+_AGENTS = (names.AGENT, "gen_ai.agent.name", "agent.name", "ai.telemetry.functionId")
+_CONVERSATIONS = ("gen_ai.conversation.id", "session.id", "langfuse.session.id")
+_THREADS = ("session_id", "sessionId", "thread_id", "threadId", "conversation_id", "conversationId")
+_MODELS = (
+    "gen_ai.response.model", "gen_ai.request.model", "llm.model_name", "langfuse.observation.model.name",
+    "ai.model.id",
+)  # fmt: skip
+_METADATA = (
+    "ai.telemetry.metadata.", "traceloop.association.properties.", "langfuse.trace.metadata.",
+    "langfuse.observation.metadata.",
+)  # fmt: skip
+_UNNAMED_GRAPH = "LangGraph"
+
+
+class Reading(NamedTuple):
+    """One span, read. `content` is None if it is not about a model, an agent, a tool or a retrieval."""
+
+    content: Content | None
+    attributes: Attributes
+    metadata: dict[str, Any]
+    flaw: str | None
+
+
+def read(span: Span) -> Reading:
+    values = span.attributes
+    for event in span.events:
+        if span.logged or not genai.is_message(event):
+            values = {key: value for key, value in event.fields.items() if "." in key} | values
+    attributes = Attributes(values)
+    content = None
+    # Some SDKs write two conventions, with the content in only one.
+    for found in _by_each_convention(span, attributes):
+        if found and (found.outputs or found.documents or found.result is not None):
+            content = found
+            break
+        content = content or found
+    if content is None:
+        return Reading(None, attributes, {}, None)
+    metadata = dict(as_object(loose(attributes.get("metadata"))))
+    for key, value in attributes.values.items():
+        if key.startswith(_METADATA):
+            metadata[key.rpartition(".")[2]] = value
+    if content.kind == "tool":
+        content.call_id = content.call_id or metadata.get("lc_tool_call_id")
+    return Reading(content, attributes, metadata, _flaw(span, attributes))
+
+
+def _by_each_convention(span: Span, attributes: Attributes) -> Iterator[Content | None]:
+    yield vercel.read(attributes)
+    yield genai.read(attributes, span.events)
+    yield openinference.read(attributes)
+    yield langfuse.read(attributes, span.name)
+
+
+def _flaw(span: Span, attributes: Attributes) -> str | None:
+    if span.dropped_attributes:
+        return "the span has dropped attributes (raise OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT)"
+    if attributes.cut:
+        return f"{attributes.cut} is cut off or is not JSON (raise OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT)"
+    return None
+
+
+def name(value: Any) -> str | None:
+    return as_text(value)[:MAX_NAME] or None
+
+
+def agent(span: Span, reading: Reading) -> str | None:
+    content, attributes, metadata, _ = reading
+    named = attributes.get(*_AGENTS) or metadata.get("lc_agent_name")
+    if not named and "langgraph_node" in metadata:
+        named = attributes.get("traceloop.workflow.name")
+    elif not named and metadata.get("ls_integration") == "langgraph":
+        named = attributes.get("traceloop.workflow.name") or span.name  # the graph's own span
+    elif not named and content and content.kind == "agent":
+        named = content.name
+    return None if named == _UNNAMED_GRAPH else name(named)
+
+
+def conversation(reading: Reading) -> str | None:
+    return name(reading.attributes.get(*_CONVERSATIONS) or first(reading.metadata, *_THREADS))
+
+
+def model(reading: Reading) -> str | None:
+    return name(reading.attributes.get(*_MODELS))
+
+
+def tenant(span: Span, reading: Reading) -> str | None:
+    keys = (names.TENANT, "tenant.id")
+    return name(
+        reading.attributes.get(*keys) or first(span.resource, *keys) or reading.metadata.get("tenant")
+    )
+
+
+def spoken(span: Span, reading: Reading) -> list[Said]:
+    """The choices that say something. With content switched off, SDKs still write roles and the names of calls."""
+    content, attributes = reading.content, reading.attributes
+    assert content
+    outputs = [said for said in content.outputs if said.role != "tool"]
+    if inputs_hidden(content) and not any(_has_content(said) for said in outputs):
+        return []
+    if found := [said for said in outputs if said.text or said.calls]:
+        return found
+    # A model that answers a captured question with nothing has failed, unless the span only lacks the answer.
+    ended = as_text([value for key, value in attributes.values.items() if "finish" in key.lower()])
+    lacking = span.failed or attributes.hidden or reading.flaw or "tool" in ended or "function" in ended
+    return outputs[:1] if content.kind == "model" and content.inputs and not lacking else []
+
+
+def inputs_hidden(content: Content) -> bool:
+    return bool(content.inputs) and not any(map(_has_content, content.inputs))
+
+
+def _has_content(said: Said) -> bool:
+    return bool(
+        said.text
+        or said.documents
+        or any(call.arguments is not None for call in said.calls)
+        or any(result.text for result in said.results)
+    )
