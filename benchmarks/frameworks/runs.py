@@ -11,7 +11,9 @@ from benchmarks.frameworks.scripted import Scripted
 
 _AGENTS = Path(__file__).parent / "agents"
 _OTLP = ("opentelemetry-sdk", "opentelemetry-exporter-otlp-proto-http")
-_NODE_OTLP = tuple(f"@opentelemetry/{name}" for name in ("api", "sdk-trace-node", "resources", "exporter-trace-otlp-proto"))
+_NODE_OTLP = tuple(
+    f"@opentelemetry/{name}" for name in ("api", "sdk-trace-node", "resources", "exporter-trace-otlp-proto")
+)
 # Instrumentations of the same client need different versions of its helpers, so each group is installed apart.
 PACKAGES = {
     "strands": (*_OTLP, "strands-agents[openai]>=1.20"),
@@ -27,6 +29,7 @@ PACKAGES = {
 }  # fmt: skip
 _NO_TELEMETRY = {"AGNO_TELEMETRY": "false", "LANGSMITH_TRACING": "false", "DO_NOT_TRACK": "1"}
 _OPT_IN, _LATEST = "OTEL_SEMCONV_STABILITY_OPT_IN", "gen_ai_latest_experimental"
+_WITH_TOOLS = f"{_LATEST},gen_ai_tool_definitions"
 _CAPTURE = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"
 _OTEL = {"INSTRUMENTATION": "opentelemetry.instrumentation.openai_v2"}
 _OPENLLMETRY = {"INSTRUMENTATION": "opentelemetry.instrumentation.openai"}
@@ -43,9 +46,9 @@ class Run(NamedTuple):
 
 RUNS = {
     "strands": Run("strands_agent.py", "strands"),
-    "strands-latest": Run("strands_agent.py", "strands", {_OPT_IN: f"{_LATEST},gen_ai_tool_definitions"}),
+    "strands-latest": Run("strands_agent.py", "strands", {_OPT_IN: _WITH_TOOLS}),
     "strands-typed": Run("strands_agent.py", "strands", {"TYPED": "1"}),
-    "strands-latest-typed": Run("strands_agent.py", "strands", {"TYPED": "1", _OPT_IN: f"{_LATEST},gen_ai_tool_definitions"}),
+    "strands-latest-typed": Run("strands_agent.py", "strands", {"TYPED": "1", _OPT_IN: _WITH_TOOLS}),
     "strands-hidden": Run("strands_agent.py", "strands", {_OPT_IN: "gen_ai_unredacted_attributes="}),
     "agno": Run("agno_agent.py", "a"),
     "langfuse": Run("openai_loop.py", "a", {"INSTRUMENTATION": "langfuse"}),

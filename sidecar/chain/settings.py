@@ -11,6 +11,7 @@ from sidecar.chain.policy import PolicyStep, parse
 from sidecar.chain.registry import StageSpec
 from sidecar.events import AgentOutput
 from sidecar.events.reading import as_text
+from sidecar.events.turns import turn_kind
 from sidecar.options import Options, Share
 from sidecar.review.settings import Seconds
 
@@ -44,12 +45,15 @@ class Match(Options):
     """A glob, or a list of them."""
     metadata: dict[str, Globs] = Field(default_factory=dict)
     """Globs by metadata key."""
+    turn: Literal["final", "step"] | None = None
+    """`final` takes replies to the user, and `step` tool calls with no reply yet. Inner calls fit neither."""
 
     def fits(self, event: AgentOutput) -> bool:
         return (
             _fits(event.agent, self.agent, "agent")
             and _fits(event.tenant, self.tenant, "tenant")
             and _fits(event.model, self.model, "model")
+            and (self.turn is None or self.turn == turn_kind(event))
             and all(_fits(event.metadata.get(key), globs, key) for key, globs in self.metadata.items())
         )
 

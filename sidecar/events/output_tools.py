@@ -33,7 +33,11 @@ def is_output_tool(name: str, result: Any = None, tools: Sequence[Any] | None = 
     if _NAME.fullmatch(name) or (isinstance(result, str) and result.startswith(_RESULTS)):
         return True
     described = next((tool.description for tool in tools or () if tool.name == name), None)
-    return described is not None and any(words in described for words in _DESCRIPTIONS)
+    return describes_output_tool(described)
+
+
+def describes_output_tool(description: Any) -> bool:
+    return isinstance(description, str) and any(words in description for words in _DESCRIPTIONS)
 
 
 def with_answer(output: Any, answer: Any) -> Any:

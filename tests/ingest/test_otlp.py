@@ -10,19 +10,13 @@ from sidecar.ingest.otlp.assembly import Traces
 from sidecar.ingest.otlp.batches import by_trace, parse_batch
 from sidecar.ingest.otlp.waiting import Waiting
 from sidecar.ingest.otlp.wire import read_spans
-from tests.support.otlp import ROOT, TRACE, batch, chat, retrieval, said, span
+from tests.support.otlp import ROOT, TRACE, batch, chat, events, retrieval, said, span
 
 FORMATS = ["otlp_proto", "otlp_json"]
 
 
 def take(traces, *spans, format="otlp_proto", **more):
     return traces.take(read_spans(batch(*spans, format=format, **more), format))
-
-
-def events(*spans, format="otlp_proto"):
-    traces = Traces(10**7)
-    answers = take(traces, *spans, format=format).answers
-    return [traces.event(answer)[0] for answer in answers if not traces.passes_over(answer)]
 
 
 def sources(event):
@@ -66,7 +60,10 @@ def test_every_convention_and_encoding_gives_the_same_event(convention, format):
     (event,) = events(span(1, CONVENTIONS[convention]), format=format)
     assert (event.id, event.agent, event.model) == (f"{TRACE}-{1:016x}", "shop", "m")
     assert (last_request(event), event.output, event.incomplete) == ("How much?", "40 euros.", None)
-    assert sorted((item.kind, item.text) for item in evidence(event)) == [("tool", "40 EUR"), ("user", "How much?")]
+    assert sorted((item.kind, item.text) for item in evidence(event)) == [
+        ("tool", "40 EUR"),
+        ("user", "How much?"),
+    ]
 
 
 def test_sources_come_from_the_same_trace_and_from_before_the_answer():
@@ -225,11 +222,16 @@ def test_past_its_room_the_longest_wait_ends_first():
 
 KEYS = [*{key: None for each in CONVENTIONS.values() for key in each}, *CUT_TEXT, "gen_ai.operation.name",
         "gen_ai.system_instructions", "gen_ai.retrieval.documents", "metadata",
-        "llm.tools.0.tool.json_schema"]  # fmt: skip
-INNER = st.sampled_from(["role", "parts", "type", "content", "id", "name", "response", "tool_calls"])
+        "llm.tools.0.tool.json_schema", "ai.operationId", "ai.prompt", "ai.prompt.messages", "ai.prompt.tools",
+        "ai.response.toolCalls", "langfuse.observation.type", "langfuse.observation.input",
+        "langfuse.observation.output", "gen_ai.tool.call.result", "gen_ai.tool.definitions", "input.value",
+        "gen_ai.completion", "gen_ai.prompt", "traceloop.entity.output", "llm.request.functions.0.name"]  # fmt: skip
+INNER = st.sampled_from(["role", "parts", "type", "content", "id", "name", "response", "tool_calls",
+                         "messages", "kwargs", "args", "documents", "output", "generations"])  # fmt: skip
 WORDS = st.sampled_from(
-    ["", "LLM", "TOOL", "retrieval", "text", "tool_call", "tool_call_response", "[{", "[1]"]
-)
+    ["", "LLM", "TOOL", "retrieval", "text", "tool_call", "tool_call_response", "[{", "[1]", "AGENT", "RETRIEVER",
+     "generation", "agent", "tool", "execute_tool", "ai.generateText.doGenerate", "ai.toolCall", "assistant"]
+)  # fmt: skip
 VALUES = st.recursive(
     WORDS | st.integers(0, 9),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(INNER, inner),

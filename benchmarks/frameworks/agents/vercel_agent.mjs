@@ -14,7 +14,7 @@ provider.register();
 if (process.env.OTEL_PACKAGE) {
   const { registerTelemetry } = await import("ai");
   const { OpenTelemetry } = await import("@ai-sdk/otel");
-  registerTelemetry(new OpenTelemetry());
+  registerTelemetry(new OpenTelemetry({ enrichSpan: () => ({ "session.id": "thread-1" }) }));
 }
 
 const record = !process.env.HIDE_CONTENT;

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 from sidecar.errors import InputError
 from sidecar.events.dialects import Said
 from sidecar.events.output import AgentOutput
+from sidecar.events.output_tools import is_output_tool
 from sidecar.events.times import read_time
+from sidecar.events.turns import TURN_KIND
 from sidecar.ingest.conversation import Conversation
 from sidecar.ingest.settings import IngestSettings
 from sidecar.ingest.values import as_object
@@ -123,6 +125,11 @@ class Reader:
                 self.call(talk, call.id, call.name, call.arguments)
         talk.take(said)
         if said.role == "assistant":
+            if said.text and any(
+                call.id not in answered and not is_output_tool(call.name) for call in said.calls
+            ):
+                metadata = fields.get("metadata") or talk.shared.get("metadata")
+                fields["metadata"] = {**as_object(metadata), TURN_KIND: "step"}
             self.reply(talk, said.text, **fields)
         elif said.role == "tool":
             talk.hear("tool", said.text)

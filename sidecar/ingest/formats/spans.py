@@ -1,4 +1,4 @@
-"""OTLP JSON, as the Collector's file exporter writes it: a batch of spans a row."""
+"""OTLP JSON, as the Collector's file exporter writes it: a batch of spans or log records a row."""
 
 from collections import deque
 from collections.abc import Callable
@@ -27,7 +27,7 @@ class Spans(Reader):
 
     @staticmethod
     def recognises(row: dict[str, Any]) -> bool:
-        return "resourceSpans" in row
+        return "resourceSpans" in row or "resourceLogs" in row
 
     def take(self, row: dict[str, Any]) -> None:
         from sidecar.ingest.otlp.wire import read_spans

@@ -1,5 +1,6 @@
 """The replies in a span, and the event that each becomes once its trace is known."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from sidecar.events.reading import DROPPED
 from sidecar.events.turns import TURN_KIND
 from sidecar.events.wire import MAX_NAME
 from sidecar.ingest.otlp import conventions
+from sidecar.ingest.otlp.attributes import loose
 from sidecar.ingest.otlp.content import Content
 from sidecar.ingest.otlp.conventions import Reading
 from sidecar.ingest.otlp.trace import Trace, fingerprint
@@ -107,8 +109,10 @@ def _inherited(answer: Answer, trace: Trace) -> dict[str, Any]:
 
 
 def _event(answer: Answer, trace: Trace, fields: dict[str, Any]) -> AgentOutput:
-    span, content, reply, _ = answer
-    kind = _kind(answer, trace, fields["tools"])
+    span, history, reply = answer.span, answer.content.inputs, answer.reply
+    if trace.output_tools:
+        *history, reply = _with_typed_answers([*history, reply], trace.output_tools)
+    kind = _kind(span, history, reply, trace, fields["tools"])
     above = {span.parent_id, *(id for id, _ in trace.lineage(span.span_id))}
     # A finished trace's last answer takes all that was retrieved, whatever two hosts' clocks say.
     last = trace.ended and span.end >= trace.last_answer and kind != "inner"
@@ -120,22 +124,39 @@ def _event(answer: Answer, trace: Trace, fields: dict[str, Any]) -> AgentOutput:
         ),
         key=lambda each: (each.end, each.span_id),
     )
-    turn = Turn(content.inputs, reply, fields["tools"])
+    turn = Turn(history, reply, fields["tools"])
     turn.take([each for each in lookups if not each.retrieved], kind == "final")
     retrievals = [each for each in lookups if each.retrieved]
     fields |= turn.fields([each for each in retrievals if each.text], bool(retrievals), kind == "final")
     fields["incomplete"] = next(filter(None, (fields["incomplete"], *(each.flaw for each in lookups))), None)
     if fields["incomplete"] and not reply.text:
         fields["output"] = None
+    elif reply.text != answer.reply.text:
+        fields["output"] = loose(reply.text)
     fields["metadata"][TURN_KIND] = kind
     event = to_event(fields)
-    if unknown := [kind for said in (*content.inputs, reply) for kind in said.unknown]:
+    if unknown := [kind for said in (*history, reply) for kind in said.unknown]:
         event.name_unknown(unknown)
     return event
 
 
-def _kind(answer: Answer, trace: Trace, tools: Any) -> str:
-    span, content, reply, _ = answer
+def _with_typed_answers(messages: list[Said], names: set[str]) -> list[Said]:
+    """A call of one of these tools becomes what the agent said, and the framework's reply to it goes."""
+    ids = {call.id for said in messages for call in said.calls if call.name in names and call.id}
+    return [
+        replace(
+            said,
+            text="\n".join(
+                filter(None, (said.text, *(as_text(c.arguments) for c in said.calls if c.id in ids)))
+            ),
+            calls=[call for call in said.calls if call.id not in ids],
+            results=[result for result in said.results if result.id not in ids],
+        )
+        for said in messages
+    ]
+
+
+def _kind(span: Span, history: list[Said], reply: Said, trace: Trace, tools: Any) -> str:
     text = reply.text
     if reply.calls:
         offered = to_event({"output": "", "tools": tools}).tools
@@ -144,5 +165,5 @@ def _kind(answer: Answer, trace: Trace, tools: Any) -> str:
         if not typed and len(reply.results) < len(reply.calls):
             return "step"
         text = as_text(typed[-1].arguments) if typed else text
-    inner = trace.is_inner(span.span_id, span.end, text, last_exchange(content.inputs)[0])
+    inner = trace.is_inner(span.span_id, span.end, text, last_exchange(history)[0])
     return "inner" if inner else "final"

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sidecar.events.dialects import as_text
 from sidecar.events.output import MAX_SOURCES, AgentOutput
+from sidecar.events.output_tools import describes_output_tool
 from sidecar.ingest.otlp import conventions, genai, replies
 from sidecar.ingest.otlp.answers import Answer as Answer
 from sidecar.ingest.otlp.answers import answers_in, event_of, fingerprints, last_exchange
@@ -89,6 +90,9 @@ class Traces:
         """Returns why the span gives nothing, if it does not."""
         if content.kind in ("tool", "retrieval"):
             self._keep_node(span, reading, set())
+            if describes_output_tool(reading.attributes.get("gen_ai.tool.description", "tool.description")):
+                self._trace(span.trace_id).output_tools.add(conventions.name(content.name) or "")
+                return None
             return self._keep_lookups(span, content, reading.flaw)
         found = [] if content.kind == "chain" else answers_in(span, reading, content)
         said = set().union(*(fingerprints(answer.reply) for answer in found))
@@ -166,7 +170,7 @@ class Traces:
         for answer in answers:
             trace.has_steps = trace.has_steps or bool(answer.reply.calls)
             # An agent's span may give a typed answer as text.
-            typed = (fingerprint(call.arguments) for call in answer.reply.calls)
+            typed = (fingerprint(call.arguments) for call in answer.reply.calls if call.arguments)
             trace.said.update(said := fingerprints(answer.reply), typed)
             trace.said_under.update((span.parent_id, each) for each in said)
         question, answered = last_exchange(content.inputs)

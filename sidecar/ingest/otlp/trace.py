@@ -59,6 +59,8 @@ class Trace:
     asked: dict[int, int] = field(default_factory=dict)
     """For each of the user's questions, when the last reply to it ended."""
     conversation: str | None = None
+    output_tools: set[str] = field(default_factory=set)
+    """The tools that only their own spans show to be typed answers, as with Strands."""
     dropped: set[tuple[str, int]] = field(default_factory=set)
     """The lookups that there was no room for."""
     last_answer: int = 0
@@ -76,19 +78,18 @@ class Trace:
 
     def is_inner(self, span_id: str, end: int, text: str, question: str) -> bool:
         """Whether the trace shows that a reply went to the program, and not to the user. In doubt, it did not."""
-        own = fingerprint(text)
+        own, followed = fingerprint(text), end < self.last_answer
         above = [node for _, node in self.lineage(span_id)][1:]
-        outermost = next((n for n in reversed(above) if not n.said.isdisjoint(self.said)), None)
         if own in self.answered:
             return False
-        if own not in self.said:
-            return self._is_in_tool(above)  # an agent's own words
-        if own in self.queries and end < self.last_answer:
+        if followed and (own in self.queries or self._is_in_tool(above)):
             return True
-        if outermost and outermost.kind != "model":
-            return own not in outermost.said or (end < self.last_answer and self._is_in_tool(above))
-        if self._is_in_tool(above):
-            return True
+        # The outermost span that returned a model's words shows which of them reached the user.
+        returned = next((node.said for node in reversed(above) if not node.said.isdisjoint(self.said)), None)
+        if returned and own in self.said:
+            # A graph's state may hold an inner reply as it was, and the last one reworded.
+            return own not in returned and (followed or len(returned) == 1)
+        # A router or a rewriter: something was looked up, and then the same question was answered again.
         again = self.asked.get(fingerprint(question), 0) if question else 0
         return any(end < lookup.end <= again for lookup in self.lookups.values())
 

@@ -76,9 +76,10 @@ def parse_proto(value: bytes) -> TracesData | LogsData:
 
 def _decoded(kind: type[Batch], value: bytes) -> Batch | None:
     try:
-        return kind.FromString(value)
+        batch: Batch = kind.FromString(value)
     except DecodeError:
         return None
+    return batch
 
 
 def records(logs: LogsData) -> Iterator[tuple[Any, Any, Any]]:

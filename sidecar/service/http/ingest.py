@@ -1,4 +1,4 @@
-"""HTTP ways in, on loopback: `/v1/events`, `/v1/traces` and `/v1/verify`."""
+"""HTTP ways in, on loopback: `/v1/events`, `/v1/traces`, `/v1/logs` and `/v1/verify`."""
 
 import asyncio
 import contextlib
@@ -98,6 +98,7 @@ class Gate:
 
     def application(self) -> ASGIApp:
         endpoints = {"/v1/events": self._events, "/v1/traces": self._traces, "/v1/verify": self._verify}
+        endpoints["/v1/logs"] = self._traces  # The replies of OTLP's two services have the same shape.
         routes = [Route(path, self._bounded(serve), methods=["POST"]) for path, serve in endpoints.items()]
         return OriginCheck(Starlette(routes=routes, exception_handlers={HTTPException: _refusal}))
 
@@ -163,7 +164,10 @@ class Gate:
             reply.partial_success.error_message = f"A span may have at most {room:,} bytes."
         if format == "otlp_proto":
             return Response(reply.SerializeToString(), media_type=_PROTOBUF)
-        return JSONResponse(MessageToDict(reply))
+        fields = MessageToDict(reply)
+        if rejected and request.url.path == "/v1/logs":
+            fields["partialSuccess"]["rejectedLogRecords"] = fields["partialSuccess"].pop("rejectedSpans")
+        return JSONResponse(fields)
 
     async def _verify(self, request: Request, body: bytes) -> Response:
         # Budgets are shared through Kafka, so until it has answered nothing may be spent.
@@ -259,5 +263,5 @@ async def _refusal(request: Request, error: Exception) -> Response:
             error.headers,
             _PROTOBUF,
         )
-    name = "message" if request.url.path == "/v1/traces" else "error"
+    name = "message" if request.url.path in ("/v1/traces", "/v1/logs") else "error"
     return JSONResponse({name: error.detail}, error.status_code, error.headers)
