@@ -123,3 +123,19 @@ topics:
     cleanup.policy: delete
     retention.ms: '2592000000'
     retention.bytes: '-1'
+- name: verify.turns
+  purpose: Where each conversation's turns lie, without text.
+  key: conversation
+  partitions: 6
+  config:
+    cleanup.policy: delete
+    retention.ms: '604800000'
+- name: verify.conversation-state
+  purpose: Open and recent conversations.
+  key: conversation
+  partitions: 6
+  config:
+    cleanup.policy: compact
+    segment.bytes: '67108864'
+    segment.ms: '86400000'
+    max.compaction.lag.ms: '86400000'

@@ -49,3 +49,16 @@ learning:
     segment.bytes: '67108864'
     segment.ms: '86400000'
     max.compaction.lag.ms: '86400000'
+deferred:
+  partitions: 1
+  config:
+    cleanup.policy: delete
+    retention.ms: '2592000000'
+    retention.bytes: '-1'
+turns: {}
+conversation-state:
+  config:
+    cleanup.policy: compact
+    segment.bytes: '67108864'
+    segment.ms: '86400000'
+    max.compaction.lag.ms: '86400000'

@@ -43,7 +43,8 @@ class Consumer:
         self.share = 1.0
         """This member's part of the partitions."""
         self.removals = Removals(role)
-        self._may_be_new = role == "verify"
+        # These read the input topics, where `kafka.start` applies.
+        self._may_be_new = role in ("verify", "turns")
         self._member: Member | None = None
         self._error: str | None = None
         self._stopping = asyncio.Event()

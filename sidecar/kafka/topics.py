@@ -68,6 +68,10 @@ DEFERRED = Topic(
     ordered=True,
     retention_days=30,
 )
+TURNS = Topic("turns", "Where each conversation's turns lie, without text.", "conversation")
+CONVERSATION_STATE = Topic(
+    "conversation-state", "Open and recent conversations.", "conversation", compacted=True
+)
 MONITOR_STATE = Topic("monitor-state", "The state of each drift stream.", "stream", compacted=True)
 REVIEW_STATE = Topic("review-state", "Review items.", "item", ordered=True, compacted=True)
 REVIEW_CLAIMS = Topic("review-claims", "Who works on which item.", "item", ordered=True, retention_days=1)
@@ -75,5 +79,5 @@ LEARNING = Topic("learning", "What cascades have learned.", "cascade", ordered=T
 
 OWN = (
     VERDICTS, ESCALATIONS, REVIEWS, RETRIES, RETRY_WAITS, DEAD_LETTERS, SIGNALS, DRIFT, AUDIT, LEDGER,
-    MONITOR_STATE, REVIEW_STATE, REVIEW_CLAIMS, LEARNING, DEFERRED,
+    MONITOR_STATE, REVIEW_STATE, REVIEW_CLAIMS, LEARNING, DEFERRED, TURNS, CONVERSATION_STATE,
 )  # fmt: skip

@@ -33,3 +33,17 @@ def test_a_conversation_is_found_by_its_id_with_its_turns_verdicts(running, page
     page.wait_for_url("/items/*")
     page.get_by_role("link", name="a/b ü", exact=True).click()
     page.get_by_text("Turn 4").wait_for()
+
+
+def test_a_dismissed_finding_on_a_conversation_leaves_a_verdict_on_the_conversation(running):
+    running.site.send(*events(STUCK, "dismissed", end=True, agent="support", tenant="patient"))
+    [item] = running.pending("patient", 1)
+    running.ana.put(f"/api/items/{item['id']}/claim").raise_for_status()
+    running.ana.post(f"/api/items/{item['id']}/decision", json={"decision": "dismiss"}).raise_for_status()
+
+    def latest():
+        [shown] = running.ana.get("/api/conversations", params={"id": "dismissed"}).json()
+        return shown["verdicts"][-1]
+
+    wait_for(lambda: latest()["outcome"] == "pass", "the verdict after the dismissal")
+    assert (latest()["scope"], len(latest()["coverage"]["turns"])) == ("conversation", 3)

@@ -15,7 +15,7 @@ from sidecar.kafka import topics
 from sidecar.kafka.cluster import Cluster, describe
 from sidecar.kafka.commit_group import CommitGroup
 from sidecar.kafka.records import Outgoing
-from sidecar.service.conversations import metrics, own
+from sidecar.service.conversations import metrics
 from sidecar.service.conversations.clock import Clock
 from sidecar.service.conversations.store import Conversation
 from sidecar.service.conversations.worker import Held
@@ -52,7 +52,7 @@ class Closing:
         inputs = [topic.name for topic in self._config.topics.input]
         while True:
             try:
-                async with Clock(self._cluster, inputs, self._cluster.name(own.TURNS)) as clock:
+                async with Clock(self._cluster, inputs, self._cluster.name(topics.TURNS)) as clock:
                     while True:
                         busy = await self._tick(clock)
                         await asyncio.sleep(0.02 if busy else _TICK_SECONDS)
@@ -128,6 +128,8 @@ class Closing:
         self._in_flight[conversation.chain] -= _weight(conversation)
 
     async def _check(self, held: Held, conversation: Conversation, job: Job) -> None:
+        if job.run and conversation.history:
+            job.run.history, job.run.unpaid = True, not self._config.kafka.judge_history
         if conversation.traceparent:
             job.trace = TraceParent.of([(HEADER, conversation.traceparent.encode())])
         try:

@@ -5,11 +5,11 @@ from sidecar.config import Config
 from sidecar.conversations.roster import turn_ref
 from sidecar.events.verdict import TurnRef
 from sidecar.events.wire import Published
+from sidecar.kafka import topics
 from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.commit_group import CommitGroup, InFlight, PausePartition, Worker
 from sidecar.kafka.consumer import Consumer
 from sidecar.kafka.records import Outgoing, Record
-from sidecar.service.conversations import own
 from sidecar.service.conversations.role import MARKING
 from sidecar.service.verify.inputs import Inputs
 from sidecar.telemetry.logs import log
@@ -25,6 +25,8 @@ class TurnMark(Published):
     agent: str
     conversation: str
     turn: TurnRef
+    history: bool = False
+    """Whether the event was over a day old when the group first started."""
     traceparent: str | None = None
 
 
@@ -34,10 +36,9 @@ class Marking(Worker):
     def __init__(self, config: Config, cluster: Cluster, engine: Engine) -> None:
         names = [topic.name for topic in config.topics.input]
         self.consumer = Consumer(cluster, MARKING, names, self, "at_least_once")
-        self.consumer._skips_history = config.kafka.start == "latest"
         self._inputs = Inputs(config, cluster, self, self.consumer.lag)
         self._group = config.kafka.group
-        self._engine, self._topic = engine, cluster.name(own.TURNS)
+        self._engine, self._topic = engine, cluster.name(topics.TURNS)
 
     async def open(self, commit_group: CommitGroup) -> None:
         await self._inputs.open(commit_group)
@@ -60,6 +61,7 @@ class Marking(Worker):
                 agent=event.agent,
                 conversation=event.conversation,
                 turn=turn_ref(event, job.source, job.size),
+                history=in_flight.window.is_history(in_flight.offset, in_flight.timestamp),
                 traceparent=job.trace.header()[1].decode() if job.trace else None,
             )
             # The key is the id alone, so that a look-up by it reads one partition.

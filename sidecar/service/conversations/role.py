@@ -7,7 +7,6 @@ from sidecar.kafka import topics
 from sidecar.kafka.access import Acl
 from sidecar.kafka.cluster import group_of
 from sidecar.kafka.consumer import Consumer
-from sidecar.service.conversations import own
 from sidecar.service.role import Needs, Parts, Role, Work
 
 MARKING = "turns"
@@ -25,8 +24,8 @@ class ConversationsRole(Role):
 
     def needs(self, config: Config) -> Needs:
         return Needs(
-            reads={topics.INPUT, own.TURNS, own.CONVERSATION_STATE},
-            writes={topics.VERDICTS, topics.ESCALATIONS, own.TURNS, own.CONVERSATION_STATE},
+            reads={topics.INPUT, topics.TURNS, topics.CONVERSATION_STATE},
+            writes={topics.VERDICTS, topics.ESCALATIONS, topics.TURNS, topics.CONVERSATION_STATE},
             acls=[
                 Acl("transactional id", f"{self.group(config)}.", "Write", prefixed=True),
                 Acl("group", group_of(config.kafka, MARKING), "Read"),
@@ -40,7 +39,7 @@ class ConversationsRole(Role):
         from sidecar.service.conversations.worker import Following
 
         config, cluster = parts.config, parts.cluster
-        worker, names = Following(config, cluster, parts.resources.judges), [cluster.name(own.TURNS)]
+        worker, names = Following(config, cluster, parts.resources.judges), [cluster.name(topics.TURNS)]
         closing = Closing(config, cluster, parts.engine(), worker.held)
         consumer = Consumer(cluster, self.name, names, worker, "per_partition", _COMMIT_SECONDS)
         marking = Marking(config, cluster, parts.engine())

@@ -43,6 +43,8 @@ class Conversation(Published):
     revision: int = 0
     standing: str | None = None
     """The id of its latest verdict."""
+    history: bool = True
+    """Whether all of its turns were over a day old when the group first started."""
     traceparent: str | None = None
 
     @property
@@ -98,10 +100,12 @@ class Store:
             return
         conversation.status, conversation.seen = "open", max(conversation.seen, now)
         conversation.revision += 1
+        conversation.history &= mark.history
         conversation.traceparent = mark.traceparent
         self._save(conversation, before)
         while self.counts["open"] > self._caps.open:
-            quietest = self._oldest("open", 1)[0]
+            query = "SELECT state FROM conversations WHERE status = 'open' ORDER BY seen LIMIT 1"
+            quietest = Conversation.model_validate_json(self._database.execute(query).fetchone()[0])
             quietest.status = "evicted"
             self._save(quietest, "open")
 
@@ -156,13 +160,6 @@ class Store:
 
     def _read(self, key: bytes) -> Conversation | None:
         return Conversation.model_validate_json(stored) if (stored := self._stored(key)) else None
-
-    def _oldest(self, status: Status, most: int) -> list[Conversation]:
-        query = "SELECT state FROM conversations WHERE status = ? ORDER BY seen LIMIT ?"
-        return [
-            Conversation.model_validate_json(state)
-            for (state,) in self._database.execute(query, (status, most))
-        ]
 
     def _delete(self, key: bytes) -> None:
         if row := self._database.execute("SELECT status FROM conversations WHERE key = ?", (key,)).fetchone():

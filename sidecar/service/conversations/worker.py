@@ -8,11 +8,12 @@ from sidecar.chain.run import Run
 from sidecar.config import Config
 from sidecar.events import Verdict
 from sidecar.judge.gateway import Gateway
+from sidecar.kafka import topics
 from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.commit_group import CommitGroup, InFlight, PausePartition, Worker
 from sidecar.kafka.reader import Reader
 from sidecar.kafka.records import Outgoing, Partition, Record
-from sidecar.service.conversations import metrics, own
+from sidecar.service.conversations import metrics
 from sidecar.service.conversations.marks import TurnMark
 from sidecar.service.conversations.store import Caps, Store
 from sidecar.service.shared.progress import Progress
@@ -47,7 +48,7 @@ class Following(Worker):
         self._limits, self._cluster, self._judges = config.conversations, cluster, judges
         self._group = config.kafka.group
         self._idle = {name: chain.idle for name, chain in config.chains.items()}
-        self._state = cluster.name(own.CONVERSATION_STATE)
+        self._state = cluster.name(topics.CONVERSATION_STATE)
         self.held: dict[CommitGroup, Held] = {}
 
     async def open(self, commit_group: CommitGroup) -> None:

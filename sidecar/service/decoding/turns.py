@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from sidecar.chain.conversation import whole_event
@@ -15,12 +15,12 @@ from sidecar.events import AgentOutput
 from sidecar.events.verdict import Coverage, TurnRef
 from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.reader import SEEKING_MS, Reader
-from sidecar.kafka.records import Partition
+from sidecar.kafka.records import Partition, Record
 from sidecar.service.decoding.jobs import Decoding
 from sidecar.telemetry.logs import log
 
-_NEAR = 500
-"""Records this close are reached sooner by reading on than by seeking."""
+_AT_ONCE = 64
+"""A record of spans can be far larger than the turn that is wanted from it."""
 _SECONDS = 120
 
 
@@ -59,20 +59,12 @@ async def read_turns(
     decoding, names = Decoding(config, cluster), {partition.topic for partition in places}
     if places:
         async with asyncio.timeout(_SECONDS), Reader(cluster, names, "latest", SEEKING_MS) as reader:
-            ends = await reader.positions()
-            spans = {each: _spans(sorted(places[each]), ends[each]) for each in places if each in ends}
-            while now := {each: span for each, left in spans.items() if (span := next(left, None))}:
-                reader.seek({partition: span.start for partition, span in now.items()})
-                async for records in reader.until({partition: span.stop for partition, span in now.items()}):
-                    for record in records:
-                        if not (its := places[Partition(record.topic, record.partition)].get(record.offset)):
-                            continue
-                        with contextlib.suppress(InputError):
-                            events = [job.event for job in await decoding.jobs(record)]
-                            for number, turn in its:
-                                if event := _among(events, turn, record.topic in decoding.span_topics):
-                                    found[number][id(turn)] = Read(turn, event, record.timestamp)
-                    await asyncio.sleep(0)
+            async for record in _records(reader, places):
+                with contextlib.suppress(InputError):
+                    events = [job.event for job in await decoding.jobs(record)]
+                    for number, turn in places[Partition(record.topic, record.partition)][record.offset]:
+                        if event := _among(events, turn, record.topic in decoding.span_topics):
+                            found[number][id(turn)] = Read(turn, event, record.timestamp)
     return [
         _in_order([its[id(turn)] for turn in turns if id(turn) in its])
         for turns, its in zip(wanted, found, strict=True)
@@ -97,14 +89,13 @@ def missing(whose: Whose, why: str) -> AgentOutput:
     return AgentOutput(id=name, conversation=name, tenant=whose.tenant, agent=whose.agent, incomplete=why)
 
 
-def _spans(offsets: list[int], end: int) -> Iterator[range]:
-    start = last = offsets[0]
-    for offset in [*offsets, offsets[-1] + _NEAR + 1]:
-        if offset - last > _NEAR:
-            if start < end:
-                yield range(start, min(last + 1, end))
-            start = offset
-        last = offset
+async def _records(reader: Reader, places: Mapping[Partition, Collection[int]]) -> AsyncIterator[Record]:
+    for partition in places.keys() & reader.partitions:
+        offsets = sorted(places[partition])
+        for start in range(0, len(offsets), _AT_ONCE):
+            for record in (await reader.these(partition, set(offsets[start : start + _AT_ONCE]))).values():
+                yield record
+            await asyncio.sleep(0)
 
 
 def _among(events: list[AgentOutput], turn: TurnRef, from_spans: bool) -> AgentOutput | None:

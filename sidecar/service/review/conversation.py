@@ -18,7 +18,6 @@ from sidecar.masking import mask_event
 from sidecar.review import lookup
 from sidecar.review.order import Selection
 from sidecar.review.view import View
-from sidecar.service.conversations import own
 from sidecar.service.conversations.marks import TurnMark
 from sidecar.service.decoding.turns import read_turns
 from sidecar.service.decoding.verdicts import verdict_of
@@ -121,7 +120,7 @@ async def _verdicts(reader: Reader, view: View, event_id: str) -> list[Verdict]:
 
 
 async def _marks(cluster: Cluster, wanted: str) -> dict[_Owner, list[TurnRef]]:
-    topic, key, found = cluster.name(own.TURNS), wanted.encode(), dict[_Owner, list[TurnRef]]()
+    topic, key, found = cluster.name(topics.TURNS), wanted.encode(), dict[_Owner, list[TurnRef]]()
     async with Reader(cluster, [topic], "latest", SEEKING_MS) as reader:
         partition = Partition(topic, crc32(key) % len(reader.partitions))
         end = (await reader.positions())[partition]

@@ -4,7 +4,6 @@ from sidecar.config import Config
 from sidecar.kafka import topics
 from sidecar.kafka.access import Acl
 from sidecar.kafka.consumer import Consumer
-from sidecar.service.conversations import own
 from sidecar.service.role import Needs, Parts, Role, Work
 
 _CONSUMED = (topics.VERDICTS, topics.ESCALATIONS, topics.REVIEWS, topics.RETRY_WAITS)
@@ -23,7 +22,7 @@ class ReviewRole(Role):
             reads.add(topics.MONITOR_STATE)
             writes.add(topics.SIGNALS)
         if config.has_conversations:
-            reads.add(own.TURNS)
+            reads.add(topics.TURNS)
         acls = [
             Acl("transactional id", self.group(config), "Write"),
             Acl("group", config.kafka.group, "Describe"),

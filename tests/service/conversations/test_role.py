@@ -1,5 +1,6 @@
 import asyncio
 import json
+import time
 
 import httpx
 from confluent_kafka import TopicPartition
@@ -82,6 +83,17 @@ def test_with_start_latest_earlier_conversations_are_left_alone(site):
         site.send(*events(SMOOTH, "new", end=True))
         wholes(site, 1)
     assert {json.loads(record.value())["conversation"] for record in site.records("turns")} == {"new"}
+
+
+def test_no_judge_is_paid_for_history_or_past_a_budget(site):
+    site.create()
+    site.send(*events(SMOOTH, "old", end=True), timestamp=int(time.time() - 2 * 86_400) * 1000)
+    site.send(*events(SMOOTH, "new", end=True))
+    with ScriptedServer(approves) as judge:
+        spend = {"judges": {"a": judge.settings()}, "budgets": [{"tokens": 1, "per": "day"}]}
+        with site.running("conversations", chains=chains("resolution"), **spend):
+            causes = {each["event_id"]: each["cause"] for each in wholes(site, 2)}
+        assert (causes, judge.usage.calls) == ({"old": "history", "new": "budget"}, 0)
 
 
 def test_a_fault_of_ours_on_one_conversation_gives_unverified_and_stops_no_other(site, monkeypatch):
