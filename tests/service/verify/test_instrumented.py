@@ -7,11 +7,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import httpx
 import pytest
 
 from sidecar.ingest.otlp.wire import read_spans
 from sidecar.testing import Reply, ScriptedServer
 from tests.support.needs import need
+from tests.support.otlp import TRACE, batch, logged, logs, retrieval
+from tests.support.otlp import span as a_span
 from tests.support.service import wait_for
 
 ROOT = Path(__file__).parents[3]
@@ -29,12 +32,17 @@ def collector(site, encoding):
     need(COLLECTOR.exists(), "the Collector is not built: run tests/support/collector/build.sh")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    exporter = {"brokers": [site.bootstrap], "partition_traces_by_id": True}
+    exporter = {
+        "brokers": [site.bootstrap],
+        "partition_traces_by_id": True,
+        "partition_logs_by_trace_id": True,
+    }
+    topic, signals = {"topic": site.topic("spans"), "encoding": encoding}, ("traces", "logs")
     config = {
         "receivers": {"otlp": {"protocols": {"http": {"endpoint": f"127.0.0.1:{port}"}}}},
-        "exporters": {"kafka": {**exporter, "traces": {"topic": site.topic("spans"), "encoding": encoding}}},
+        "exporters": {"kafka": {**exporter, **dict.fromkeys(signals, topic)}},
         "service": {
-            "pipelines": {"traces": {"receivers": ["otlp"], "exporters": ["kafka"]}},
+            "pipelines": {signal: {"receivers": ["otlp"], "exporters": ["kafka"]} for signal in signals},
             "telemetry": {"metrics": {"level": "none"}},
         },
     }
@@ -115,3 +123,23 @@ def test_spans_in_json_give_the_same_verdicts(site, way_in):
             stack.enter_context(collector(site, "otlp_json")) if way_in == "collector" else url
         )
         assert_verdicts(site.read("verdicts", 4), traces)
+
+
+@pytest.mark.parametrize("way_in", ["collector", "gate"])
+def test_log_events_meet_their_spans_on_one_partition(site, way_in):
+    site.create("spans", partitions=4)
+    requests = {
+        "traces": batch(retrieval(1, "It costs 47 euros."), a_span(2, {"gen_ai.operation.name": "chat"})),
+        "logs": logs(logged(2, "gen_ai.choice", {"message": {"content": INVENTED}}, 2 * 10**18)),
+    }
+    with site.running(**settings(site, "otlp_proto")) as running, contextlib.ExitStack() as stack:
+        url = f"http://127.0.0.1:{running.status.ports['ingest.gate']}"
+        if way_in == "collector":
+            url = stack.enter_context(collector(site, "otlp_proto"))
+        for signal, body in requests.items():
+            headers = {"content-type": "application/x-protobuf"}
+            httpx.post(f"{url}/v1/{signal}", content=body, headers=headers, timeout=60).raise_for_status()
+            wait_for(lambda: site.records("spans"), "the spans")
+        (verdict,) = site.read("verdicts", 1)
+    assert (verdict["event_id"], verdict["outcome"]) == (f"{TRACE}-{2:016x}", "fail")
+    assert len({record.partition() for record in site.records("spans")}) == 1
