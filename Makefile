@@ -40,9 +40,9 @@ $(VENV)/.%: requirements/%.txt pyproject.toml | $(BIN)/python
 
 # Needs uv. Each file is held to the versions of the fullest, so that they can share a virtual environment.
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
-LIGHT := --extra mcp --extra msk --extra registry --group build --group test --group lint
+LIGHT := --extra mcp --extra msk --extra registry --extra vertex --group build --group test --group lint
 requirements:
 	$(COMPILE) pyproject.toml $(LIGHT) --extra models --extra presidio --group bench -o requirements/extras.txt
 	$(COMPILE) pyproject.toml $(LIGHT) -c requirements/extras.txt -o requirements/test.txt
-	$(COMPILE) pyproject.toml --extra msk --extra registry --group build -c requirements/extras.txt -o requirements/runtime.txt
+	$(COMPILE) pyproject.toml --extra msk --extra registry --extra vertex --group build -c requirements/extras.txt -o requirements/runtime.txt
 	$(COMPILE) pyproject.toml --extra crewai --group build -o requirements/crewai.txt
