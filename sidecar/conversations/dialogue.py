@@ -41,13 +41,18 @@ def dialogue(event: AgentOutput) -> list[Message]:
 
 
 def turns(said: Sequence[Message]) -> list[Turn]:
-    """A greeting before the user's first message belongs to the first turn. System messages are left out."""
+    """A greeting before the user's first message belongs to the first turn. System messages are left out.
+
+    Where the user's side was not recorded, each reply ends a turn.
+    """
+    one_sided = not any(message.role == "user" for message in said)
     found: list[Turn] = []
     heard = answered = False
     for message in said:
         if message.role == "system":
             continue
-        if not found or (message.role == "user" and heard and answered):
+        replied = one_sided and found and found[-1].said("assistant")
+        if not found or replied or (message.role == "user" and heard and answered):
             found.append(Turn(len(found) + 1, []))
         found[-1].messages.append(message)
         heard, answered = heard or message.role == "user", message.role != "user"

@@ -105,7 +105,8 @@ class Coverage(Wire):
         said = ""
         if self.left_out:
             total = self.left_out + len(self.turns)
-            said += f" The first {self.left_out:,} of its {total:,} turns were left out, as it is too long."
+            said += f" The first {self.left_out:,} of its {total:,} turns were left out, as it is too long,"
+            said += " except for what later turns repeat as history."
         if self.closed_by == "max_open":
             said += " It was closed early, as too many conversations were open, so later turns are left out."
         return said

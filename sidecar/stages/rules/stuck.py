@@ -10,7 +10,7 @@ from pydantic import Field
 
 from sidecar.chain.context import Context
 from sidecar.chain.stage import Stage
-from sidecar.conversations.dialogue import WHOLE, dialogue, turns, written
+from sidecar.conversations.dialogue import dialogue, turns, written
 from sidecar.events import AgentOutput, Finding, StageResult
 from sidecar.events.reading import Exchange, Message
 from sidecar.stages.calls.activity import Activity, quoted, subject
@@ -41,9 +41,7 @@ class _Course:
         entries = list(written([each.message for each in flat]))
         self.activity = Activity(event.model_copy(update={"input": entries, "tool_calls": []}))
         self._flat = flat
-        self.length = len(numbered)
-        self.user = [_Said(turn.number, said[-1]) for turn in numbered if (said := turn.said("user"))]
-        self.requests = [each for each in flat if each.message.role == "user"]
+        self.user = [each for each in flat if each.message.role == "user"]
         self.agent = [_Said(turn.number, said[-1]) for turn in numbered if (said := turn.said("assistant"))]
         self.successes = [each for each in self.activity.all if not self.activity.failed(each)]
         self.changed = {self.of(each).turn for each in self.successes if self.activity.effect(each).changes}
@@ -80,15 +78,18 @@ class Stuck(Stage):
 
     def check(self, event: AgentOutput, context: Context) -> StageResult:
         course = _Course(event)
-        if not (course.user or course.length > 1) and event.metadata.get(WHOLE) and not course.activity.all:
-            return StageResult(outcome="skipped", reason="The events hold nothing that the user said.")
         faults = [*self._no_person(course), *self._circles(course), *self._said_again(course)]
         result = (
             result_of(faults)
             if faults
             else StageResult(outcome="pass", score=1.0, reason="The conversation did not get stuck.")
         )
-        if (code := language(" ".join(each.message.text[:200] for each in course.user))) not in ("en", None):
+        if not course.user:
+            result.details["unchecked"] = "The events hold nothing that the user said."
+        elif (code := language(" ".join(each.message.text[:200] for each in course.user))) not in (
+            "en",
+            None,
+        ):
             result.details["unchecked"] = f"A request for a person cannot be read in this language ({code})."
         return result
 
@@ -148,7 +149,7 @@ class Stuck(Stage):
                 yield fault._replace(proven=False)
 
     def _no_person(self, course: _Course) -> Iterator[Fault]:
-        asked = [each for each in course.requests if wants_a_person(each.message.text)]
+        asked = [each for each in course.user if wants_a_person(each.message.text)]
         if not asked:
             return
         calls = [each for each in course.activity.all if _HANDOFF_TOOL.search(each.call.name)]

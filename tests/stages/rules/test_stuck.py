@@ -76,6 +76,16 @@ def test_trouble_that_was_overcome_is_only_a_doubt():
     assert verdict.reason == "The user asked the same thing 3 times (turns 1, 2 and 3)."
 
 
+def test_requests_that_got_no_reply_count():
+    said = [(user, "") for user, _ in STUCK[:2]] + STUCK[2:]
+    assert VERIFIER.verify_conversation(events(said)).failure_kind == "stuck:asked_again"
+
+
+def test_without_the_users_side_it_checks_the_replies_and_says_what_it_could_not():
+    verdict = VERIFIER.verify_conversation([{"output": "Sorry, what was the question?"}] * 3)
+    assert (verdict.failure_kind, verdict.unchecked) == ("stuck:repeated_reply", ["stuck"])
+
+
 def test_in_a_turn_chain_it_reads_the_turns_history():
     assert VERIFIER.verify(events(STUCK, history=True)[-1]).outcome == "fail"
 
