@@ -5,6 +5,7 @@ from json import dumps
 import pytest
 
 from sidecar.events.reading import evidence_dropped, last_request
+from sidecar.ingest.files import read
 from sidecar.ingest.otlp.assembly import Traces
 from sidecar.ingest.otlp.batches import by_trace, parse_batch
 from sidecar.ingest.otlp.hints import Hints
@@ -272,3 +273,12 @@ def test_the_agent_and_the_conversation_come_from_the_spans_above(name, root, ex
 
 def test_two_instrumentations_of_one_call_give_one_event():
     assert len(events(chat(1), chat(2, spanId=ROOT, parentSpanId=""))) == 1
+
+
+def test_a_file_of_spans_without_messages_names_the_switch(tmp_path):
+    (path := tmp_path / "spans.json").write_bytes(
+        batch(span(1, CHAT), format="otlp_json", scope="pydantic-ai")
+    )
+    skipped = []
+    assert list(read(path, on_skip=skipped.append)) == []
+    assert "include_content=True" in skipped[-1].reason

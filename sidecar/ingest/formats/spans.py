@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic_core import to_json
 
 from sidecar.ingest.formats.reader import Reader, Skipped, Turn
+from sidecar.ingest.otlp.hints import Hints, Instrumentation
 from sidecar.ingest.settings import IngestSettings
 
 if TYPE_CHECKING:
@@ -24,6 +25,8 @@ class Spans(Reader):
         self._traces = Traces(settings.traces.max_bytes)
         self._waiting: deque[tuple[list[Answer], str, int, int]] = deque()
         self._bytes = 0
+        self._hints = Hints()
+        self._silent: set[Instrumentation] = set()
 
     @staticmethod
     def recognises(row: dict[str, Any]) -> bool:
@@ -36,6 +39,7 @@ class Spans(Reader):
         taken = self._traces.take(read_spans(batch, "otlp_json"))
         for reason in taken.passed_over.elements():
             self._pass_over(reason)
+        self._silent.update(self._hints.saw(taken.captured))
         if taken.answers:
             self._waiting.append((taken.answers, self.place, self.position, len(batch)))
             self._bytes += len(batch)
@@ -45,6 +49,8 @@ class Spans(Reader):
     def finish(self) -> None:
         while self._waiting:
             self._release()
+        for hint in self._hints.due(sorted(self._silent)):
+            self.skip(hint)
 
     def _release(self) -> None:
         answers, place, position, size = self._waiting.popleft()

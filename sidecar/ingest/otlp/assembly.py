@@ -54,6 +54,8 @@ class Traces:
                 taken.passed_over[OWN] += 1
                 continue
             reading = conventions.read(self._with_earlier_events(span) if span.logged else span)
+            if reading.content is None and span.logged:
+                continue
             if reading.content is None:
                 others.append((span, reading))
                 taken.passed_over[OTHER] += 1
@@ -96,7 +98,8 @@ class Traces:
             return self._keep_lookups(span, content, reading.flaw)
         found = [] if content.kind == "chain" else answers_in(span, reading, content)
         said = set().union(*(fingerprints(answer.reply) for answer in found))
-        if content.kind != "model" and content.result:
+        # A graph's own span has all that its nodes returned, so their states need not be read.
+        if content.kind != "model" and content.result and "langgraph_node" not in reading.metadata:
             said.update(fingerprint(text) for text in replies.delivered(content.result) if text)
         self._keep_node(span, reading, said)
         taken.answers.extend(found)
@@ -139,7 +142,8 @@ class Traces:
             elif (key := (event.time, hash(text := as_text(event)))) not in kept:
                 kept[key] = event
                 self._grow(span, len(text) + OVERHEAD)
-        return span._replace(events=(*sorted(kept.values(), key=lambda event: event.time), *others))
+        earlier = sorted(kept.values(), key=lambda event: event.time) if others else ()
+        return span._replace(events=(*earlier, *others))
 
     def _keep_node(self, span: Span, reading: Reading, said: set[int]) -> None:
         trace, content = self._trace(span.trace_id), reading.content

@@ -21,9 +21,10 @@ class Attributes:
         self.values = self.shown(values)
 
     def shown(self, values: dict[str, Any]) -> dict[str, Any]:
-        hidden = [key for key, value in values.items() if value in _REDACTED]
-        self.hidden += hidden
-        return {key: value for key, value in values.items() if value not in _REDACTED} if hidden else values
+        if not any(mark in values.values() for mark in _REDACTED):
+            return values
+        self.hidden += [key for key, value in values.items() if value in _REDACTED]
+        return {key: value for key, value in values.items() if value not in _REDACTED}
 
     def get(self, *names: str) -> Any:
         return first(self.values, *names)

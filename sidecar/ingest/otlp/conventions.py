@@ -23,6 +23,7 @@ _METADATA = (
     "ai.telemetry.metadata.", "traceloop.association.properties.", "langfuse.trace.metadata.",
     "langfuse.observation.metadata.",
 )  # fmt: skip
+_NAMESPACES = ("gen_ai.", "llm.", "openinference.", "retrieval.", "ai.", "langfuse.", "traceloop.")
 _UNNAMED_GRAPH = "LangGraph"
 
 
@@ -42,6 +43,8 @@ def read(span: Span) -> Reading:
             values = {key: value for key, value in event.fields.items() if "." in key} | values
     attributes = Attributes(values)
     content = None
+    if not span.events and not any(key.startswith(_NAMESPACES) for key in values):
+        return Reading(None, attributes, {}, None)
     # Some SDKs write two conventions, with the content in only one.
     for found in _by_each_convention(span, attributes):
         if found and (found.outputs or found.documents or found.result is not None):

@@ -69,6 +69,8 @@ def replies(given: list[Any], are_choices: bool | None = None) -> list[Said]:
 
 def _joined(pieces: list[str]) -> str:
     """Whole sentences get a line each. Streamed pieces get nothing between them, or a key could hide in two."""
+    if len(pieces) == 1:
+        return pieces[0]
     if len(pieces) > 2 and pieces[-1] == "".join(pieces[:-1]):
         return pieces[-1]
     whole = all(" " in piece and piece.endswith((".", "!", "?", ":")) for piece in pieces[:-1])
@@ -132,11 +134,13 @@ def documents(value: Any) -> list[tuple[Any, str]] | None:
     ]
 
 
-def delivered(result: Any) -> list[str]:
-    """The texts that an agent's or a graph's return value may have given its user."""
+def delivered(result: Any) -> list[Any]:
+    """The answers that an agent's or a graph's return value may have given its user."""
     value = loose(result)
     fields = as_object(as_object(value).get("outputs", value))
-    texts = [as_text(value), *(each for each in fields.values() if isinstance(each, str))]
+    texts = [each for each in fields.values() if isinstance(each, str)]
+    if "messages" not in fields:
+        texts.append(value)
     for given in reversed(objects(fields.get("messages"))):
         said = dialects.read_message(given)
         if said.role == "user":

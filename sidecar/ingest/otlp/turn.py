@@ -12,7 +12,7 @@ from sidecar.ingest.otlp.trace import Lookup, fingerprint
 from sidecar.ingest.values import objects
 
 _SHORTEST_PASSAGE = 20
-_MOST_SEARCHED = 200_000_000
+_MOST_SEARCHED = 20_000_000
 """Passages times the characters of the results that they are looked for in."""
 _IN_SOURCES = "[this passage is among the sources]"
 
@@ -32,7 +32,7 @@ class Turn:
         self._history, self._reply = history, reply
         self._offered = tools and {str(tool_fields(tool)["name"]) for tool in objects(tool_list(tools))}
         asked = next((n for n in reversed(range(len(history))) if is_question(history[n])), -1)
-        pairs = paired(history)
+        pairs = paired(history) if any(said.calls for said in history) else []
         answered = {result.path for _, result, _ in pairs if result}
         self._earlier = [_Exchange(call, result, at > asked) for call, result, at in pairs]
         self._earlier += [
@@ -41,7 +41,9 @@ class Turn:
             for result in said.results
             if result.path not in answered
         ]
-        self._own = [_Exchange(call, result, True) for call, result, _ in paired([reply])]
+        self._own = (
+            [_Exchange(call, result, True) for call, result, _ in paired([reply])] if reply.calls else []
+        )
         self._unasked: list[_Exchange] = []
         self._loose: list[Lookup] = []
 
@@ -51,11 +53,15 @@ class Turn:
         for each in (*self._earlier, *self._own) if runs else ():
             for key in _keys(each):
                 waiting.setdefault(key, []).append(each)
-        left = list(reversed(runs))
+        left = [(run, _signs(run)) for run in reversed(runs)]
         # The surest sign goes first, so that a weaker one cannot take the call that another span names.
         for sign in range(4):
-            left = [run for run in left if not self._join(run, waiting.get(_signs(run)[sign]), sign == 0)]
-        for run in reversed(left):
+            left = [
+                (run, signs)
+                for run, signs in left
+                if not self._join(run, waiting.get(signs[sign]), sign == 0)
+            ]
+        for run, _ in reversed(left):
             fits = (
                 run.name in self._offered and isinstance(run.arguments, dict) if self._offered else run.name
             )
@@ -103,7 +109,7 @@ class Turn:
         known = {self._reply.text, *(each.result.text for each in answered if each.result)}
         loose = {run.text or "": run for run in self._loose if run.text not in known}
         texts = [*(each.result.text for each in answered if each.result), *loose]
-        searched = len(passages) * sum(map(len, texts)) <= _MOST_SEARCHED
+        searched = texts and len(passages) * sum(map(len, texts)) <= _MOST_SEARCHED
         kept: dict[str, Lookup] = {}
         for passage in passages:
             text = passage.text or ""
