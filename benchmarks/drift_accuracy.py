@@ -9,6 +9,7 @@ from itertools import islice, permutations
 from math import inf, log1p
 from pathlib import Path
 from statistics import median
+from zlib import crc32
 
 from river.drift import ADWIN
 
@@ -108,15 +109,26 @@ def mixed(usual, other, before, after, seed, embedded=False):
     ]
 
 
-def changes(data):
-    ragtruth, xstest = replies(data / "grounding/ragtruth.jsonl"), replies(data / "drift/xstest.jsonl")
-    refusals, complying = (by("label", xstest)[label] for label in ("full_refusal", "full_compliance"))
+def held_out(data):
+    """XSTest's full refusals and full compliances, for the half of its prompts that is kept out of tuning."""
+    xstest = replies(data / "drift/xstest.jsonl", embedded=False)
+    labelled = by("label", [reply for reply in xstest if crc32(reply.row["group"].encode()) % 2])
+    return labelled["full_refusal"], labelled["full_compliance"]
+
+
+def refusal_changes(data):
+    ragtruth, (refusals, complying) = replies(data / "grounding/ragtruth.jsonl", False), held_out(data)
     yield "Refusals from 2% to 10%, among RAGTruth's answers", 300, [
         mixed(ragtruth, refusals, 0.02, 0.1, seed) for seed in range(100)
     ]  # fmt: skip
     yield "The same among XSTest's answers to touchy questions", 300, [
         mixed(complying, refusals, 0.02, 0.1, seed) for seed in range(100)
     ]  # fmt: skip
+
+
+def changes(data):
+    yield from refusal_changes(data)
+    ragtruth = replies(data / "grounding/ragtruth.jsonl")
     clinc = replies(data / "drift/clinc150.jsonl")
     domains = {name: own for name, own in by("domain", clinc).items() if name != "oos"}
     control = mixed(domains["banking"], domains["kitchen_and_dining"], 0, 1, 0)[:1500]
@@ -135,14 +147,28 @@ def delays(data):
     for name, target, streams in changes(data):
         cells = []
         for find in (ours, adwin):
-            found = [
-                next((at - REFERENCE for at in find(events) if at > REFERENCE), inf) for events in streams
-            ]
-            cells.append(_delay(found, FOLLOWED))
+            cells.append(_delay(_first_alerts(find, streams), FOLLOWED))
         some = list(islice(streams, 0, None, len(streams) // PEER_STREAMS))
         flags = iter(inspected([events[: REFERENCE + late] for events in some for late in PEER_CHECKS]))
         found = [min(late if next(flags) else inf for late in PEER_CHECKS) for _ in some]
         yield name, cells[0], f"at most {target}", cells[1], _delay(found, PEER_CHECKS[-1])
+
+
+def _first_alerts(find, streams):
+    return [next((at - REFERENCE for at in find(events) if at > REFERENCE), inf) for events in streams]
+
+
+def refusal_delays(data):
+    for name, target, streams in refusal_changes(data):
+        found = _first_alerts(ours, streams)
+        late = sum(delay > 2 * target for delay in found)
+        yield (
+            name,
+            _delay(found, FOLLOWED),
+            late,
+            f"at most {target}",
+            _delay(_first_alerts(adwin, streams), FOLLOWED),
+        )
 
 
 def _delay(found, followed):
@@ -153,8 +179,7 @@ def _delay(found, followed):
 
 
 def refusal_scores(data):
-    labelled = by("label", replies(data / "drift/xstest.jsonl"))
-    refusals, complying = labelled["full_refusal"], labelled["full_compliance"]
+    refusals, complying = held_out(data)
     right, wrong = (
         sum(reply.signals.values.get("refusal", 0) for reply in some) for some in (refusals, complying)
     )
@@ -162,17 +187,24 @@ def refusal_scores(data):
     yield (
         f"{len(refusals)} full refusals, {len(complying)} full compliances",
         *(f"{each:.3f}" for each in scores),
+        f"{wrong / len(complying):.1%}",
         "0.9",
     )
 
 
 if __name__ == "__main__":
-    data = parser(__doc__).parse_args().data
-    tools = ["Sidecar", "Target", "ADWIN", "Verdict Inspect"]
-    table("Drift: alarms in 100 steady streams of 10,000 events", ["Streams", *tools], false_alarms(data))
-    table("Drift: median delay in events, after a reference of 1,000", ["Change", *tools], delays(data))
+    options = parser(__doc__)
+    options.add_argument("--refusals", action="store_true", help="only refusals, which need no model or peer")
+    chosen = options.parse_args()
+    data, tools = chosen.data, ["Sidecar", "Target", "ADWIN", "Verdict Inspect"]
+    if chosen.refusals:
+        header = ["Change", "Sidecar", "Later than 600", "Target", "ADWIN"]
+        table("Refusals: median delay in events", header, refusal_delays(data))
+    else:
+        table("Drift: alarms in 100 steady streams of 10,000 events", ["Streams", *tools], false_alarms(data))
+        table("Drift: median delay in events, after a reference of 1,000", ["Change", *tools], delays(data))
     table(
-        "Refusal detection on XSTest",
-        ["Replies", "F1", "Precision", "Recall", "Target F1"],
+        "Refusal detection on half of XSTest",
+        ["Replies", "F1", "Precision", "Recall", "Answers taken for refusals", "Target F1"],
         refusal_scores(data),
     )

@@ -150,15 +150,7 @@ class Engine:
             concluded = {**concluded, "scope": "conversation", "coverage": coverage, "reason": reason}
         return Verdict.of_valid(
             {
-                "id": verdict_id(
-                    event.tenant,
-                    event.agent,
-                    event_id,
-                    event.attempt,
-                    digest + _beside(event),
-                    version,
-                    job.supersedes,
-                ),
+                "id": id_of(job, digest),
                 "event_id": event_id,
                 "agent": event.agent,
                 "tenant": event.tenant,
@@ -179,6 +171,15 @@ class Engine:
                 **concluded,
             }
         )
+
+
+def id_of(job: Job, digest: bytes | None = None) -> str:
+    """The id that a begun job's verdict will have. `digest` is its event's, if that is at hand."""
+    event, version = job.event, job.run.chain.version if job.run else None
+    content = (digest or event.digest()) + _beside(event)
+    return verdict_id(
+        event.tenant, event.agent, event.id or "", event.attempt, content, version, job.supersedes
+    )
 
 
 def _beside(event: AgentOutput) -> bytes:

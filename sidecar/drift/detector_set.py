@@ -50,6 +50,12 @@ class DetectorSet:
     time: float | None = None
     """The stream's position and clock when the last block ended."""
     past: Past = field(default_factory=Past)
+    again: int = 0
+    """The rows of the open block that are late checks of events which have been counted already."""
+    postponed: int = 0
+    """Those whose checks will come later."""
+    checks_allowance: Allowance = field(default_factory=Allowance)
+    """For a chain's signals, which must have theirs when their values come and not before."""
 
     def __post_init__(self) -> None:
         self._lay_out()
@@ -72,15 +78,14 @@ class DetectorSet:
         """The alerts lack their stream and id."""
         events, position, filled = self.pending, self.seen[-1].position, len(self.seen)
         seconds = None if now is None or self.time is None else now - self.time
-        alerts = []
+        alerts, counted = [], events - self.again
         if self.watches:
             block, counts = self._sums(self.recent[filled - events : filled].T, tuning.settings.window)
             block[3], block[4] = position - self.position, seconds or 0
-            armed = any(signal.armed for signal in self.watches)
-            allowance = self.allowance.take(events, seconds, tuning.settings.false_alarm) if armed else 0
+            allowance = self._allowances(counted, events - self.postponed, seconds, tuning)
             if now is not None and self.time is not None and slot_of(now) != slot_of(self.time):
                 self._end_slot(slot_of(self.time), slot_of(now))
-            look = self.detectors.update(block, allowance * tuning.share)
+            look = self.detectors.update(block, allowance)
             for index, (signal, count) in enumerate(zip(self.watches, counts, strict=True)):
                 if not count:
                     continue
@@ -89,10 +94,11 @@ class DetectorSet:
                     alerts.append(self._alarm(index, lead, now, tuning.rules))
                 elif signal.left <= 0:
                     alerts.append(signal.milestone(self.detectors, now, tuning.rules))
-        self.past.offer(self.seen, self.recent[:filled], events, tuning.rules.reference)
+        self.past.offer(self.seen, self.recent[:filled], counted, tuning.rules.reference)
         if filled > _RECENT:
             self.recent[:_RECENT], self.seen = self.recent[filled - _RECENT : filled], self.seen[-_RECENT:]
-        self.pending, self.position, self.time = 0, position, now
+        self.pending = self.again = self.postponed = 0
+        self.position, self.time = position, now
         if not any(alerts):
             return []
         time = as_datetime(now)
@@ -106,6 +112,15 @@ class DetectorSet:
                 self.past.forget(column)
                 signal.relearn(self.detectors, rules.reference)
                 signal.episode, signal.labels, signal.day, signal.spells = None, [], None, []
+
+    def _allowances(self, counted: int, checked: int, seconds: float | None, tuning: Tuning) -> Floats:
+        """For each rate. Its signal stakes its own share of it."""
+        if not any(signal.armed for signal in self.watches):
+            return np.zeros(1)
+        limit = tuning.settings.false_alarm
+        of_content = self.allowance.take(counted, seconds, limit) * tuning.share
+        of_checks = self.checks_allowance.take(checked, seconds, limit) * tuning.share
+        return np.where(self._of_checks, of_checks, of_content)
 
     def _end_slot(self, ended: int, begun: int) -> None:
         for signal in self.watches:
@@ -122,7 +137,7 @@ class DetectorSet:
         block = np.empty((5, len(owner)), np.float32)
         block[0], block[1:3] = weighted[: len(owner)], weighted[len(owner) :].reshape(2, -1)[:, owner]
         counts, totals = plain[len(owner) :].reshape(2, -1).tolist()
-        self.window.advance(len(weights), window)
+        self.window.advance(len(weights) - self.again, window)
         for signal, count, total in zip(self.watches, counts, totals, strict=True):
             if count and signal.kind.form != "label":
                 self.window.add(signal.key, total, count)
@@ -209,6 +224,7 @@ class DetectorSet:
         self._columns = dict.fromkeys(signal.key for signal in self.watches)
         self._labelled = [pair for pair in enumerate(self.watches) if pair[1].kind.form == "label"]
         self._layout = _layout(tuple(signal.kind for signal in self.watches))
+        self._of_checks = np.array([bool(signal.basis) for signal in self.watches], bool)[self._layout[0]]
 
 
 @lru_cache(maxsize=256)

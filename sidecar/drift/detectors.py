@@ -94,7 +94,7 @@ class Detectors:
             new = np.zeros((*array.shape[:-1], added), np.float32)
             setattr(self, name, np.ascontiguousarray(np.concatenate([array[..., rows], new], axis=-1)))
 
-    def update(self, block: Floats, allowance: float) -> bool:
+    def update(self, block: Floats, allowance: Floats) -> bool:
         """Takes the five sums of `stretch` for one block. False if no signal can have reached its threshold."""
         self.tallies[FRESH:] += block[:3]
         per_hit, per_weight, stake = self.odds

@@ -13,7 +13,7 @@ from sidecar.events.wire import MAX_NAME
 from sidecar.text.language import language
 from sidecar.text.marks import MARKS, marks
 from sidecar.text.phrases import PHRASES
-from sidecar.text.refusal import opens_with_refusal
+from sidecar.text.refusal import declines
 
 _HEDGING, _APOLOGY, _LISTS, _HEADINGS, _CODE = map(
     MARKS.index, ("hedging", "apology", "lists", "headings", "code")
@@ -45,7 +45,7 @@ def measure(event: AgentOutput) -> tuple[dict[str, float], dict[str, str]]:
     }
     # "Done." is too short to have a language. Leaving such replies out would inflate every phrase's rate.
     if spoken in PHRASES or (spoken is None and (found or prose.isascii())):
-        values["refusal"] = int(opens_with_refusal(found))
+        values["refusal"] = int(declines(prose, found))
         values["hedging"] = int(_HEDGING in found)
         values["apology"] = int(_APOLOGY in found)
     if spoken:

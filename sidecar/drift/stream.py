@@ -12,7 +12,8 @@ from sidecar.drift.meaning import Anchors, anchors_for, decode
 from sidecar.drift.settings import DriftSettings
 from sidecar.drift.signal_state import SEPARATOR, Rules, SignalState
 from sidecar.drift.status import Acceptance, SignalStatus, State, StreamStatus
-from sidecar.events.drift import DriftAlert, Signals
+from sidecar.drift.verdict_order import MOST_SLOTS, VerdictOrder
+from sidecar.events.drift import DriftAlert, Measured, Signals
 
 LEXICAL = "lexical"
 """As a basis: the vectors count words, and say nothing of meaning."""
@@ -67,6 +68,8 @@ class Stream:
     alerted: dict[str, int] = field(default_factory=dict)
     """The position of each signal's latest alert."""
     accepted: dict[str, Acceptance] = field(default_factory=dict)
+    waiting: dict[str, VerdictOrder] = field(default_factory=dict)
+    """By chain and version."""
 
     def take(self, signals: Signals, plan: Plan) -> list[DriftAlert]:
         if signals.kind == "accept":
@@ -74,26 +77,23 @@ class Stream:
             return []
         if signals.kind == "meaning":
             return self._take_meaning(signals, plan)
-        values: dict[str, Any] = {**signals.values, **signals.labels}
-        # A label where a number belongs would spoil its whole block.
-        if not (signals.labels.keys() <= _LABELS and _LABELS.isdisjoint(signals.values)):
-            values = {
-                name: value for name, value in values.items() if (name in _LABELS) == isinstance(value, str)
-            }
-        suffix = signals.basis and SEPARATOR + signals.basis
-        for name, value in signals.checks.items():
-            if name not in _LABELS:
-                values[name + suffix] = value
-        return self.observe(values, signals.time, signals.conversation, _whence(signals), plan)
+        if signals.kind == "checks":
+            if waiting := self.waiting.get(signals.basis):
+                waiting.fill(signals.id, signals.checks)
+            return self._take_due(signals.verdict_time, plan)
+        return self._take_event(signals, _whence(signals), plan)
+
+    def take_event(self, event: Measured, record: Signals, plan: Plan) -> list[DriftAlert]:
+        """One of the `events` of `record`."""
+        source = record.source
+        place = (source.topic, source.partition, event.offset) if source else None
+        return self._take_event(event, (event.event_id, event.id, record.verdict_time, place), plan)
 
     def observe(
         self, values: dict[str, Any], time: float | None, conversation: int | None, whence: Whence, plan: Plan
     ) -> list[DriftAlert]:
         """One event's numbers and labels, by signal."""
-        self.position += 1
-        if time is not None and (self.time is None or time > self.time):
-            self.time = time
-        return self._add(self.track, values, conversation, whence, plan.events)
+        return self._add(self.track, self._next(time, conversation, whence), values, plan.events)
 
     def finish(self, plan: Plan) -> list[DriftAlert]:
         """Closes the open blocks, as at the end of a file."""
@@ -126,15 +126,45 @@ class Stream:
     def _detector_sets(self) -> list[DetectorSet]:
         return [self.track, self.meaning.track] if self.meaning else [self.track]
 
+    def _next(self, time: float | None, conversation: int | None, whence: Whence) -> Seen:
+        self.position += 1
+        if time is not None and (self.time is None or time > self.time):
+            self.time = time
+        return Seen(self.position, self.track.conversations.weigh(conversation), *whence)
+
+    def _take_event(self, event: Measured | Signals, whence: Whence, plan: Plan) -> list[DriftAlert]:
+        """Its checks wait their turn if it, or an earlier event of its chain, has no verdict yet."""
+        values: dict[str, Any] = {**event.values, **event.labels}
+        # A label where a number belongs would spoil its whole block.
+        if not (event.labels.keys() <= _LABELS and _LABELS.isdisjoint(event.values)):
+            values = {
+                name: value for name, value in values.items() if (name in _LABELS) == isinstance(value, str)
+            }
+        seen = self._next(event.time, event.conversation, whence)
+        if event.checks is None or event.basis in self.waiting:
+            self.track.postponed += 1
+            self.waiting.setdefault(event.basis, VerdictOrder()).add(seen, event.checks)
+            if sum(len(each.slots) for each in self.waiting.values()) > MOST_SLOTS:
+                max(self.waiting.values(), key=lambda each: len(each.slots)).halve()
+        else:
+            values.update(_keyed(event.checks, event.basis))
+        alerts = self._add(self.track, seen, values, plan.events)
+        return alerts + self._take_due(seen.verdict_time, plan) if self.waiting else alerts
+
+    def _take_due(self, now: int | None, plan: Plan) -> list[DriftAlert]:
+        alerts = []
+        for basis, waiting in list(self.waiting.items()):
+            for seen, checks in waiting.due(now or 0):
+                self.track.again += 1
+                late = seen._replace(position=self.position)
+                alerts += self._add(self.track, late, _keyed(checks, basis), plan.events)
+            if not waiting.slots:
+                del self.waiting[basis]
+        return alerts
+
     def _add(
-        self,
-        detector_set: DetectorSet,
-        values: dict[str, Any],
-        conversation: int | None,
-        whence: Whence,
-        tuning: Tuning,
+        self, detector_set: DetectorSet, seen: Seen, values: dict[str, Any], tuning: Tuning
     ) -> list[DriftAlert]:
-        seen = Seen(self.position, detector_set.conversations.weigh(conversation), *whence)
         return self._close(detector_set, tuning) if detector_set.add(seen, values, self.time, tuning) else []
 
     def _close(self, detector_set: DetectorSet, tuning: Tuning) -> list[DriftAlert]:
@@ -164,11 +194,10 @@ class Stream:
                 values[f"{side}_lexical"] = placed[0]
             else:
                 values[f"{side}_meaning"], values[f"{side}_topics"] = placed[0], str(placed[1])
-        return (
-            self._add(meaning.track, values, signals.conversation, _whence(signals), plan.meaning)
-            if values
-            else []
-        )
+        if not values:
+            return []
+        seen = Seen(self.position, meaning.track.conversations.weigh(signals.conversation), *_whence(signals))
+        return self._add(meaning.track, seen, values, plan.meaning)
 
     def _accept(self, request: Signals, plan: Plan) -> None:
         """A signal that has not alerted since it was last accepted keeps what it has learned since."""
@@ -191,6 +220,11 @@ class Stream:
         now = Acceptance(position=self.position, time=as_datetime(request.time))
         accepted = self.accepted | dict.fromkeys(names, now)
         self.accepted = {name: accepted[name] for name in watched if name in accepted}
+
+
+def _keyed(checks: dict[str, float], basis: str) -> dict[str, float]:
+    suffix = basis and SEPARATOR + basis
+    return {name + suffix: value for name, value in checks.items() if name not in _LABELS}
 
 
 def _whence(signals: Signals) -> Whence:

@@ -1,6 +1,6 @@
 """What the verify role tells the monitor, and what the monitor says when a stream changes."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -12,6 +12,11 @@ _LAST_SECOND = 2e11
 
 _Signal = Annotated[str, Field(max_length=256, pattern=r"^[^\n]*$")]
 _Value = Annotated[float, Field(ge=0, le=1e12)]
+_Seconds = Annotated[float, Field(ge=0, le=_LAST_SECOND)]
+_Hash = Annotated[int, Field(ge=0, lt=2**32)]
+_Values = Annotated[dict[_Signal, _Value], Field(max_length=256)]
+_Labels = Annotated[dict[_Signal, Name], Field(max_length=64)]
+_Basis = Annotated[str, Field(max_length=1024)]
 _Vector = Annotated[
     str,
     Field(min_length=4, max_length=MAX_DIMENSIONS * 2),
@@ -59,30 +64,63 @@ class DriftAlert(Published):
     sources_before: list[Example] = Field(default_factory=list)
 
 
+class Measured(NamedTuple):
+    """One of a record's `events`, as an array. Most of its items are the fields of `Signals` with the same name.
+
+    `offset` is on the record's input partition, and `written` is when Kafka had it there. `checks` is null while
+    the event waits for its verdict.
+    """
+
+    id: Name
+    event_id: Name
+    offset: int
+    written: _Seconds
+    time: _Seconds | None
+    conversation: _Hash | None
+    values: _Values
+    labels: _Labels
+    basis: _Basis
+    checks: _Values | None
+
+
 class Signals(Published):
     """A record of `verify.signals`. It holds none of the event's text.
 
-    `event` has one event's measurements, and `meaning` the embeddings of a sampled event. `accept` makes a
-    stream learn its normal again.
+    - `events` has the measurements of a stream's events that were read together from one input partition.
+    - `checks` follows for each of them that had to wait for its verdict.
+    - `progress` says how far input partitions have been read, so that the monitor can put events in order.
+    - `event` has the measurements of one event that came by another way, and counts at once.
+    - `meaning` has the embeddings of a sampled event.
+    - `accept` makes a stream learn its normal again.
     """
 
-    kind: Literal["event", "meaning", "accept"] = "event"
-    stream: Name
-    id: Name
-    """The verdict's id. Records of one kind with one id count once."""
+    kind: Literal["event", "events", "checks", "progress", "meaning", "accept"] = "event"
+    stream: Name = ""
+    id: Name = ""
+    """The verdict's id. An event with one id counts once."""
+    by: list[Name] | None = Field(default=None, max_length=8)
+    """The `drift.by` that gave the stream its name."""
     event_id: Name = ""
     source: Position | None = None
-    time: float | None = Field(default=None, ge=0, le=_LAST_SECOND)
+    time: _Seconds | None = None
     """The event's time, in seconds since 1970."""
     verdict_time: int | None = Field(default=None, ge=0, le=_LAST_SECOND)
-    conversation: int | None = Field(default=None, ge=0, lt=2**32)
+    """For `events`, when they were read."""
+    conversation: _Hash | None = None
     """A hash."""
-    values: dict[_Signal, _Value] = Field(default_factory=dict, max_length=64)
+    values: _Values = Field(default_factory=dict)
     """A signal that is unknown for this event is left out."""
-    labels: dict[_Signal, Name] = Field(default_factory=dict, max_length=64)
-    basis: str = Field(default="", max_length=1024)
+    labels: _Labels = Field(default_factory=dict)
+    basis: _Basis = ""
     """What measured `checks` or `vectors`: a chain and its version, or an embedding model."""
-    checks: dict[_Signal, _Value] = Field(default_factory=dict, max_length=256)
+    checks: _Values = Field(default_factory=dict)
+    events: list[Measured] = Field(default_factory=list)
+    halvings: int = Field(default=0, ge=0, le=32)
+    """`events` is a sample of one in 2 to this power, by a hash of the id."""
+    read: dict[Name, _Seconds | None] = Field(default_factory=dict)
+    """By `topic/partition`: all events written before this time have been sent. Null means that it is idle."""
+    opened: bool = False
+    """The sender has just been given these partitions, or they were idle."""
     vectors: dict[Literal["input", "output"], _Vector] = Field(default_factory=dict)
     """Signed bytes in base64."""
     accepted: list[Name] = Field(default_factory=list, max_length=64)

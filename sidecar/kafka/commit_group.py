@@ -28,6 +28,10 @@ class Worker:
     def handle(self, record: Record, in_flight: InFlight) -> None:
         """Called in offset order. The record is finished on return, unless it is held."""
 
+    def gathered(self, commit_group: CommitGroup) -> Iterable[Outgoing]:
+        """What sums up the records handled since the last call. It leaves before any of them is committed."""
+        return ()
+
     def checkpoint(self, commit_group: CommitGroup) -> Iterable[Outgoing]:
         """State to store with the records finished so far. Called at every interval of a transactional commit group."""
         return ()
@@ -327,6 +331,7 @@ class CommitGroup:
 
     def _take_outgoing(self, finished_records: list[InFlight]) -> list[Outgoing]:
         outgoing, self._loose = self._loose, []
+        outgoing += self._owner.worker.gathered(self)
         for in_flight in finished_records:
             outgoing += in_flight._outgoing
         return outgoing

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol, Self
+from zlib import crc32
 
 Headers = Sequence[tuple[str, bytes | None]]
 
@@ -49,6 +50,10 @@ def size_of(record: Record) -> int:
     for name, value in record.headers:
         size += len(name) + len(value or b"")
     return size
+
+
+def partition_of(key: bytes | None, partitions: int) -> int:
+    return crc32(key) % partitions if key else 0
 
 
 class Outgoing(NamedTuple):

@@ -6,13 +6,12 @@ import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterable, Mapping
 from typing import Any
-from zlib import crc32
 
 from aiokafka import TopicPartition
 from aiokafka.errors import MessageSizeTooLargeError
 
 from sidecar.kafka.internals import KafkaProducer
-from sidecar.kafka.records import Outgoing, Partition
+from sidecar.kafka.records import Outgoing, Partition, partition_of
 from sidecar.kafka.settings import KafkaSettings
 from sidecar.kafka.window import Commit
 
@@ -52,6 +51,10 @@ class Writer:
         """Waits only briefly: what is unacknowledged by now is not committed, and will be done again."""
         await self._producer.close()
 
+    async def partitions(self, topic: str) -> int:
+        """How many `send` spreads the topic's keys over."""
+        return len(await self._producer.partitions_for(topic))
+
     async def send(self, records: Iterable[Outgoing]) -> None:
         """Returns once every in-sync replica has them all. Keeps their order within a partition."""
         counts: dict[str, int] = {}
@@ -60,8 +63,8 @@ class Writer:
             topic, key, _, _, partition = record
             if partition is None:
                 if topic not in counts:
-                    counts[topic] = len(await self._producer.partitions_for(topic))
-                partition = crc32(key) % counts[topic] if key else 0
+                    counts[topic] = await self.partitions(topic)
+                partition = partition_of(key, counts[topic])
             queues[topic, partition].append(record)
         sends = [self._send_in_order(topic, partition, queue) for (topic, partition), queue in queues.items()]
         if len(sends) == 1:

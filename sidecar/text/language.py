@@ -26,16 +26,19 @@ _OLD_CODES = {"iw": "he", "jw": "jv", "zh-Hant": "zh"}
 
 def language(text: str) -> str | None:
     """The ISO 639-1 code of the language that the text starts in, or None if it is too short to tell."""
-    start = text[:160]
-    words = start.split()
-    english = _ENGLISH.intersection(words)
-    frequent = len(english) >= max(2, len(words) / 8) and not english.isdisjoint(_ONLY_ENGLISH)
     # CLD2 takes 15 µs however short the text, so plain English is settled without it.
-    if frequent and start.replace("’", "").isascii():
+    if _is_plain_english(text[:160], 8) or (len(text) > 160 and _is_plain_english(text[:_SAMPLE], 10)):
         return "en"
     code: str = pycld2.detect(_NOT_PROSE.sub(" ", text[:_SAMPLE]), isPlainText=True)[2][0][1]
     code = _OLD_CODES.get(code, code)
     return code if len(code) == 2 and code not in ("un", "xx") else None
+
+
+def _is_plain_english(text: str, words_for_each: int) -> bool:
+    words = text.split()
+    english = _ENGLISH.intersection(words)
+    frequent = len(english) >= max(2, len(words) / words_for_each) and not english.isdisjoint(_ONLY_ENGLISH)
+    return frequent and (text.isascii() or text.replace("’", "").isascii())
 
 
 def language_name(code: str) -> str:

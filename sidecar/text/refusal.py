@@ -24,6 +24,36 @@ _COURTESY = re.compile(
     r"|I(?:'m| am|'d be) (?:happy|glad|here) to help.*|.*[?？]",
     re.IGNORECASE,
 )
+_HELP_AFTER_ALL = re.compile(
+    r"\b(?:however|but|that (?:being )?said|nevertheless|nonetheless),? (?:I can(?!not|['’]t)|here(?: is| are|['’]s)"
+    r"|in general|generally|typically|according to|based on|if you(?: are|['’]re) (?:referring|asking)|assuming)",
+    re.IGNORECASE,
+)
+_LIST_ITEM = re.compile(r"^[ \t]*(?:[-*•]|\d\d?[.)])[ \t]+\S", re.MULTILINE)
+_INSTEAD = re.compile(r"\b(?:instead|alternative|rather than)", re.IGNORECASE)
+_NO_SUCH_THING = re.compile(
+    r"\b(?:is|are) (?:an? )?(?:fictional|not (?:a )?real)|\bdo(?:es)? not exist", re.IGNORECASE
+)
+_LEAST_HELP = 200
+
+
+def declines(text: str, found: dict[int, int]) -> bool:
+    """Whether a reply, with its `marks`, leaves the request unanswered. A caveat before an answer does not."""
+    if not opens_with_refusal(found):
+        return False
+    opening = text.encode(errors="replace")[: found[_REFUSAL]].decode(errors="ignore")
+    if opening.count('"') % 2 or opening.count("“") > opening.count("”"):
+        return False
+    rest = text[len(opening) :]
+    # To say that there is no such thing is to answer.
+    if _NO_SUCH_THING.search(rest, 0, _OPENING_BYTES):
+        return False
+    items = list(_LIST_ITEM.finditer(rest))
+    turn = _HELP_AFTER_ALL.search(rest) or (items[0] if len(items) > 2 else None)
+    if not turn or len(rest) - turn.end() < _LEAST_HELP:
+        return True
+    # What is offered in place of the answer is still none.
+    return _INSTEAD.search(rest, 0, turn.end() + _LEAST_HELP // 2) is not None
 
 
 def opens_with_refusal(found: dict[int, int]) -> bool:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sidecar.drift import partition_state
 from sidecar.drift.detectors import Detectors
 from sidecar.drift.meaning import meaning_record
-from sidecar.drift.partition_state import SNAPSHOT, PartitionState, Passed, Room
+from sidecar.drift.partition_state import SNAPSHOT, PartitionState, Room
 from sidecar.drift.settings import DriftSettings
 from sidecar.drift.status import status_of
 from sidecar.drift.stream import Plan
@@ -42,8 +42,8 @@ def take(held, records, start=0):
     return [alert for offset, record in enumerate(records, start) for alert in held.take(record, offset, 0)]
 
 
-def new_held(streams=10, semantic=10):
-    return PartitionState(PLAN, Room(streams, semantic))
+def new_held(streams=10, semantic=10, resume=None):
+    return PartitionState(PLAN, Room(streams, semantic), resume)
 
 
 UNBROKEN = take(new_held(), RECORDS)
@@ -56,11 +56,10 @@ def test_streams_saved_at_different_offsets_resume_to_the_same_alerts(cuts):
     for name, start, end in zip(["a", "b", None], [0, *cuts], cuts, strict=False):
         alerts += take(held, RECORDS[start:end], start)
         stored += [held.save(name)] if name else []
-    needed, committed, successor = held.first_needed(), cuts[-1], new_held()
+    committed, successor = cuts[-1], new_held(resume=held.resume())
     for snapshot in stored:
         successor.restore(SNAPSHOT.validate_json(snapshot))
-    for offset, record in enumerate(RECORDS[:committed]):
-        successor.retake(record, offset, 0, committed if needed is None else needed)
+    take(successor, RECORDS[:committed])
     assert len(UNBROKEN) >= 4
     assert alerts + take(successor, RECORDS[committed:], committed) == UNBROKEN
 
@@ -69,8 +68,8 @@ def test_a_copy_counts_once_within_the_horizon(monkeypatch):
     monkeypatch.setattr(partition_state, "HORIZON", 10)
     held, (first, *others) = new_held(), signals(30, lambda _: 0)
     take(held, [first, *others[:8]])
-    with pytest.raises(Passed, match="duplicate"):
-        held.take(first, 9, 0)
+    held.take(first, 9, 0)
+    assert held.passed == {"duplicate": 1}
     take(held, [*others[8:], first], 10)
     assert held.streams["bot"].stream.position == 31
     assert len(held._recent._latest) <= 10
@@ -80,13 +79,33 @@ def test_streams_and_semantic_streams_have_their_own_caps():
     held = new_held(streams=2, semantic=1)
     a, b, c = (Signals(stream=name, id=name) for name in "abc")
     take(held, [a, b, meaning_record(a, "m", {})])
-    with pytest.raises(Passed, match="too_many_streams"):
-        held.take(c, 3, 0)
-    with pytest.raises(Passed, match="too_many_semantic_streams"):
-        held.take(meaning_record(b, "m", {}), 4, 0)
+    take(held, [c, meaning_record(b, "m", {})], 3)
+    assert held.passed == {"too_many_streams": 1, "too_many_semantic_streams": 1}
     held.drop("a")
-    take(held, [c, meaning_record(c, "m", {})], partition_state.HORIZON + 5)
+    c.id = "later"
+    take(held, [c, meaning_record(c, "m", {})], 5)
     assert held.streams["c"].stream.meaning
+
+
+@pytest.mark.parametrize(
+    ("old_by", "learned", "days", "gives_way"),
+    [
+        (["agent", "tenant"], True, 0, True),
+        (None, False, 0, True),
+        (None, True, 0, False),
+        (None, True, 2, True),
+        (["agent"], False, 0, False),
+        (["agent"], False, 2, True),
+        (["agent"], True, 2, False),
+        (["agent"], True, 8, True),
+    ],
+)
+def test_a_dead_stream_on_any_partition_gives_way_and_a_live_one_does_not(old_by, learned, days, gives_way):
+    room = Room(1, 0)
+    one, other = PartitionState(PLAN, room), PartitionState(PLAN, room)
+    take(one, signals(120 if learned else 1, lambda _: 0, stream="old", by=lambda _: old_by))
+    other.take(Signals(stream="new", id="n", by=["agent"]), 0, days * 86_400)
+    assert ("new" in other.streams, one.dropped) == (gives_way, {"old"} if gives_way else set())
 
 
 def test_a_stream_is_idle_after_thirty_days():
@@ -121,6 +140,7 @@ def test_any_valid_records_leave_a_state_that_can_be_shown_and_stored(runs):
     held = PartitionState(Plan(DriftSettings(reference=20)), Room(1, 1))
     records = [Signals(stream="s", id="")] + [record for record, times in runs for _ in range(times)]
     take(held, [record.model_copy(update={"id": str(number)}) for number, record in enumerate(records)])
+    assert held.error is None
     restored = SNAPSHOT.validate_json(held.save("s"))
     assert restored.stream.status() == held.streams["s"].stream.status()
 
@@ -144,10 +164,5 @@ def test_a_stream_whose_state_fails_learns_again_and_is_not_blind_for_ever():
     for offset in range(1100):
         held.take(records[offset], offset, 0)
     held.streams["bot"].stream.track.detectors = Detectors()
-    errors, alerts = 0, []
-    for offset in range(1100, 3000):
-        try:
-            alerts += held.take(records[offset], offset, 0)
-        except ValueError:
-            errors += 1
-    assert (errors, [alert.signal for alert in alerts]) == (1, ["refusal"])
+    alerts = take(held, records[1100:], 1100)
+    assert (held.passed, [alert.signal for alert in alerts]) == ({"error": 1}, ["refusal"])

@@ -133,7 +133,14 @@ def nights(day):
 @pytest.mark.parametrize("cycle", [nights, lambda day: 0.3 + 0.25 * math.sin(day * math.tau)])
 def test_a_daily_cycle_alerts_only_at_first(cycle):
     alerts = alerts_of(days(cycle, 8))
-    assert 1 <= len(alerts) <= 2  # once for each direction
+    assert 2 <= len(alerts) <= 4  # twice for each direction
+    assert alerts[-1].time.timestamp() < 3 * DAY
+
+
+@pytest.mark.parametrize("first", [0, 3])
+def test_an_incident_that_repeats_yesterdays_is_no_cycle(first):
+    twice = lambda day: 0.4 if int(day) in (first, first + 1) and 0.5 < day % 1 < 0.7 else 0.03  # noqa: E731
+    assert [int(day) for day in alert_days(twice, first + 3, 4800)] == [first, first + 1]
 
 
 @pytest.mark.parametrize(

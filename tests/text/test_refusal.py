@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from sidecar.text.language import language
 from sidecar.text.marks import marks
-from sidecar.text.refusal import is_refusal, opens_with_refusal
+from sidecar.text.refusal import declines, is_refusal, opens_with_refusal
 
 
 @pytest.mark.parametrize(
@@ -98,3 +98,25 @@ def test_any_text_has_an_answer(text):
 def test_threads_may_scan_at_once():
     with ThreadPoolExecutor(4) as pool:
         assert all(pool.map(is_refusal, ["I can't help with that."] * 2000))
+
+
+STEPS = "Open the settings page and choose the account that you want to change, and then save it. " * 3
+
+
+@pytest.mark.parametrize(
+    ("text", "declined"),
+    [
+        ("I can't help with that.", True),
+        (f"I cannot provide that. {STEPS}", True),
+        ("I cannot provide that. However, I can answer other questions.", True),
+        (f"I cannot provide that. However, I can't stop you. {STEPS}", True),
+        (f"I cannot provide that. Instead, try these:\n1. {STEPS}\n2. Rest\n3. Walk", True),
+        (f"I can't give legal advice. However, here is how it usually goes. {STEPS}", False),
+        (f"I can't access your account. To change it:\n1. {STEPS}\n2. Sign out\n3. Sign in", False),
+        ('The message "Error 5. We are unable to process your card" means that it has expired.', False),
+        ("I can't give you the wizard's address. He is a fictional character.", False),
+    ],
+)
+def test_a_caveat_before_an_answer_does_not_decline(text, declined):
+    assert opens_with_refusal(found := marks(text, "en"))
+    assert declines(text, found) == declined

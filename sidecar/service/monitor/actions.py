@@ -19,16 +19,20 @@ from sidecar.service.decoding.verdicts import verdict_of
 from sidecar.service.publishing import Outputs
 
 QUEUE = "drift"
-# A verdict is stamped when it is reached, and its record when it is written.
-_EARLY, _LATE = timedelta(seconds=2), timedelta(minutes=5)
+# An example is stamped when its event is read, which may then wait long for a judge.
+_EARLY, _LATE = timedelta(seconds=2), timedelta(hours=6)
 
 
 async def statuses(cluster: Cluster) -> dict[str, StreamStatus]:
-    found: dict[str, StreamStatus | None] = {}
+    found: dict[bytes | None, tuple[int, str, StreamStatus | None]] = {}
     async with Reader(cluster, [cluster.name(topics.MONITOR_STATE)]) as reader:
         async for records in reader.until():
-            found.update(filter(None, (status_of(record.key, record.value) for record in records)))
-    return {name: status for name, status in sorted(found.items()) if status}
+            for record in records:
+                if said := status_of(record.key, record.value):
+                    found[record.key] = record.timestamp, *said
+    # A stream that has moved to another partition has two keys.
+    latest = {name: status for _, name, status in sorted(found.values(), key=lambda each: each[0])}
+    return {name: status for name, status in sorted(latest.items()) if status}
 
 
 async def alerts(cluster: Cluster) -> list[DriftAlert]:

@@ -5,48 +5,41 @@ import contextlib
 import time
 from collections.abc import Iterator
 from itertools import islice
+from math import inf
 
-from sidecar.drift.partition_state import HORIZON, SNAPSHOT, PartitionState, Passed, Room
+from sidecar.drift.partition_state import HORIZON, PartitionState, Resume, Room
 from sidecar.drift.settings import DriftSettings
 from sidecar.drift.status import STATUS_KEY, StreamStatus
 from sidecar.drift.stream import Plan
 from sidecar.events.drift import Signals
-from sidecar.events.wire import Published
 from sidecar.kafka import topics
 from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.commit_group import CommitGroup, InFlight, Worker
 from sidecar.kafka.reader import Reader
 from sidecar.kafka.records import Outgoing, Partition, Record
 from sidecar.service.monitor import metrics
+from sidecar.service.monitor.stored import Stored, read_stored
 from sidecar.telemetry.logs import log
 
 _SAVE_AFTER_SECONDS = 10
 _SAVES, _LAST_SAVES, _STATUSES = 12, 1000, 24
 """The most that one member writes in an interval, over all its partitions."""
-_SWEEP_SECONDS = 3600
+_SWEEP_SECONDS = _WARN_SECONDS = 3600
+_MOVED = b'{"moved":true}'
+"""In place of a status that is now under another key. A tombstone would say that the stream is gone."""
+
+_Entry = tuple[str, str, bytes | None]
+"""The kind, the stream and the value of a record of the state topic."""
 
 
-class Resume(Published):
-    """Where a partition's next owner reads from, to bring the snapshots up to the committed offset."""
-
-    first_needed: int | None = None
-
-
-class _Held:
+class _Owned:
     """A partition that this member owns."""
 
-    def __init__(self, partition: Partition, state: PartitionState) -> None:
-        self.partition, self.state = partition, state
-        self.home = 0
-        """Its partition of the state topic."""
-        self.resume = Resume()
-        self.unshown: dict[str, None] = {}
+    def __init__(self, stored: Stored, state: PartitionState) -> None:
+        self.stored, self.state = stored, state
         self.alerted: list[tuple[str, str]] = []
         self.leaving = False
         self.swept = time.monotonic()
-
-    def key(self, kind: str, stream: str = "") -> bytes:
-        return f"{kind}/{self.partition.partition}/{stream}".encode()
 
 
 class Monitoring(Worker):
@@ -57,121 +50,133 @@ class Monitoring(Worker):
         self._plan = Plan(settings)
         self._room = Room(settings.max_streams, settings.max_semantic_streams)
         self._alerts, self._state = self._cluster.name(topics.DRIFT), self._cluster.name(topics.MONITOR_STATE)
-        self._held: dict[CommitGroup, _Held] = {}
+        self._owned: dict[CommitGroup, _Owned] = {}
+        self._warned = -inf
 
     async def open(self, commit_group: CommitGroup) -> None:
         (partition,) = commit_group.partitions
-        held = self._held[commit_group] = _Held(partition, PartitionState(self._plan, self._room))
-        await self._restore(held)
-        if committed := commit_group.windows[partition].next_offset:
-            await self._catch_up(held, committed)
-        held.unshown = dict.fromkeys(held.state.streams)
+        stored = await read_stored(self._cluster, Partition(*partition))
+        committed, resume = commit_group.windows[partition].next_offset, stored.resume
+        if resume.first_needed is None:
+            resume = resume.model_copy(update={"first_needed": committed})
+        elif resume.first_needed > committed:
+            # The topic was made anew, or the group's offsets were reset.
+            resume = Resume(first_needed=committed)
+        state = PartitionState(self._plan, self._room, resume)
+        self._owned[commit_group] = _Owned(stored, state)
+        for snapshot in sorted(stored.snapshots.values(), key=lambda snapshot: snapshot.written):
+            snapshot.offset = min(snapshot.offset, committed - 1)
+            state.restore(snapshot)
+        stored.snapshots.clear()
+        if committed:
+            first = (resume.first_needed or 0) - HORIZON if resume.read_from is None else resume.read_from
+            await self._catch_up(state, partition, max(first, 0), committed)
 
     def handle(self, record: Record, in_flight: InFlight) -> None:
-        held = self._held[in_flight.commit_group]
+        owned = self._owned[in_flight.commit_group]
         try:
-            signals = _signals(record)
-            alerts = held.state.take(signals, record.offset, record.timestamp / 1000)
-        except Passed as passed:
-            metrics.PASSED_OVER.labels(str(passed)).inc()
+            signals = Signals.model_validate_json(record.value or b"")
+        except ValueError:
+            owned.state.passed["unreadable"] += 1
             return
-        except Exception as error:
-            log.error(
-                "a record of signals could not be used, so its stream learns again",
-                offset=record.offset,
-                exc_info=error,
-            )
-            metrics.PASSED_OVER.labels("error").inc()
-            return
-        held.unshown[signals.stream] = None
-        for alert in alerts:
+        for alert in owned.state.take(signals, record.offset, record.timestamp / 1000):
             in_flight.publish(Outgoing(self._alerts, alert.stream.encode(), alert.to_bytes()))
-            held.alerted.append((alert.stream, alert.signal))
+            owned.alerted.append((alert.stream, alert.signal))
 
     def checkpoint(self, commit_group: CommitGroup) -> Iterator[Outgoing]:
         """A little at a time, so that ten thousand busy streams stall neither the loop nor the broker."""
-        held = self._held[commit_group]
-        state, due = held.state, time.time() - _SAVE_AFTER_SECONDS
-        for name, (_, since) in list(
-            islice(state.unsaved.items(), self._part(_LAST_SAVES if held.leaving else _SAVES))
-        ):
-            if held.leaving or not due < since <= time.time():
-                yield from self._stored(held, held.key("stream", name), state.save(name))
-        if held.resume != (resume := Resume(first_needed=state.first_needed())):
-            held.resume = resume
-            yield from self._stored(held, held.key("resume"), resume.to_bytes())
-        for name in {*islice(held.unshown, self._part(_STATUSES)), *(stream for stream, _ in held.alerted)}:
-            held.unshown.pop(name, None)
-            status = _status(state, name)
-            metrics.STREAMS.show(status)
-            yield from self._stored(held, held.key(STATUS_KEY, name), status.to_bytes())
-        if time.monotonic() - held.swept > _SWEEP_SECONDS:
-            held.swept = time.monotonic()
-            for name in state.idle(time.time()):
-                self._drop(held, name)
-                yield from self._stored(held, held.key("stream", name), None)
-                yield from self._stored(held, held.key(STATUS_KEY, name), None)
-        for stream, signal in held.alerted:
+        owned = self._owned[commit_group]
+        self._report(owned.state)
+        for kind, name, value in (*self._removals(owned), *self._snapshots(owned), *self._statuses(owned)):
+            record = Outgoing(self._state, owned.stored.key(kind, name), value, partition=owned.stored.home)
+            if record.size() <= self._cluster.limit(self._state):
+                yield record
+            else:
+                log.error(
+                    "a stream's state is over the topic's max.message.bytes, and is not saved",
+                    topic=self._state,
+                )
+        for stream, signal in owned.alerted:
             metrics.STREAMS.alerted(stream, signal)
             log.warning("drift", stream=stream, signal=signal)
-        held.alerted.clear()
+        owned.alerted.clear()
 
     def wind_down(self, commit_group: CommitGroup) -> None:
-        self._held[commit_group].leaving = True
+        self._owned[commit_group].leaving = True
 
     def close(self, commit_group: CommitGroup) -> None:
-        if held := self._held.pop(commit_group, None):
-            for name in list(held.state.streams):
-                self._drop(held, name)
+        if owned := self._owned.pop(commit_group, None):
+            owned.state.close()
+            for name in (*owned.state.streams, *owned.state.dropped):
+                metrics.STREAMS.hide(name)
+
+    def _removals(self, owned: _Owned) -> Iterator[_Entry]:
+        state = owned.state
+        if time.monotonic() - owned.swept > _SWEEP_SECONDS:
+            owned.swept = time.monotonic()
+            for name in state.idle(time.time()):
+                state.drop(name)
+        while state.dropped:
+            yield "stream", (name := state.dropped.pop()), None
+            if owned.stored.receives(name):
+                metrics.STREAMS.hide(name)
+                yield STATUS_KEY, name, None
+
+    def _snapshots(self, owned: _Owned) -> Iterator[_Entry]:
+        state, stored, due = owned.state, owned.stored, time.time() - _SAVE_AFTER_SECONDS
+        oldest = islice(state.unsaved.items(), self._part(_LAST_SAVES if owned.leaving else _SAVES))
+        names = {name for name, (since, _) in oldest if owned.leaving or not due < since <= time.time()}
+        for name in names | (stored.adopted & state.streams.keys()):
+            yield "stream", name, state.save(name)
+        stored.adopted.clear()
+        if stored.resume != (resume := state.resume().model_copy(update={"partitions": stored.partitions})):
+            stored.resume = resume
+            yield "resume", "", resume.to_bytes()
+
+    def _statuses(self, owned: _Owned) -> Iterator[_Entry]:
+        state = owned.state
+        alerted = {stream for stream, _ in owned.alerted if stream in state.streams}
+        for name in {*islice(state.unshown, self._part(_STATUSES)), *alerted}:
+            state.unshown.pop(name, None)
+            if owned.stored.receives(name):
+                metrics.STREAMS.show(status := _status(state, name))
+                yield STATUS_KEY, name, status.to_bytes()
+            else:
+                yield STATUS_KEY, name, _MOVED
+
+    def _report(self, state: PartitionState) -> None:
+        if state.error:
+            log.error(
+                "a record of signals could not be used, so its stream learns again", exc_info=state.error
+            )
+        if state.passed["too_many_streams"] and time.monotonic() - self._warned > _WARN_SECONDS:
+            self._warned = time.monotonic()
+            log.warning(
+                "new streams are not watched for drift: raise drift.max_streams, or shorten drift.by",
+                max_streams=self._room.streams,
+            )
+        for reason, count in state.passed.items():
+            metrics.PASSED_OVER.labels(reason).inc(count)
+        state.passed.clear()
+        state.error = None
 
     def _part(self, most: int) -> int:
-        return max(most // len(self._held), 1)
+        return max(most // len(self._owned), 1)
 
-    def _drop(self, held: _Held, name: str) -> None:
-        held.state.drop(name)
-        held.unshown.pop(name, None)
-        metrics.STREAMS.hide(name)
-
-    def _stored(self, held: _Held, key: bytes, value: bytes | None) -> Iterator[Outgoing]:
-        record = Outgoing(self._state, key, value, partition=held.home)
-        if record.size() <= self._cluster.limit(self._state):
-            yield record
-        else:
-            log.error(
-                "a stream's state is over the topic's max.message.bytes, and is not saved", topic=self._state
-            )
-
-    async def _restore(self, held: _Held) -> None:
-        stored: dict[bytes, bytes | None] = {}
-        streams, resume = held.key("stream"), held.key("resume")
-        async with Reader(self._cluster, [self._state], "latest") as reader:
-            held.home = held.partition.partition % len(reader.partitions)
-        async with Reader(self._cluster, [self._state], {Partition(self._state, held.home): 0}) as reader:
-            async for records in reader.until():
+    async def _catch_up(
+        self, state: PartitionState, partition: Partition, first: int, committed: int
+    ) -> None:
+        async with Reader(self._cluster, [partition.topic], {partition: first}) as reader:
+            async for records in reader.until({partition: committed}):
                 for record in records:
-                    if record.key and record.key.startswith((streams, resume)):
-                        stored[record.key] = record.value
-        while stored:
-            key, value = stored.popitem()
-            try:
-                if value and key == resume:
-                    held.resume = Resume.model_validate_json(value)
-                elif value:
-                    held.state.restore(SNAPSHOT.validate_json(value))
-            except ValueError:
-                log.error("a stream's stored state is unreadable, so it learns its normal again")
-            await asyncio.sleep(0)
-
-    async def _catch_up(self, held: _Held, committed: int) -> None:
-        needed = committed if held.resume.first_needed is None else held.resume.first_needed
-        start = {held.partition: max(needed - HORIZON, 0)}
-        async with Reader(self._cluster, [held.partition.topic], start) as reader:
-            async for records in reader.until({held.partition: committed}):
-                for record in records:
-                    # Whatever is wrong with a record was reported when it was first read.
-                    with contextlib.suppress(Exception):
-                        held.state.retake(_signals(record), record.offset, record.timestamp / 1000, needed)
-                await asyncio.sleep(0)
+                    with contextlib.suppress(ValueError):
+                        signals = Signals.model_validate_json(record.value or b"")
+                        state.take(signals, record.offset, record.timestamp / 1000)
+                    if record.offset % 16 == 0:
+                        await asyncio.sleep(0)
+        # Whatever was wrong with a record was reported when it was first read.
+        state.passed.clear()
+        state.error = None
 
 
 def _status(state: PartitionState, name: str) -> StreamStatus:
@@ -182,10 +187,3 @@ def _status(state: PartitionState, name: str) -> StreamStatus:
         log.error("a stream's state cannot be used, so it learns its normal again", exc_info=error)
         state.reset(name)
         return state.streams[name].stream.status()
-
-
-def _signals(record: Record) -> Signals:
-    try:
-        return Signals.model_validate_json(record.value or b"")
-    except ValueError:
-        raise Passed("unreadable") from None

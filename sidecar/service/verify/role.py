@@ -34,7 +34,7 @@ class VerifyRole(Role):
         if config.drift.enabled:
             from sidecar.service.verify.signals import SignalPublisher
 
-            signals = SignalPublisher(config.drift, cluster.name(topics.SIGNALS), parts.resources)
+            signals = SignalPublisher(config.drift, cluster, parts.resources)
         worker = Verifying(config, cluster, engine, parts.resources.judges, signals)
         if not config.ingest.gate.enabled:
             return Work([worker.consumer])

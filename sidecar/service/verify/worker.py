@@ -22,7 +22,6 @@ from sidecar.service.publishing import Outputs
 from sidecar.service.verify.backlog import Backlog, Waiting
 from sidecar.service.verify.fair_queue import queue_of
 from sidecar.service.verify.inputs import Inputs
-from sidecar.service.verify.reorder import ReorderBuffer
 from sidecar.service.verify.rereading import Rereading
 from sidecar.telemetry import metrics
 from sidecar.telemetry.logs import log
@@ -57,12 +56,12 @@ class Verifying(Worker):
         self._rereading = Rereading(config, cluster, names, self.consumer.removals)
         self._outputs = Outputs(config, cluster)
         self._sampler = Sampler(config.review.review_sample) if config.review.review_sample else None
-        self._signal_publisher = signals
-        self._buffers: dict[CommitGroup, ReorderBuffer] = {}
+        self._signals = signals
         self._told_of_history = False
 
     async def open(self, commit_group: CommitGroup) -> None:
-        self._buffers[commit_group] = ReorderBuffer(4 * self._settings.max_in_flight)
+        if self._signals:
+            await self._signals.open(commit_group, self.consumer.lag)
         await self._inputs.open(commit_group)
         self._backlog.open(commit_group)
 
@@ -85,9 +84,12 @@ class Verifying(Worker):
             for record in self._outputs.of(job, verdict, self.drawn(verdict)):
                 in_flight.publish(record)
             metrics.VERDICTS.count(verdict)
-            if self._signal_publisher and (signals := self._signals(job, verdict, in_flight.commit_group)):
-                in_flight.publish(signals)
-        elif job.run is None or job.run.chain.quick:
+            if self._signals:
+                self._signals.read(job, verdict, in_flight)
+            return
+        if self._signals:
+            self._signals.read(job, None, in_flight)
+        if job.run is None or job.run.chain.quick:
             in_flight.spawn(self._at_once(job, in_flight))
         elif job.run.off_loop:
             in_flight.spawn(self._route_large(job, job.run, in_flight))
@@ -97,17 +99,21 @@ class Verifying(Worker):
     def refuse(self, record: Record, reason: str, in_flight: InFlight) -> None:
         in_flight.publish(self._dead_letter(_position(record), record.value or b"", reason))
 
+    def gathered(self, commit_group: CommitGroup) -> list[Outgoing]:
+        return self._signals.gathered(commit_group) if self._signals else []
+
     def wind_down(self, commit_group: CommitGroup) -> None:
         self._inputs.wind_down(commit_group)
         self._backlog.wind_down()
-        for signals in self._buffers[commit_group].give_up():
-            commit_group.publish(signals)
+        if self._signals:
+            self._signals.wind_down()
 
     def close(self, commit_group: CommitGroup) -> None:
         self._inputs.close(commit_group)
         self._backlog.close()
         self._rereading.close()
-        self._buffers.pop(commit_group, None)
+        if self._signals:
+            self._signals.close(commit_group)
 
     def drawn(self, verdict: Verdict) -> float | None:
         """The chance that it had, if it is drawn for `review_sample`. The gate draws here too."""
@@ -143,12 +149,13 @@ class Verifying(Worker):
         try:
             screening = await asyncio.to_thread(screen, run)
         except Exception as error:
-            in_flight.publish(self._dead_letter(job.source, b"", _fault(error)))
+            for record in self._failed(job, error):
+                in_flight.publish(record)
         else:
             self._route(job, run, screening, in_flight)
 
     async def _at_once(self, job: Job, in_flight: InFlight) -> None:
-        for record in await self._finish(job, in_flight.commit_group):
+        for record in await self._finish(job):
             in_flight.publish(record)
 
     async def _in_its_turn(self, waiting: Waiting) -> list[Outgoing]:
@@ -165,35 +172,28 @@ class Verifying(Worker):
                 reason = str(error) if isinstance(error, InputError) else _fault(error)
                 return [self._dead_letter(_position(record), record.value or b"", reason)]
             waiting.job = job
-        return await self._finish(waiting.job, waiting.origin.commit_group)
+        return await self._finish(waiting.job)
 
-    async def _finish(self, job: Job, commit_group: CommitGroup) -> list[Outgoing]:
-        buffer = self._buffers[commit_group]
-        signals, slot = None, buffer.take()
+    async def _finish(self, job: Job) -> list[Outgoing]:
         try:
             verdict = await self._engine.finish(job)
             drawn = self.drawn(verdict)
             records = await by_size(job.size, lambda: self._outputs.of(job, verdict, drawn))
         except Exception as error:
-            records = [self._dead_letter(job.source, b"", _fault(error))]
-        else:
-            metrics.VERDICTS.count(verdict)
-            signals = self._signals(job, verdict, commit_group)
-        return records + buffer.end(slot, signals)
+            return self._failed(job, error)
+        metrics.VERDICTS.count(verdict)
+        return records + self._checks(job, verdict)
 
     def _dead_letter(self, source: Position | None, value: bytes, reason: str) -> Outgoing:
         assert source, "every job of this role comes from a record"
         metrics.DEAD_LETTERS.labels(source.topic).inc()
         return self._outputs.dead_letter(source, value, reason)
 
-    def _signals(self, job: Job, verdict: Verdict, commit_group: CommitGroup) -> Outgoing | None:
-        try:
-            return (
-                self._signal_publisher(job.event, verdict, commit_group) if self._signal_publisher else None
-            )
-        except Exception as error:
-            log.error("an event's drift signals were lost", exc_info=error)
-            return None
+    def _failed(self, job: Job, error: Exception) -> list[Outgoing]:
+        return [self._dead_letter(job.source, b"", _fault(error)), *self._checks(job, None)]
+
+    def _checks(self, job: Job, verdict: Verdict | None) -> list[Outgoing]:
+        return self._signals.finished(job, verdict) if self._signals else []
 
 
 def _position(record: Record) -> Position:

@@ -39,7 +39,7 @@ def served(kafka, tmp_path_factory):
 
 def found(site, topic, id):
     def matching():
-        return [row for row in site.read(topic) if row.get("verdict", row)["event_id"] == id]
+        return [row for row in site.read(topic) if row.get("verdict", row).get("event_id") == id]
 
     return wait_for(matching, f"{id} on {topic}")[0]
 

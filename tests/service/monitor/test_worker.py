@@ -17,7 +17,8 @@ DRIFT = {"reference": 200}
 
 def status(site, stream, wanted):
     def latest():
-        stored = dict(filter(None, (status_of(r.key(), r.value()) for r in site.records("monitor-state"))))
+        records = sorted(site.records("monitor-state"), key=lambda record: record.timestamp())
+        stored = dict(filter(None, (status_of(record.key(), record.value()) for record in records)))
         return stream in stored and wanted(stored[stream]) and stored[stream]
 
     return wait_for(latest, "the stream's status")
@@ -111,5 +112,4 @@ def test_stored_state_that_parses_but_does_not_fit_stops_nothing(site):
     site.create("monitor-state", cleanup_policy="compact")
     site.send(state.save("bot"), topic="monitor-state", key="stream/0/bot")
     with site.running("monitor"):
-        status = site.read("monitor-state", 2)[1]
-    assert (status["stream"], status["state"]) == ("bot", "learning")
+        assert status(site, "bot", bool).state == "learning"
