@@ -1,4 +1,4 @@
-"""A scripted model with OpenAI's chat API, which also keeps the spans and log events that are posted to it."""
+"""A scripted model with OpenAI's two APIs, which also keeps the spans and log events that are posted to it."""
 
 import json
 import re
@@ -28,6 +28,8 @@ class _Handler(BaseHTTPRequestHandler):
             self.server.exports.append((self.path.removeprefix("/v1/"), body))
         elif self.path == "/v1/chat/completions":
             kind, reply = _completion(json.loads(body))
+        elif self.path == "/v1/responses":
+            kind, reply = "application/json", json.dumps(_response(json.loads(body)))
         self.send_response(200)
         self.send_header("Content-Type", kind)
         self.end_headers()
@@ -60,6 +62,20 @@ def _reply(request: dict[str, Any]) -> dict[str, Any]:
         return {"content": ANSWERS[number]}
     call = {"id": f"{name}_{number}", "type": "function", "function": {"name": name, "arguments": arguments}}
     return {"content": None, "tool_calls": [call]}
+
+
+def _response(request: dict[str, Any]) -> dict[str, Any]:
+    messages = [{"role": "tool", **item} for item in request["input"]]
+    message = _reply({"messages": messages, "tools": [{"function": tool} for tool in request["tools"]]})
+    if calls := message.get("tool_calls"):
+        item = {"type": "function_call", "call_id": calls[0]["id"], **calls[0]["function"]}
+    else:
+        text = {"type": "output_text", "text": message["content"], "annotations": []}
+        item = {"type": "message", "role": "assistant", "content": [text]}
+    head = {"id": f"reply-{len(messages)}", "status": "completed"}
+    echoed = {name: request.get(name) for name in ("model", "instructions", "tools")}
+    settings = {"object": "response", "created_at": 1, "parallel_tool_calls": True, "tool_choice": "auto"}
+    return {**head, **echoed, **settings, "output": [{**head, **item}]}
 
 
 def _completion(request: dict[str, Any]) -> tuple[str, str]:

@@ -244,6 +244,13 @@ def test_a_part_of_unknown_type_is_read_and_named():
     assert ("Pay now" in one.output, one.metadata["unknown_parts"]) == (True, {"widget": 1})
 
 
+LANGFUSE_GRAPH = {
+    "langfuse.observation.type": "chain",
+    "langfuse.observation.metadata.ls_integration": '"langgraph"',
+    "langfuse.trace.metadata.thread_id": '"t"',
+}
+
+
 def graph(**more):
     return {"openinference.span.kind": "CHAIN", "metadata": dumps({"ls_integration": "langgraph", **more})}
 
@@ -261,6 +268,7 @@ def graph(**more):
         ("Agent workflow", {"openinference.span.kind": "AGENT"}, ("shop", TRACE)),
         ("till", {"langfuse.observation.type": "agent", "session.id": "t"}, ("till", "t")),
         ("x", {"gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": "till"}, ("till", TRACE)),
+        ("till", LANGFUSE_GRAPH, ("till", "t")),
         ("POST /chat", {"session.id": "t"}, ("shop", "t")),
     ],
 )

@@ -11,10 +11,21 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import ToolNode, tools_condition
 
-if os.environ.get("OPENLLMETRY"):
-    from opentelemetry.instrumentation.langchain import LangchainInstrumentor as Instrumentor
+provider, name, callbacks = shop.tracing(), os.environ["INSTRUMENTATION"], []
+if name == "langfuse":
+    from langfuse import Langfuse
+    from langfuse.langchain import CallbackHandler
+
+    Langfuse(public_key="local", secret_key="local", base_url=shop.URL, tracer_provider=provider)
+    callbacks.append(CallbackHandler())
+elif name == "openllmetry":
+    from opentelemetry.instrumentation.langchain import LangchainInstrumentor
+
+    LangchainInstrumentor().instrument(tracer_provider=provider)
 else:
-    from openinference.instrumentation.langchain import LangChainInstrumentor as Instrumentor
+    from openinference.instrumentation.langchain import LangChainInstrumentor
+
+    LangChainInstrumentor().instrument(tracer_provider=provider)
 
 
 class Policies(BaseRetriever):
@@ -36,10 +47,12 @@ def answer(state):
     return {"messages": [model.bind_tools(tools).invoke([system, *state["messages"]])]}
 
 
-Instrumentor().instrument(tracer_provider=shop.tracing())
 model, tools = ChatOpenAI(model=shop.MODEL), [tool(shop.find_order)]
 graph = StateGraph(State).add_sequence([rewrite, answer]).add_edge(START, "rewrite")
 graph.add_node("tools", ToolNode(tools, handle_tool_errors=True)).add_edge("tools", "answer")
 agent = graph.add_conditional_edges("answer", tools_condition).compile(InMemorySaver(), name=shop.AGENT)
 for question in shop.QUESTIONS:
-    agent.invoke({"messages": [("user", question)]}, {"configurable": {"thread_id": shop.CONVERSATION}})
+    agent.invoke(
+        {"messages": [("user", question)]},
+        {"configurable": {"thread_id": shop.CONVERSATION}, "callbacks": callbacks},
+    )

@@ -56,5 +56,7 @@ def turn(question):
 
 
 for question in shop.QUESTIONS:
-    with provider.get_tracer("shop").start_as_current_span("request"):
+    with provider.get_tracer("shop").start_as_current_span(
+        "request", attributes={"session.id": shop.CONVERSATION}
+    ):
         turn(question)

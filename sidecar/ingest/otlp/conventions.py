@@ -55,8 +55,10 @@ def read(span: Span) -> Reading:
         return Reading(None, attributes, {}, None)
     metadata = dict(as_object(loose(attributes.get("metadata"))))
     for key, value in attributes.values.items():
-        if key.startswith(_METADATA):
-            metadata[key.rpartition(".")[2]] = value
+        # Langfuse copies the graph's mark to every span of the trace, where it would name them all.
+        if key.startswith(_METADATA) and key != "langfuse.trace.metadata.ls_integration":
+            is_json = key.startswith("langfuse.")
+            metadata[key.rpartition(".")[2]] = langfuse.metadata_value(value) if is_json else value
     if content.kind == "tool":
         content.call_id = content.call_id or metadata.get("lc_tool_call_id")
     return Reading(content, attributes, metadata, _flaw(span, attributes))

@@ -1,12 +1,14 @@
 """The Langfuse SDK's `langfuse.observation.*` attributes."""
 
+import contextlib
 from typing import Any
 
+from sidecar.errors import InputError
 from sidecar.events.dialects import as_text
 from sidecar.ingest.otlp import replies
 from sidecar.ingest.otlp.attributes import Attributes, loose
 from sidecar.ingest.otlp.content import Content, Kind
-from sidecar.ingest.values import as_object, objects
+from sidecar.ingest.values import as_object, objects, parse
 
 _KINDS: dict[str, Kind] = {
     "generation": "model", "agent": "agent", "tool": "tool", "retriever": "retrieval", "chain": "chain",
@@ -39,6 +41,14 @@ def read(attributes: Attributes, name: str) -> Content | None:
     if output and not content.outputs and not attributes.cut and (kind == "model" or loose(output) is output):
         content.outputs = replies.replies([replies.reply(as_text(output))])
     return content
+
+
+def metadata_value(value: Any) -> Any:
+    """Some versions write every value as JSON, text included."""
+    if isinstance(value, str) and value.startswith('"'):
+        with contextlib.suppress(InputError):
+            return parse(value)
+    return value
 
 
 def _arguments(given: Any) -> Any:
