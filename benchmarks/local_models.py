@@ -14,7 +14,7 @@ from benchmarks import harness
 from sidecar import AgentOutput, Verifier
 from sidecar.events import StageResult
 from sidecar.models.library import Library
-from sidecar.models.privacy import silence_telemetry
+from sidecar.models.privacy import without_telemetry
 from sidecar.models.settings import DEFAULT_EMBEDDER, DEFAULT_NLI, ModelSettings
 from sidecar.stages.local.entailment import Entailment
 from tests.support.saturation import saturate
@@ -38,10 +38,10 @@ async def race(ours, theirs, events, rounds):
 
 
 async def against_the_peer(data, grounding):
-    silence_telemetry()
-    import torch
+    with without_telemetry():
+        import torch
 
-    from sidecar.models.loading import load
+        from sidecar.models.loading import load
 
     torch.set_num_threads(1)
     library, lines = Library(ONE_THREAD), []

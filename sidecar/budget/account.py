@@ -14,7 +14,9 @@ from sidecar.options import Options
 
 
 class EventBudget(Options):
-    """The most that one event may use. A limit left out covers the chain's worst case."""
+    """The most that one event may use. With none of `usd`, `tokens` and `calls`, the
+    [default](budgets.md#the-budget-of-one-event) holds: about 70 calls and 500,000 tokens.
+    """
 
     usd: float | None = Field(default=None, ge=0)
     """US dollars. Every judge of the chain then needs a price."""
@@ -90,7 +92,10 @@ class Account:
         """Waits for calls in flight rather than refuse, since they usually cost less than they reserved."""
         while not self.covers(amount):
             if unit := self._exceeded(self._spent.plus(amount)):
-                raise CheckError(f"The event's budget of {unit} does not cover another call.", "budget")
+                raise CheckError(
+                    f"The event's budget of {unit} does not cover another call. The chain's `budget` sets it.",
+                    "budget",
+                )
             self._settled.clear()
             await self._settled.wait()
         self._held = self._held.plus(amount)

@@ -137,4 +137,7 @@ class Chain:
         for unit, least in zip(Amount._fields, judges.minimum(self.plan), strict=True):
             if (limit := getattr(given, unit)) is not None and limit < least:
                 raise ConfigError(f"budget.{unit} is {limit:g}, but its stages need at least {least:g}.")
-        return judges.worst_case(most).model_copy(update=given.model_dump(exclude_none=True))
+        limits = given.model_dump(exclude_none=True)
+        # A cap on spend that the user chose is not undercut by one of ours.
+        rest = judges.worst_case(most) if limits.keys() & Amount._fields else judges.usual_limit(most)
+        return rest.model_copy(update=limits)

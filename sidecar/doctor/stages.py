@@ -17,7 +17,8 @@ _GREETING = Request("Reply with the one word: ready", {"text": "Are you there?"}
 
 async def examine(config: Config, call: bool) -> AsyncIterator[Check]:
     for check in asyncio.as_completed([_judge(name, judge, call) for name, judge in config.judges.items()]):
-        yield await check
+        for found in await check:
+            yield found
     resources = build.resources(config, patient=True)
     try:
         chains = ", ".join(chain.name for chain in build.engine(config, resources).chains)
@@ -32,22 +33,23 @@ async def examine(config: Config, call: bool) -> AsyncIterator[Check]:
             yield Check("problem", "models", f"Semantic drift has no embedder: {error}")
 
 
-async def _judge(name: str, settings: JudgeSettings, call: bool) -> Check:
+async def _judge(name: str, settings: JudgeSettings, call: bool) -> list[Check]:
     # Alone, or a fallback would answer in its place.
     gateway = Gateway({name: settings.model_copy(update={"fallbacks": [], "retries": 0})})
     tab = Tab(Account(EventBudget(), AgentOutput(output="")), "doctor")
+    judge = f"{name} ({settings.model})"
+    result, warnings = Check("ok", "judges", f"{judge} {'answers' if call else 'is set up; not called'}."), []
     try:
-        gateway.resolve(name)
+        if notice := gateway.notice(name):
+            warnings.append(Check("warning", "judges", f"{judge}: {notice}"))
         if call:
             await gateway.ask(_GREETING, Text, name, tab)
     except ConfigError as error:
-        return Check("problem", "judges", str(error))
+        result = Check("problem", "judges", str(error))
     except CheckError as error:
         # A reply that is cut off or empty has still proved the address, the key and the model's name.
         if error.code != "bad_reply":
-            return Check("problem", "judges", str(error))
+            result = Check("problem", "judges", str(error))
     finally:
         await gateway.aclose()
-    return Check(
-        "ok", "judges", f"{name} ({settings.model}) {'answers' if call else 'is set up; not called'}."
-    )
+    return [result, *warnings]

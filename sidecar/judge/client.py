@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from datetime import UTC, datetime
 
 from pydantic import BaseModel
 
@@ -53,6 +54,11 @@ class JudgeClient:
         UP.labels(name).set_function(lambda: health.fault is None)
         self._admission = Admission(name, settings)
         self._control_is_next = True
+        retirement = self.profile.retirement
+        self.notice = retirement.notice(datetime.now(UTC).date()) if retirement else None
+        """What the operator should know of its model."""
+        if self.notice and patient:
+            log.warning("judge's model is being retired", judge=name, model=settings.model, why=self.notice)
 
     def call(self, request: Request, reply: type[BaseModel], fields: dict[str, str]) -> Call:
         return Call(

@@ -17,7 +17,11 @@ _WITH_LOGPROBS = (*_OPENAI, "deepseek", "hosted_vllm", "llamafile", "fireworks_a
 _JSON_OBJECT_ONLY = ("deepseek", "moonshot")
 _SAMPLES_WHILE_THINKING = ("gemini", "vertex_ai", "mistral", "groq", "ollama_chat", "hosted_vllm")
 # For open models that litellm does not list.
-_NAMED_FOR_THINKING = re.compile(r"think|reason|qwq|qwen-?3(?!.*(?:instruct|coder))|\br1\b|gpt-oss|magistral")
+_NAMED_FOR_THINKING = re.compile(
+    r"think|reason|qwq|qwen-?3(?!.*(?:instruct|coder))|\br1\b|gpt-oss|magistral|deepseek-v3\.[1-9]"
+)
+# litellm lists few of their models, and a name does not show which think by default.
+_MOSTLY_UNLISTED = ("ollama_chat", "openrouter")
 _WEAKER = {"output_config": "text", "json_schema": "json_object", "json_object": "text"}
 _ABOUT_FORMAT = re.compile(r"response.format|output.config|output.format|schema|json.mode")
 _FEW_ALTERNATIVES = 5
@@ -25,6 +29,8 @@ _FEW_ALTERNATIVES = 5
 
 @dataclass(frozen=True, slots=True)
 class Dialect:
+    """How a call is put to one model. It grows plainer when a server refuses a parameter by name."""
+
     form: str
     """How JSON is asked for."""
     negotiable: bool
@@ -45,7 +51,10 @@ class Dialect:
         supported: Collection[str],
     ) -> "Dialect":
         """`listed` is the model's entry in litellm's list; `supported`, the parameters that it maps."""
-        thinks = _thinks(settings.params, model.lower(), listed)
+        told = _told_to_think(settings.params)
+        thinks = _thinks(model.lower(), listed) if told is None else told
+        # Room for thoughts that never come is reserved, but not charged.
+        may_think = thinks or (told is None and not listed and provider in _MOSTLY_UNLISTED)
         # With reasoning off, these still refuse a one-token limit and a long list of alternatives.
         can_reason = provider in _OPENAI and bool(listed.get("supports_reasoning"))
         logprobs = provider in _WITH_LOGPROBS and "logprobs" in supported and not thinks
@@ -58,7 +67,7 @@ class Dialect:
             and not (thinks and listed and provider not in _SAMPLES_WHILE_THINKING),
             alternatives=(_FEW_ALTERNATIVES if few else 20)
             * (logprobs if settings.logprobs is None else settings.logprobs),
-            extra_tokens=THINKING_ALLOWANCE if thinks else 16 * can_reason,
+            extra_tokens=THINKING_ALLOWANCE if may_think else 16 * can_reason,
             limit_name="max_completion_tokens" if can_reason else "max_tokens",
         )
 
@@ -109,11 +118,19 @@ def _form(asked: str, provider: str, listed: Mapping[str, Any], supported: Colle
     return "json_object" if provider in _JSON_OBJECT_ONLY else "json_schema"
 
 
-def _thinks(params: Mapping[str, Any], model: str, listed: Mapping[str, Any]) -> bool:
+def _told_to_think(params: Mapping[str, Any]) -> bool | None:
+    """By litellm's parameters, Ollama's `think` or OpenRouter's `reasoning`. None if they do not say."""
+    params = {**params.get("extra_body", {}), **params}
     if isinstance(thinking := params.get("thinking"), dict):
         return thinking.get("type") != "disabled"
+    if isinstance(reasoning := params.get("reasoning"), dict):
+        return reasoning.get("enabled") is not False and reasoning.get("effort") != "none"
     if "reasoning_effort" in params:
         return bool(params["reasoning_effort"] != "none")
+    return bool(params["think"]) if "think" in params else None
+
+
+def _thinks(model: str, listed: Mapping[str, Any]) -> bool:
     # Claude is listed as reasoning if it can be asked to.
     if "claude" in model:
         return bool(listed.get("thinking_always_on") or listed.get("thinking_on_by_default"))

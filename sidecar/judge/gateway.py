@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 _SHAPE_BYTES = 1024
 # In tokens.
 _USUAL_PROMPT, _USUAL_REPLY = 400, 150
+# What an event may use unasked, and each call of a chain that makes very many.
+_EVENT_TOKENS, _CALL_TOKENS = 500_000, 10_000
 
 
 class Gateway:
@@ -72,6 +74,10 @@ class Gateway:
     def has_logprobs(self, judge: str | None) -> bool:
         return self._route(judge)[0].profile.logprobs
 
+    def notice(self, judge: str | None) -> str | None:
+        """A warning that the judge's model is soon to be shut down, or has been."""
+        return self._route(judge)[0].notice
+
     def fingerprint(self, judge: str | None) -> dict[str, Any]:
         """What affects a judge's replies. Its address, key, price and limits do not."""
         affecting = {"model", "mask", "context_tokens", "reasoning_tokens", "logprobs", "response_format"}
@@ -99,6 +105,18 @@ class Gateway:
                 tokens += MAX_PARTS * tries * size
                 seconds += tries * client.settings.timeout
         return EventBudget(calls=calls, tokens=tokens, seconds=seconds)
+
+    def usual_limit(self, plan: Iterable[PlannedCall]) -> EventBudget:
+        """For a chain with no budget: each call with its retries, and one long text in many parts."""
+        calls = self._possible(plan)
+        firsts = [self._route(call.judge)[0] for call in calls]
+        # A text that the judge takes whole reserves a token for each byte, and must not be refused for that.
+        largest = max((client.profile.context_tokens for client in firsts), default=0)
+        return EventBudget(
+            calls=MAX_PARTS + sum(1 + client.settings.retries for client in firsts),
+            tokens=max(_EVENT_TOKENS, _CALL_TOKENS * len(calls), largest),
+            seconds=self.worst_case(calls).seconds,
+        )
 
     def minimum(self, plan: Iterable[PlannedCall]) -> Amount:
         """Under this, not even an empty event gets through: the calls, and the largest reservation."""

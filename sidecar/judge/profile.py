@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from sidecar.events import Usage
 from sidecar.judge.protocol import Completion
+from sidecar.judge.retirement import Retirement
 from sidecar.judge.settings import JudgeSettings, Price
 
 UNKNOWN_CONTEXT = 32_768
@@ -24,6 +25,8 @@ class Tier(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Profile:
+    """One judge's sizes and prices, from which calls are cut to fit, reserved for and charged."""
+
     provider: str
     model: str
     context_tokens: int
@@ -35,6 +38,7 @@ class Profile:
     price: Price | None
     own_price: bool
     tiers: tuple[Tier, ...]
+    retirement: Retirement | None
 
     @classmethod
     def of(
@@ -65,6 +69,7 @@ class Profile:
             price=own or _listed_price(listed),
             own_price=own is not None,
             tiers=tuple(tiers),
+            retirement=Retirement.of(listed),
         )
 
     def output_limit(self, max_tokens: int) -> int:

@@ -1,7 +1,9 @@
 """A judge behind litellm."""
 
 import os
+from collections.abc import Mapping
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 import httpx
@@ -30,9 +32,8 @@ class ProviderJudge:
         provider, model = self._route(name, settings)
         listed = self._listed(provider, model)
         route = f"{provider}/{model}"
-        if provider == "ollama_chat":
-            # Of a model that is not in its list, litellm asks Ollama, in a call that blocks the event loop.
-            litellm.model_cost.setdefault(route, {"litellm_provider": provider, "mode": "chat"})
+        if provider.startswith("vertex_ai"):
+            _require_google_auth(name)
         self._key = self._api_key(name, settings, provider, route)
         supported = litellm.get_supported_openai_params(model, provider) or ()
         self._dialect = Dialect.of(settings, provider, model, listed, supported)
@@ -54,19 +55,29 @@ class ProviderJudge:
             self._fixed |= {"num_ctx": window, "extra_body": {"truncate": False}}
         if settings.api_base and provider in ("ollama_chat", "anthropic"):
             self._fixed["api_base"] = settings.api_base.removesuffix("/v1")
-        self._fixed |= settings.params
+        extra_tokens = self._dialect.extra_tokens
+        if provider == "anthropic" and (thinking := _claude_thinking(name, model, settings.params)):
+            # Ours would replace the `output_config` that litellm makes of `reasoning_effort`.
+            if "output_config" in thinking:
+                self._fixed["output_config"] = thinking["output_config"]
+            # Anthropic refuses an output limit that is not above the budget for thinking.
+            extra_tokens = max(extra_tokens, thinking.get("thinking", {}).get("budget_tokens", 0))
+        self._fixed = _merged(self._fixed, settings.params)
         self._connect = partial(Connection, settings.api_base, self._key, self._fixed["timeout"])
         self._compatible = provider == "openai"
         # Elsewhere a region, a service tier or the model behind a deployment can change the price.
         plain = self._compatible and not (listed and (settings.api_base or settings.params))
-        self._litellm_prices = not (settings.price or (plain and is_flat(listed)))
+        # To price a call to Ollama, which is free, litellm would block the event loop to ask about the model.
+        self._litellm_prices = not (
+            settings.price or provider == "ollama_chat" or (plain and is_flat(listed))
+        )
         self._connection = self._connect() if self._compatible else None
         self.profile = Profile.of(
             settings,
             provider,
             model,
             listed,
-            extra_tokens=self._dialect.extra_tokens,
+            extra_tokens=extra_tokens,
             logprobs=self._dialect.alternatives > 0,
             framing_tokens=_CLAUDE_FRAMING if "claude" in model else FRAMING,
         )
@@ -79,7 +90,7 @@ class ProviderJudge:
         while True:
             sent = dialect.parameters(call)
             try:
-                response = await complete(self._litellm_prices, messages=call.messages, **(sent | own))
+                response = await complete(self._litellm_prices, messages=call.messages, **_merged(sent, own))
             except JudgeFault as fault:
                 refusal = fault
                 plainer = dialect.without(refusal.detail, sent)
@@ -138,6 +149,34 @@ class ProviderJudge:
             if not missing and os.environ.get(variable, "unset").strip():
                 return os.environ.get(variable, "").strip() or None
         raise ConfigError(f"Judge {name!r} needs an API key: set {' or '.join(missing or [variable])}.")
+
+
+def _merged(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> dict[str, Any]:
+    """Arguments for litellm. Where both give an object, such as `output_config`, it gets the fields of both."""
+    both = [key for key in ours if isinstance(ours[key], dict) and isinstance(theirs.get(key), dict)]
+    return {**ours, **theirs, **{key: ours[key] | theirs[key] for key in both}}
+
+
+def _claude_thinking(name: str, model: str, params: Mapping[str, Any]) -> dict[str, Any]:
+    """What litellm will send for the `params` that ask Claude to think."""
+    asked = {key: params[key] for key in ("reasoning_effort", "thinking") if key in params}
+    try:
+        return (
+            dict(litellm.get_optional_params(model, custom_llm_provider="anthropic", **asked))
+            if asked
+            else {}
+        )
+    except litellm.BadRequestError as error:
+        raise ConfigError(f"Judge {name!r} has wrong `params`: {error.message}") from None
+
+
+def _require_google_auth(name: str) -> None:
+    try:
+        import_module("google.auth")
+    except ImportError:
+        raise ConfigError(
+            f"Judge {name!r} is on Vertex AI, which needs `pip install '.[vertex]'` in the sidecar's clone."
+        ) from None
 
 
 def _completion(response: Any) -> Completion:

@@ -20,6 +20,7 @@ from aiokafka.consumer.fetcher import READ_UNCOMMITTED, Fetcher, FetchResult
 from aiokafka.coordinator.protocol import ConsumerProtocolMemberAssignment as MemberAssignment
 from aiokafka.coordinator.protocol import ConsumerProtocolMemberMetadata as MemberMetadata
 from aiokafka.protocol.api import Request, RequestStruct, Response
+from aiokafka.protocol.commit import OffsetFetchRequest
 from aiokafka.protocol.coordination import FindCoordinatorRequest
 from aiokafka.protocol.group import HeartbeatRequest
 from aiokafka.protocol.metadata import MetadataRequest
@@ -35,6 +36,12 @@ from sidecar.kafka.window import Commit
 __all__ = ["MemberAssignment", "MemberMetadata"]
 
 _FETCH_BYTES = 8 * 2**20
+_COORDINATOR_TRIES, _COORDINATOR_PAUSE = 120, 0.25
+_NO_COORDINATOR_YET = (
+    errors.CoordinatorNotAvailableError,
+    errors.CoordinatorLoadInProgressError,
+    errors.NotCoordinatorError,
+)
 
 
 def _using(function: Any, **ours: Any) -> Any:
@@ -380,9 +387,25 @@ class KafkaProducer(AIOKafkaProducer):  # type: ignore[misc]
 
 
 class KafkaAdmin(AIOKafkaAdminClient):  # type: ignore[misc]
-    """An admin client that can say which brokers it was told of."""
+    """An admin client that can say which brokers it was told of, and waits for a group's coordinator."""
 
     __init__ = _using(AIOKafkaAdminClient.__init__, AIOKafkaClient=_Client)
 
     def advertised(self) -> list[str]:
         return [f"{broker.host}:{broker.port}" for broker in self._client.cluster.brokers()]
+
+    async def list_consumer_group_offsets(self, group_id: str) -> Any:
+        """A broker makes the offsets topic when it is first asked, and loads it again after each election."""
+        for _ in range(_COORDINATOR_TRIES):
+            try:
+                return await super().list_consumer_group_offsets(group_id)
+            except _NO_COORDINATOR_YET:
+                await asyncio.sleep(_COORDINATOR_PAUSE)
+        return await super().list_consumer_group_offsets(group_id)
+
+    async def _send_request(self, request: Request, node_id: int | None = None) -> Response:
+        response = await super()._send_request(request, node_id)
+        # aiokafka overlooks this error, and would report a group that has committed nothing.
+        if isinstance(request, OffsetFetchRequest) and response.error_code:
+            raise errors.for_code(response.error_code)()
+        return response

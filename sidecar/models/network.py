@@ -10,7 +10,7 @@ from tokenizers import Encoding, Tokenizer
 
 from sidecar.errors import ConfigError
 from sidecar.models.prepared import GRAPH, TOKENIZER, Manifest
-from sidecar.models.privacy import silence_telemetry
+from sidecar.models.privacy import without_telemetry
 
 Floats = NDArray[np.float32]
 Inputs = dict[str, NDArray[np.int64]]
@@ -91,8 +91,8 @@ def parts(tokens: Encoding, size: int, overlap: int = 0) -> list[Encoding]:
 
 
 def _onnx(folder: Path) -> Callable[[Inputs], list[Floats]]:
-    silence_telemetry()
-    import onnxruntime
+    with without_telemetry():
+        import onnxruntime
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
@@ -110,7 +110,7 @@ def _onnx(folder: Path) -> Callable[[Inputs], list[Floats]]:
 
 
 def _torch(folder: Path, device: str) -> Callable[[Inputs], list[Floats]]:
-    silence_telemetry()
-    from sidecar.models.loading import saved_forward
+    with without_telemetry():
+        from sidecar.models.loading import saved_forward
 
     return saved_forward(folder, device)

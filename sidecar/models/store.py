@@ -1,5 +1,6 @@
 """Finds a prepared model, or prepares it once."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -12,7 +13,7 @@ from filelock import FileLock
 
 from sidecar.errors import ConfigError
 from sidecar.models.prepared import GRAPH, MANIFEST, TOKENIZER, Kind, Manifest, Runtime
-from sidecar.models.privacy import silence_telemetry
+from sidecar.models.privacy import NO_TELEMETRY, without_telemetry
 from sidecar.models.settings import DEFAULT_EMBEDDER, ModelSettings
 
 # The default embedder's weights, already published as ONNX, so that it needs no torch.
@@ -61,7 +62,6 @@ def _content_hash(folder: Path) -> str:
 
 def _build(name: str, kind: Kind, runtime: Runtime, folder: Path) -> None:
     """The folder appears whole or not at all."""
-    silence_telemetry()
     partial = Path(f"{folder}.partial")
     for leftover in (partial, folder):
         shutil.rmtree(leftover, ignore_errors=True)
@@ -77,7 +77,8 @@ def _build(name: str, kind: Kind, runtime: Runtime, folder: Path) -> None:
 
 
 def _download_default(folder: Path) -> None:
-    from huggingface_hub import hf_hub_download
+    with without_telemetry():
+        from huggingface_hub import hf_hub_download
 
     for theirs, ours in (("onnx/model.onnx", GRAPH), ("tokenizer.json", TOKENIZER)):
         try:
@@ -97,6 +98,7 @@ def _export(name: str, kind: Kind, runtime: Runtime, folder: Path) -> None:
     # In a process of its own, so that torch's memory is not kept for the life of the service.
     done = subprocess.run(
         [sys.executable, "-P", "-m", "sidecar.models.export", name, kind, runtime, str(folder)],
+        env=os.environ | NO_TELEMETRY,
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,

@@ -11,6 +11,7 @@ import pytest
 from sidecar.errors import CheckError, ConfigError
 from sidecar.judge.choice import DEFAULT_MODELS, judges_from
 from sidecar.judge.gateway import Gateway
+from sidecar.judge.offline import litellm
 from sidecar.judge.request import Text, Token
 from sidecar.judge.settings import JudgeSettings
 from sidecar.stages.judged.replies import numbered
@@ -162,6 +163,53 @@ async def test_turning_reasoning_on_takes_away_what_it_forbids(server, through):
     assert parameters(server.requests[0]) == CHAT | {"max_completion_tokens", "reasoning_effort"}
 
 
+@pytest.mark.parametrize("params", [{"reasoning_effort": "low"}, {"output_config": {"effort": "low"}}])
+async def test_claude_is_sent_both_the_effort_and_the_schema(server, through, params):
+    server.script(native(model := "anthropic/claude-sonnet-5-5", json.dumps(GOOD)))
+    await ask(through(model, params=params))
+    config = server.requests[0]["output_config"]
+    assert (config["effort"], config["format"]["type"]) == ("low", "json_schema")
+
+
+@pytest.mark.parametrize(
+    "params", [{"reasoning_effort": "high"}, {"thinking": {"type": "enabled", "budget_tokens": 10_000}}]
+)
+async def test_claudes_output_limit_is_above_its_budget_for_thinking(server, through, params):
+    server.script(native(model := "anthropic/claude-haiku-4-5", json.dumps(GOOD)))
+    await ask(through(model, params=params))
+    [body] = server.requests
+    assert body["max_tokens"] >= body["thinking"]["budget_tokens"] + 512
+    assert body["output_config"].keys() == {"format"}
+
+
+@pytest.mark.parametrize(
+    ("model", "params", "thinks"),
+    [
+        ("ollama/gemma4:12b", {}, True),
+        ("ollama/deepseek-v3.1:671b-cloud", {}, True),
+        ("ollama/gemma4:12b", {"think": False}, False),
+        ("ollama/llama3.1", {"extra_body": {"think": True}}, True),
+        ("openrouter/google/gemini-3.5-flash-lite", {}, True),
+        ("openrouter/anthropic/claude-sonnet-5-5", {}, True),
+        ("openrouter/z-ai/glm-5", {"reasoning": {"enabled": False}}, False),
+    ],
+)
+async def test_a_model_behind_ollama_or_openrouter_has_room_to_think(server, through, model, params, thinks):
+    server.script(native(model, json.dumps(GOOD)))
+    known = set(litellm.model_cost)
+    await ask(through(model, params=params), max_tokens=256)
+    [body] = server.requests
+    assert ((body.get("max_tokens") or body["options"]["num_predict"]) > 2000) == thinks
+    assert body.get("truncate") is (False if model.startswith("ollama") else None)
+    assert set(litellm.model_cost) == known
+
+
+def test_vertex_without_googles_library_names_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "google.auth", None)
+    with pytest.raises(ConfigError, match=r"\.\[vertex\]"):
+        gateway(j={"model": "vertex_ai/gemini-3.5-flash-lite"}).resolve(None)
+
+
 @pytest.mark.parametrize("provider", ["openai", "azure", "hosted_vllm", "openrouter", "deepseek"])
 async def test_of_a_thinking_part_and_a_text_part_the_text_is_read(server, recwarn, monkeypatch, provider):
     monkeypatch.setenv("JUDGE_KEY", "for-a-test")
@@ -246,6 +294,14 @@ async def test_a_redirect_is_not_followed(server, monkeypatch):
         ({"model": "moonshot/kimi-k2.6"}, "set MOONSHOT_API_KEY"),
         ({"model": "mistral/mistral-small-latest"}, "set MISTRAL_API_KEY"),
         ({"model": "gpt-4o-mini", "api_key_env": "NOT_SET"}, "set NOT_SET"),
+        (
+            {
+                "model": "anthropic/claude-sonnet-5-5",
+                "api_key_env": "PATH",
+                "params": {"reasoning_effort": "lo"},
+            },
+            "params",
+        ),
         ({"model": "opnai/gpt-4o-mini"}, "no provider is known"),
     ],
 )
@@ -278,19 +334,28 @@ import os, sys
 from sidecar import Verifier
 from sidecar.testing import ScriptedServer
 from tests.judge.test_providers import native
+from tests.support.google import service_account
 
 def only_the_judge(event, arguments):
     place = {"socket.connect": arguments[-1:], "socket.getaddrinfo": [arguments]}.get(event)
-    if place and tuple(place[0][:2]) != ("127.0.0.1", server.port):
+    if place and not (place[0][0] == "127.0.0.1" and place[0][1] in ports):
         print("contacted", place[0])
         raise OSError("only the judge may be contacted")
 
 with ScriptedServer() as server:
+    ports = {server.port}
     sys.addaudithook(only_the_judge)
     for model in ("gpt-4o-mini", "together_ai/meta-llama/Llama-3", "ollama/qwen3", "anthropic/claude-haiku-4-5"):
         server.script(native(model, '{"reason": "", "confidence": 1, "relevance": 1}'))
         judge = server.settings(model=model, api_key_env="PATH")
         assert Verifier("confidence", judges={"j": judge}).verify(output="Paris.").outcome == "pass"
+    with ScriptedServer(native("gemini/", '{"reason": "", "confidence": 1, "relevance": 1}')) as vertex:
+        with service_account() as (credentials, port):
+            ports |= {vertex.port, port}
+            params = {"vertex_credentials": credentials, "vertex_project": "p", "vertex_location": "europe-west1"}
+            judge = vertex.settings(model="vertex_ai/gemini-3.5-flash-lite", params=params)
+            assert Verifier("confidence", judges={"j": judge}).verify(output="Paris.").outcome == "pass"
+        assert vertex.headers[0]["authorization"] == "Bearer granted"
 print(len(server.requests), os.environ.get("FROM_DOTENV"))
 """
 

@@ -4,10 +4,14 @@ from pathlib import Path
 
 import pytest
 import uvloop
+from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.errors import KafkaConnectionError
+from confluent_kafka import Consumer, TopicPartition
 
 import sidecar
+from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.internals import KafkaProducer, closed, connect
+from sidecar.kafka.settings import KafkaSettings, TopicSettings
 
 
 def test_no_other_file_reaches_into_aiokafka():
@@ -62,3 +66,27 @@ async def test_a_client_that_fails_to_close_does_not_cancel_its_user():
     assert not await closed(cancelled_inside(), 30)
     assert not await closed(asyncio.Event().wait(), 0.01)
     assert await closed(asyncio.sleep(0), 30)
+
+
+@pytest.mark.parametrize(
+    ("asked", "code"),
+    [("FindCoordinatorRequest", 15), ("OffsetFetchRequest", 14), ("OffsetFetchRequest", 16)],
+)
+async def test_a_groups_offsets_are_read_once_its_coordinator_is_ready(site, monkeypatch, asked, code):
+    site.create()
+    committer = Consumer({"bootstrap.servers": site.bootstrap, "group.id": site.prefix})
+    committer.commit(offsets=[TopicPartition(site.input, 0, 7)], asynchronous=False)
+    committer.close()
+    send, spoilt = AIOKafkaAdminClient._send_request, []
+
+    async def not_ready_twice(self, request, node_id=None):
+        response = await send(self, request, node_id)
+        if type(request).__name__ == asked and len(spoilt) < 2:
+            spoilt.append(response)
+            response.error_code, response.topics = code, []
+        return response
+
+    monkeypatch.setattr(AIOKafkaAdminClient, "_send_request", not_ready_twice)
+    monkeypatch.setattr("sidecar.kafka.internals._COORDINATOR_PAUSE", 0.01)
+    cluster = Cluster(KafkaSettings(bootstrap_servers=site.bootstrap, group=site.prefix), TopicSettings())
+    assert (await cluster.committed("verify"), len(spoilt)) == ({(site.input, 0): 7}, 2)

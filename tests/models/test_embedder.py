@@ -57,13 +57,19 @@ def test_a_pulled_folder_serves_offline_with_no_torch_no_hub_and_no_telemetry(tm
     (tmp_path / "built").rename(tmp_path / "copied")
     script = f"""
 import os, sys
+at_import, environment = [], dict(os.environ)
+sys.addaudithook(
+    lambda event, arguments: event == "import"
+    and arguments[0].endswith("onnxruntime_pybind11_state")
+    and at_import.append(os.environ.get("ORT_DISABLE_TELEMETRY"))
+)
 from sidecar import Verifier
 verifier = Verifier("similarity", config={{"models": {{"cache_dir": {str(tmp_path / "copied")!r}, "offline": True}}}})
 print(verifier.verify(input="Name a pet.", output="A cat makes a good pet.").outcome)
-print(os.environ["ORT_DISABLE_TELEMETRY"], {{"torch", "huggingface_hub"}} & set(sys.modules))
+print(at_import[-1], os.environ == environment, {{"torch", "huggingface_hub"}} & set(sys.modules))
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    assert done.stdout.split() == ["pass", "1", "set()"]
+    assert done.stdout.split() == ["pass", "1", "True", "set()"]
 
 
 @pytest.mark.parametrize(
