@@ -548,6 +548,69 @@ components:
       - path
       title: Finding
       type: object
+    Measured:
+      maxItems: 10
+      minItems: 10
+      prefixItems:
+      - maxLength: 512
+        title: Id
+        type: string
+      - maxLength: 512
+        title: Event Id
+        type: string
+      - title: Offset
+        type: integer
+      - maximum: 200000000000.0
+        minimum: 0
+        title: Written
+        type: number
+      - anyOf:
+        - maximum: 200000000000.0
+          minimum: 0
+          type: number
+        - type: 'null'
+        title: Time
+      - anyOf:
+        - exclusiveMaximum: 4294967296
+          minimum: 0
+          type: integer
+        - type: 'null'
+        title: Conversation
+      - maxProperties: 256
+        patternProperties:
+          ^[^\n]*$:
+            maximum: 1000000000000.0
+            minimum: 0
+            type: number
+        propertyNames:
+          maxLength: 256
+        title: Values
+        type: object
+      - maxProperties: 64
+        patternProperties:
+          ^[^\n]*$:
+            maxLength: 512
+            type: string
+        propertyNames:
+          maxLength: 256
+        title: Labels
+        type: object
+      - maxLength: 1024
+        title: Basis
+        type: string
+      - anyOf:
+        - maxProperties: 256
+          patternProperties:
+            ^[^\n]*$:
+              maximum: 1000000000000.0
+              minimum: 0
+              type: number
+          propertyNames:
+            maxLength: 256
+          type: object
+        - type: 'null'
+        title: Checks
+      type: array
     Position:
       description: Where a record lies in Kafka.
       properties:
@@ -698,9 +761,17 @@ components:
       description: 'A record of `verify.signals`. It holds none of the event''s text.
 
 
-        `event` has one event''s measurements, and `meaning` the embeddings of a sampled event. `accept` makes a
+        - `events` has the measurements of a stream''s events that were read together from one input partition.
 
-        stream learn its normal again.'
+        - `checks` follows for each of them that had to wait for its verdict.
+
+        - `progress` says how far input partitions have been read, so that the monitor can put events in order.
+
+        - `event` has the measurements of one event that came by another way, and counts at once.
+
+        - `meaning` has the embeddings of a sampled event.
+
+        - `accept` makes a stream learn its normal again.'
       properties:
         accepted:
           items:
@@ -714,6 +785,16 @@ components:
           maxLength: 1024
           title: Basis
           type: string
+        by:
+          anyOf:
+          - items:
+              maxLength: 512
+              type: string
+            maxItems: 8
+            type: array
+          - type: 'null'
+          default: null
+          title: By
         checks:
           maxProperties: 256
           patternProperties:
@@ -738,7 +819,19 @@ components:
           maxLength: 512
           title: Event Id
           type: string
+        events:
+          items:
+            $ref: '#/components/schemas/Measured'
+          title: Events
+          type: array
+        halvings:
+          default: 0
+          maximum: 32
+          minimum: 0
+          title: Halvings
+          type: integer
         id:
+          default: ''
           maxLength: 512
           title: Id
           type: string
@@ -746,6 +839,9 @@ components:
           default: event
           enum:
           - event
+          - events
+          - checks
+          - progress
           - meaning
           - accept
           title: Kind
@@ -760,12 +856,27 @@ components:
             maxLength: 256
           title: Labels
           type: object
+        opened:
+          default: false
+          title: Opened
+          type: boolean
         position:
           anyOf:
           - type: integer
           - type: 'null'
           default: null
           title: Position
+        read:
+          additionalProperties:
+            anyOf:
+            - maximum: 200000000000.0
+              minimum: 0
+              type: number
+            - type: 'null'
+          propertyNames:
+            maxLength: 512
+          title: Read
+          type: object
         schema_version:
           const: 1
           default: 1
@@ -777,6 +888,7 @@ components:
           - type: 'null'
           default: null
         stream:
+          default: ''
           maxLength: 512
           title: Stream
           type: string
@@ -789,7 +901,7 @@ components:
           default: null
           title: Time
         values:
-          maxProperties: 64
+          maxProperties: 256
           patternProperties:
             ^[^\n]*$:
               maximum: 1000000000000.0
@@ -819,9 +931,6 @@ components:
           - type: 'null'
           default: null
           title: Verdict Time
-      required:
-      - stream
-      - id
       title: Signals
       type: object
     Source:
