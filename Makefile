@@ -3,7 +3,7 @@ VENV ?= .venv
 DATA ?= ../shared/data
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint generate bench faults soak requirements
+.PHONY: demo test lint generate bench faults upgrade soak requirements
 
 demo: $(VENV)/.runtime
 	$(BIN)/sidecar demo $(ARGS)
@@ -26,6 +26,9 @@ bench: $(VENV)/.extras
 
 faults: $(VENV)/.test
 	$(BIN)/python -m tests.faults $(ARGS)
+
+upgrade: $(VENV)/.test
+	$(BIN)/python -m tests.upgrade $(FROM) $(ARGS)
 
 soak: $(VENV)/.test
 	$(BIN)/python -m benchmarks.soak --data $(DATA) $(ARGS)

@@ -20,25 +20,32 @@ class History:
     def __init__(self, site):
         self._site = site
         self.verdict_ids = defaultdict(list)
-        self.outcomes = Counter()
+        self.outcomes, self.causes, self.alerts = Counter(), Counter(), []
         self.wholes, self.covered, self.forks = {}, {}, 0
         self.accepted, self.escalated, self.settled = set(), set(), Counter()
         self.escalations, self.dead_letters, self.audited = Counter(), Counter(), Counter()
 
-    def update(self):
+    def update_verdicts(self):
         for verdict in self._new("verdicts"):
             if verdict["decided_by"] == "review":
                 self.settled[verdict["supersedes"]] += 1
                 continue
-            if verdict["scope"] == "conversation":
+            if verdict.get("scope") == "conversation":
                 self._whole(verdict)
             else:
                 self.verdict_ids[verdict["event_id"]].append(verdict["id"])
                 self.outcomes[verdict["cause"] or verdict["outcome"]] += 1
+                self.causes[verdict["tenant"], verdict["cause"]] += 1
             if verdict["action"] == "accept":
                 self.accepted.add(verdict["event_id"])
             elif verdict["action"] == "escalate":
                 self.escalated.add(verdict["id"])
+
+    def update(self):
+        self.update_verdicts()
+        # Probes come in bunches, so theirs is the one stream whose mix does change.
+        alerts = (alert for alert in self._new("drift") if alert["stream"] != "shared-probe")
+        self.alerts += [f"{alert['stream']}: {alert['summary']}" for alert in alerts]
         self.escalations.update(escalation["verdict"]["id"] for escalation in self._new("escalations"))
         self.dead_letters.update(letter["excerpt"] for letter in self._new("dead-letters"))
         entries = (

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import time
+from pathlib import Path
 
 
 async def hangs_when_told(output):
@@ -18,4 +19,10 @@ async def sleeps(output):
 
 def blocks(output):
     time.sleep(float(output))
+    return True
+
+
+async def waits_for_file(output):
+    while not Path(output).exists():
+        await asyncio.sleep(0.02)
     return True

@@ -12,6 +12,7 @@ from confluent_kafka import TopicPartition
 
 from sidecar.testing import ScriptedServer
 from tests.support.keys import openai_key
+from tests.support.otlp import batch, chat
 from tests.support.service import wait_for
 
 GOOD = {"reason": "Fine.", "confidence": 0.9, "relevance": 0.9}
@@ -120,6 +121,20 @@ def test_a_quiet_tenant_passes_a_noisy_one_on_its_partition_and_a_new_owner_goes
         RELEASE.set()
         wait_for(lambda: site.committed().offset == 302, "the rest")
     assert len(site.read("verdicts")) == len(outcomes(site)) == 302
+
+
+def test_a_record_of_spans_gives_each_answer_one_verdict_though_some_wait(site, judge):
+    settings = config(judge, delivery="exactly_once")
+    settings["topics"] = {"input": [{"name": site.input, "format": "otlp_proto"}]}
+    settings["ingest"] = {"traces": {"wait_seconds": 0.2}}
+    answers = [openai_key() if number == 20 else f"HOLD {number}." for number in range(1, 41)]
+    with site.running(**settings):
+        site.send(batch(*(chat(number, answer) for number, answer in enumerate(answers, 1))))
+        assert list(outcomes(site, 1).values()) == ["fail"]
+    judge.release.set()
+    with site.running(**settings):
+        wait_for(lambda: site.committed().offset == 1, "the rest")
+    assert len(site.read("verdicts", 40)) == len(outcomes(site)) == 40
 
 
 def test_a_rule_after_the_judge_does_not_wait_behind_a_backlog(site, judge):

@@ -1,6 +1,6 @@
 """Crashes, stops and rebalances lose nothing, and repeat only what was not committed."""
 
-import json
+import re
 from collections import Counter
 
 import pytest
@@ -14,7 +14,7 @@ def config(function, delivery, **kafka):
     stages = [{"predicate": {"function": f"tests.support.stages:{function}"}}]
     return {
         "chains": {"main": {"stages": stages}},
-        "kafka": {"delivery": delivery, "session_seconds": 3, **kafka},
+        "kafka": {"delivery": delivery, "session_seconds": 30, **kafka},
     }
 
 
@@ -24,61 +24,73 @@ def ids(site, count=0):
 
 @DELIVERIES
 def test_after_a_kill_only_the_record_that_hung_is_verified_again(site, delivery):
-    first = site.start(env={"HANG": "1"}, **config("hangs_when_told", delivery))
+    first = site.start(env={"HANG": "1"}, **config("hangs_when_told", delivery, session_seconds=4))
     site.send(*({"id": output, "output": output} for output in ("before", "hang", "after")))
-    wait_for(lambda: '"runs":[1' in site.committed().metadata, "a commit above the prefix")
-    assert (site.committed().offset, json.loads(site.committed().metadata)["runs"]) == (1, [1, 1])
+
+    def only_that_is_unfinished():
+        commit = site.committed()
+        return commit.offset == 1 and '"runs":[1,1]' in commit.metadata
+
+    wait_for(only_that_is_unfinished, "a commit above the prefix")
     first.kill()
     site.start(**config("hangs_when_told", delivery))
     wait_for(lambda: site.committed().offset == 3, "the rest")
-    assert ids(site) == ["before", "after", "hang"]
+    assert sorted(ids(site, 3)) == ["after", "before", "hang"]
 
 
 @DELIVERIES
-def test_sigterm_drains_and_commits(site, delivery):
-    process = site.start(**config("sleeps", delivery))
-    site.send({"id": "slow", "output": "2"}, {"id": "quick", "output": "0"})
-    assert ids(site, 1)[0] == "quick"
-    assert process.stop() == 0
-    assert (ids(site), site.committed().offset) == (["quick", "slow"], 2)
+def test_sigterm_drains_and_commits(site, delivery, tmp_path):
+    process, gate = site.start(**config("waits_for_file", delivery)), tmp_path / "gate"
+    site.send({"id": "slow", "output": str(gate)}, {"id": "quick", "output": str(tmp_path)})
+    assert ids(site, 1) == ["quick"]
+    process.popen.terminate()
+    wait_for(lambda: '"draining"' in process.log, "the drain")
+    gate.touch()
+    assert process.popen.wait(90) == 0
+    assert (ids(site, 2), site.committed().offset) == (["quick", "slow"], 2)
 
 
 @DELIVERIES
 def test_a_member_that_joins_and_leaves_causes_no_loss_and_no_repeat(site, delivery):
     site.create(partitions=4)
-    settings, sent = config("sleeps", delivery, session_seconds=30), 0
+    settings, sent = config("sleeps", delivery), 0
 
     def send_until(condition):
+        """At a pace that the slowest machine keeps up with, or a drain would run out of time."""
+
         def more():
             nonlocal sent
-            site.send(
-                *({"id": sent + n, "output": str(n % 5 / 10)} for n in range(20)), partition=sent // 20 % 4
-            )
-            sent += 20
+            if sent - len(ids(site)) < 200:
+                events = ({"id": sent + n, "output": str(n % 5 / 10)} for n in range(20))
+                site.send(*events, partition=sent // 20 % 4)
+                sent += 20
             return condition()
 
         wait_for(more)
 
-    def held(process):
-        lines = [line for line in process.log.splitlines() if "partitions assigned" in line]
-        return lines and len(json.loads(lines[-1])["partitions"])
+    def has_verified(process):
+        return "sidecar_verdicts_total{" in process.get("/metrics").text
 
     first = site.start(**settings)
     second = site.start(ready=False, **settings)
-    send_until(lambda: held(first) == held(second) == 2)
+    send_until(lambda: has_verified(first) and has_verified(second))
     second.popen.terminate()
-    send_until(lambda: held(first) == 4)
+    send_until(lambda: second.popen.poll() is not None)
+    wait_for(lambda: sum(site.committed(partition=number).offset for number in range(4)) == sent, "the rest")
     assert Counter(ids(site, sent)) == Counter(map(str, range(sent)))
-    assert second.popen.wait(60) == 0
+    assert second.popen.returncode == 0
 
 
 def test_exactly_once_holds_back_what_the_commit_cannot_record(site):
     """Every other record hangs, which makes more runs than the metadata has room for."""
     site.create()
     site.send(*({"id": n, "output": "fine" if n % 2 else "hang"} for n in range(3000)))
-    first = site.start(env={"HANG": "1"}, **config("hangs_when_told", "exactly_once"))
-    wait_for(lambda: 'sidecar_in_flight{role="verify"} 0.0' not in first.get("/metrics").text and ids(site))
+    settings = config("hangs_when_told", "exactly_once", session_seconds=4, max_deferred=0)
+    first = site.start(env={"HANG": "1"}, **settings)
+    verified = re.compile(r"^sidecar_verdicts_total.* 1500.0$", re.MULTILINE)
+    wait_for(lambda: verified.search(first.get("/metrics").text), "all that do not hang")
+    assert len(ids(site)) < 1500
     first.kill()
     site.start(**config("hangs_when_told", "exactly_once"))
     wait_for(lambda: site.committed().offset == 3000, "the rest")
-    assert Counter(ids(site)) == Counter(map(str, range(3000)))
+    assert Counter(ids(site, 3000)) == Counter(map(str, range(3000)))

@@ -59,11 +59,13 @@ def test_latest_skips_only_what_came_before_the_group_and_removed_records_are_co
 
 def test_a_replica_that_starts_late_does_not_move_a_group_that_is_at_work(site, monkeypatch):
     site.create()
-    config = load(site.config())
+    site.send({"output": "60"})
+    config = load(site.config(kafka={"start": "latest"}))
     cluster = Cluster(config.kafka, config.topics)
     # As if it had looked just before the other's first commit.
     monkeypatch.setattr(cluster, "committed", AsyncMock(return_value={}))
-    with site.running():
+    stages = [{"predicate": {"function": "tests.support.stages:sleeps"}}]
+    with site.running(chains={"main": {"stages": stages}}, kafka={"drain_seconds": 0}):
         asyncio.run(start_if_new(cluster, "verify", [site.input]))
         assert site.committed().offset == 0
 
