@@ -10,6 +10,7 @@ from sidecar.audit.hash_chain import Entry
 from sidecar.audit.keys import Key
 from sidecar.audit.lines import HANDOVER, MAX_DATA
 from sidecar.events import Review
+from sidecar.events.requests import Label, Request
 from sidecar.events.verdict import Outcome
 
 VERDICT, REVIEW, CONFIG, UNREADABLE, TORN = b"verdict", b"review", b"config", b"unreadable", b"torn"
@@ -46,13 +47,15 @@ def verdict(fields: dict[str, Any], published: bytes, key: Key) -> Entry:
     return VERDICT, encoded
 
 
-def review(given: Review, key: Key, source: Mapping[str, Any] | None = None) -> Entry:
-    data = given.model_dump(
-        include={"id", "verdict_id", "decision", "reviewer", "override", "bulk"}, exclude_none=True
-    )
-    if given.note is not None:
+def review(given: Review | Request, key: Key, source: Mapping[str, Any] | None = None) -> Entry:
+    names = {"id", "verdict_id", "decision", "reviewer", "override", "bulk", "replaces", "scope"}
+    of_requests = {"request", "label", "event_id", "conversation", "tenant"}
+    data = given.model_dump(include=names | of_requests, exclude_none=True)
+    if isinstance(given, Label):
+        data["verdict_id"] = given.subject.verdict.id
+    if isinstance(given, Review | Label) and given.note is not None:
         data["note_hash"] = key.text_hash(given.note.encode())
-    if given.corrected_output is not None:
+    if isinstance(given, Review) and given.corrected_output is not None:
         data["corrected_output_hash"] = key.text_hash(to_json(given.corrected_output))
     return REVIEW, to_json({**data, "source": source} if source else data)
 

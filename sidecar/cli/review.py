@@ -26,6 +26,7 @@ Queue = Annotated[str | None, typer.Option(help="Only this queue.")]
 Tenant = Annotated[str | None, typer.Option(help="Only this tenant.")]
 Reviewer = Annotated[str | None, typer.Option(help="Your name, without --url. By default your login.")]
 Id = Annotated[str, typer.Argument(metavar="ID", help="A verdict id, or an event id.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 AsJson = Annotated[bool, typer.Option("--json", help="JSON, an item a line.")]
 
 
@@ -101,6 +102,7 @@ def decide(
         Literal["item", "identical", "group"], typer.Option(help="Settle its repeats too.")
     ] = "item",
     override: Annotated[bool, typer.Option("--override", help="Replace an earlier decision.")] = False,
+    yes: Yes = False,
 ) -> None:
     """Approve or reject one item, or dismiss its finding and let the rest of its chain decide.
 
@@ -111,9 +113,84 @@ def decide(
     async def command(api: "Api") -> None:
         path = await api.path_of(wanted)
         ruling: dict[str, Any] = {"decision": decision, "note": note, "scope": scope, "override": override}
+        item = await api.call("GET", path)
+        ruling |= {"as_of": item["as_of"], "replaces": item["superseded_by"]}
         if corrected is not None:
-            ruling["corrected_output"] = review_screen.as_output(corrected, await api.call("GET", path))
+            ruling["corrected_output"] = review_screen.as_output(corrected, item)
+        if sys.stdin.isatty() and not yes and not await review_screen.agreed(api, item, ruling):
+            raise InputError("Nothing was decided.")
         typer.echo(review_screen.said(ruling, await api.call("POST", f"{path}/decision", ruling)))
+
+    _run(context, config, url, reviewer, command)
+
+
+@app.command()
+def undo(
+    context: typer.Context,
+    wanted: Id,
+    config: ConfigOption = None,
+    url: Url = None,
+    reviewer: Reviewer = None,
+) -> None:
+    """Take back the decision for a group that settled this item. Its items return to their queue."""
+
+    async def command(api: "Api") -> None:
+        undone = await api.call("POST", f"{await api.path_of(wanted)}/undo")
+        kept = f" Decided again or erased since, and left: {undone['kept']:,}." if undone["kept"] else ""
+        _tell(undone, f"Undone. Back in the queue: {undone['returned']:,}.{kept}")
+
+    _run(context, config, url, reviewer, command)
+
+
+@app.command()
+def label(
+    context: typer.Context,
+    wanted: Id,
+    label: Annotated[Literal["pass", "fail"], typer.Argument(help="What the verdict should have been.")],
+    config: ConfigOption = None,
+    url: Url = None,
+    tenant: Tenant = None,
+    reviewer: Reviewer = None,
+    note: Annotated[str | None, typer.Option(help="Why. It goes into the export.")] = None,
+) -> None:
+    """Label any event, also one that passed, so that it is exported as a test case. Its verdict stays."""
+
+    async def command(api: "Api") -> None:
+        labelling = {"id": wanted, "label": label, "note": note, "tenant": tenant}
+        _tell(await api.call("POST", "labels", labelling), f"Labelled {label}. It is now in the export.")
+
+    _run(context, config, url, reviewer, command)
+
+
+@app.command()
+def forget(
+    context: typer.Context,
+    config: ConfigOption = None,
+    url: Url = None,
+    event: Annotated[str | None, typer.Option(help="An event id.")] = None,
+    conversation: Annotated[str | None, typer.Option(help="A conversation id.")] = None,
+    tenant: Annotated[
+        str | None, typer.Option(help="A whole tenant; or, beside an event or a conversation, whose it is.")
+    ] = None,
+    reviewer: Reviewer = None,
+    yes: Yes = False,
+) -> None:
+    """Erase stored content from the queue and from exports, for good. Items that still wait are rejected."""
+    given = {"event": event, "conversation": conversation, "tenant": tenant}
+    # An unset variable in a script must not widen the erasure to a whole tenant.
+    if "" in given.values() or not any(given.values()) or (event and conversation):
+        raise InputError("Name an --event, a --conversation or a --tenant. Only --tenant goes with another.")
+    if not yes:
+        what = " of ".join(f"the {kind} {name!r}" for kind, name in given.items() if name)
+        typer.confirm(f"Erase what is stored of {what}, for good?", abort=True)
+
+    async def command(api: "Api") -> None:
+        forgetting = {"event_id": event, "conversation": conversation, "tenant": tenant}
+        forgot = await api.call("POST", "forget", forgetting)
+        rejected = (
+            f" Rejected, since they still waited: {forgot['rejected']:,}." if forgot["rejected"] else ""
+        )
+        _tell(forgot, f"Items erased: {forgot['items']:,}.{rejected}")
 
     _run(context, config, url, reviewer, command)
 
@@ -134,6 +211,12 @@ def export(
             sys.stdout.buffer.write(chunk)
 
     _run(context, config, url, None, command)
+
+
+def _tell(answer: Any, done: str) -> None:
+    from sidecar.cli.review_screen import SENT
+
+    typer.echo(SENT if answer["result"] == "sent" else done)
 
 
 def _run(

@@ -8,9 +8,10 @@ import shlex
 import subprocess
 import sys
 import tempfile
+import uuid
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import typer
 from rich.console import Console
@@ -22,11 +23,15 @@ from sidecar.cli.terminal import STYLES, printable
 from sidecar.console.wording import money, plural, pretty, relative
 from sidecar.errors import InputError
 from sidecar.review.highlight import passages
+from sidecar.review.item import Choice
 from sidecar.review.listing import Detail, Summary
 from sidecar.review.superseding import STATUS
 
+SENT = "Sent. It takes effect when the review role reads it."
 _PARTS = {"task": "Task", "output": "Output", "calls": "Tool calls", "sources": "Sources"}
 _DECISIONS = {"a": "approve", "d": "dismiss", "r": "reject", "c": "reject"}
+_PAUSE_SECONDS = 0.7
+"""Keys pressed this soon after an item appears were meant for the one before, and are dropped."""
 
 
 def print_list(items: list[Any], queues: Any, as_json: bool) -> None:
@@ -76,15 +81,16 @@ def print_item(fields: Any, as_json: bool = False) -> None:
         line = _outcome(result.outcome, f"{result.stage}{cost}: {result.reason}".removesuffix(": "))
         console.print(Padding(line, (0, 0, 0, 4 if result.parent else 2), expand=False))
     for made in item.decisions:
+        note = f": {made.note}" if made.note else ""
+        decision = "correct" if made.corrected else made.decision
         console.print(
-            Text(printable(f"{made.reviewer}: {made.decision} ({made.effect}), {relative(made.time)}"))
+            Text(printable(f"{made.reviewer}: {decision} ({made.effect}), {relative(made.time)}{note}"))
         )
 
 
 def as_output(text: str, item: Any) -> Any:
-    """A correction of a JSON output is JSON."""
-    output = (item["event"] or {}).get("output")
-    if output is None or isinstance(output, str):
+    """A correction of a JSON output, or of calls, is JSON."""
+    if isinstance(Detail.model_validate(item).draft, str | None):
         return text
     try:
         return json.loads(text)
@@ -92,27 +98,54 @@ def as_output(text: str, item: Any) -> Any:
         raise InputError(f"The output is JSON, and the correction is not: {error}.") from None
 
 
+def _verb(ruling: dict[str, Any], others: int) -> Choice | Literal["correct"]:
+    if "corrected_output" in ruling:
+        return "correct"
+    decision: Choice = ruling["decision"]
+    return "dismiss" if others and decision == "approve" else decision
+
+
+async def agreed(api: Api, item: Any, ruling: dict[str, Any]) -> bool:
+    """Shows what a decision for a group covers, and asks once."""
+    others = {"item": 0, "identical": item["identical"], "group": item["similar"]}[ruling["scope"]]
+    if not others:
+        return True
+    if ruling["scope"] == "group":
+        print(f"The fault is {printable(item['failure_kind'] or 'the same')}, as in:")
+        for other in await api.call("GET", "items", group=item["group"], limit=5):
+            print(f"  {printable(other['event_id'])}: {printable(other['excerpt'])}")
+    alike = "identical item" if ruling["scope"] == "identical" else "other item"
+    print(f"{_verb(ruling, others).capitalize()} this and {plural(others, alike)}? [y/n]", flush=True)
+    return await asyncio.to_thread(_key) == "y"
+
+
 def said(ruling: dict[str, Any], ruled: Any) -> str:
     if ruled["result"] == "sent":
-        return "Sent. It takes effect when the review role reads it."
-    verb = "Corrected" if "corrected_output" in ruling else STATUS[ruling["decision"]].capitalize()
+        return SENT
+    verb = _verb(ruling, ruled["others"])
+    done = "Corrected" if verb == "correct" else STATUS[verb].capitalize()
     others = f", with {plural(ruled['others'], 'other')}" if ruled["others"] else ""
-    return f"{verb}{others}. The new verdict is {printable(ruled['superseded_by'])}."
+    new = printable(ruled["superseded_by"])
+    undo = f" To take it back: sidecar review undo {printable(ruled['id'])}" if others else ""
+    return f"{done}{others}. The new verdict is {new}.{undo}"
 
 
 async def work(api: Api, queue: str | None, tenant: str | None) -> None:
     seen: list[str] = []
+    tab = uuid.uuid4().hex
     while item := await api.call("POST", "next", {"queue": queue, "tenant": tenant, "skip": seen[-200:]}):
         seen.append(item["id"])
         path = item_path(item["id"])
         print_item(item)
-        renewing = asyncio.create_task(_renew(api, path))
+        renewing = asyncio.create_task(_renew(api, path, tab))
         try:
+            if sys.stdin.isatty():
+                await asyncio.sleep(_PAUSE_SECONDS)
             if not await _settle(api, path, item):
                 return
         finally:
             renewing.cancel()
-            await api.call("DELETE", f"{path}/claim")
+            await api.call("DELETE", f"{path}/claim", tab=tab)
     print("Nothing more to review.")
 
 
@@ -142,7 +175,9 @@ async def _settle(api: Api, path: str, item: Any) -> bool:
             }
             try:
                 if key == "c":
-                    ruling["corrected_output"] = as_output(await asyncio.to_thread(_edited, item), item)
+                    ruling["corrected_output"] = as_output(await asyncio.to_thread(_correction, item), item)
+                if not await agreed(api, item, ruling):
+                    continue
                 print(said(ruling, await api.call("POST", f"{path}/decision", ruling)))
             except InputError as error:
                 print(printable(str(error)), file=sys.stderr)
@@ -150,10 +185,10 @@ async def _settle(api: Api, path: str, item: Any) -> bool:
                 return True
 
 
-async def _renew(api: Api, path: str) -> None:
+async def _renew(api: Api, path: str, tab: str) -> None:
     with contextlib.suppress(InputError):
         while True:
-            claimed = await api.call("PUT", f"{path}/claim")
+            claimed = await api.call("PUT", f"{path}/claim", tab=tab)
             await asyncio.sleep(claimed["seconds"] / 3)
 
 
@@ -165,13 +200,21 @@ def _key() -> str:
         return "q"
 
 
+def _correction(item: Any) -> str:
+    if not (text := _edited(item)).strip():
+        print("The correction is empty. Send an empty output? [y/n]", flush=True)
+        if _key() != "y":
+            raise InputError("Nothing was sent.")
+    return text
+
+
 def _edited(item: Any) -> str:
     """From the user's editor, or the next line of a pipe."""
     if not sys.stdin.isatty():
         if not (line := sys.stdin.readline()):
             raise InputError("The input ended before the correction.")
         return line.rstrip("\r\n")
-    output = (item["event"] or {}).get("output")
+    output = Detail.model_validate(item).draft
     before = "" if output is None else pretty(output)
     editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
     with tempfile.TemporaryDirectory() as folder:

@@ -15,7 +15,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sidecar.config import Config
-from sidecar.console import api, conversations, insight, pages
+from sidecar.console import api, conversations, deciding, insight, labelling, pages, signing_in
 from sidecar.console.context import Console, console_of
 from sidecar.console.identity import Identities
 from sidecar.console.wording import link
@@ -23,6 +23,7 @@ from sidecar.errors import SidecarError
 from sidecar.kafka.cluster import BrokerError, Cluster, describe
 from sidecar.service.http import server
 from sidecar.service.http.origin_check import OriginCheck
+from sidecar.service.review.client import Unconfirmed
 from sidecar.service.status import Status
 from sidecar.telemetry.logs import log
 
@@ -85,6 +86,9 @@ def create(console: Console) -> ASGIApp:
     )
     app.state.console = console
     app.include_router(api.router)
+    app.include_router(deciding.router)
+    app.include_router(labelling.router)
+    app.include_router(signing_in.router)
     app.include_router(insight.router)
     app.include_router(conversations.router)
     app.include_router(pages.router)
@@ -137,6 +141,8 @@ def _explained(error: Exception) -> tuple[int, str, Mapping[str, str] | None]:
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         return 422, f"{'.'.join(map(str, first['loc']))}: {first['msg']}", None
+    if isinstance(error, Unconfirmed):
+        return 504, str(error), None
     if isinstance(error, BrokerError | KafkaError | TimeoutError):
         return 503, f"Kafka is not answering: {describe(error)}", {"Retry-After": "2"}
     return 422, str(error), None

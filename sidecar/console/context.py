@@ -17,6 +17,8 @@ from sidecar.service.review.client import ReviewClient
 
 
 class Console:
+    """What one console keeps between requests."""
+
     def __init__(self, cluster: Cluster, config: Config, identities: Identities) -> None:
         self.identities = identities
         self.client = ReviewClient(cluster, config)
@@ -26,13 +28,15 @@ class Console:
 
 @dataclass
 class Visit:
+    """One request, by a reviewer who is known."""
+
     console: Console
     reviewer: Reviewer
 
     @property
     def client(self) -> ReviewClient:
         if not self.console.client.ready.is_set():
-            raise HTTPException(503, "The queues are being read from Kafka.", {"Retry-After": "2"})
+            raise _not_ready()
         return self.console.client
 
     @property
@@ -56,6 +60,10 @@ class Visit:
             raise HTTPException(403, "This covers every tenant, and you are limited to some.")
 
 
+def _not_ready() -> HTTPException:
+    return HTTPException(503, "The queues are being read from Kafka.", {"Retry-After": "2"})
+
+
 def console_of(request: Request) -> Console:
     console: Console = request.app.state.console
     return console
@@ -65,8 +73,11 @@ def console_of(request: Request) -> Console:
 async def _visit(request: Request) -> Visit:
     console = console_of(request)
     reviewer = console.identities.of(request, time.time())
-    if reviewer is None:
+    if reviewer is None or reviewer.session in console.client.signed_out:
         raise HTTPException(401, "You are not signed in as a reviewer.", {"WWW-Authenticate": "Bearer"})
+    # Until then, it is not known which sessions have ended.
+    if reviewer.session and not console.client.ready.is_set():
+        raise _not_ready()
     request.state.reviewer = reviewer
     return Visit(console, reviewer)
 

@@ -3,6 +3,7 @@
 import getpass
 import hmac
 import os
+import secrets
 from collections.abc import Iterator
 from hashlib import sha256
 from ipaddress import IPv6Address, ip_address
@@ -12,6 +13,7 @@ from starlette.requests import Request
 
 from sidecar.errors import ConfigError
 from sidecar.events.wire import MAX_NAME
+from sidecar.review.claims import SignOut
 from sidecar.review.order import Selection
 from sidecar.review.settings import ConsoleSettings
 
@@ -21,8 +23,12 @@ MIN_TOKEN = 16
 
 
 class Reviewer(NamedTuple):
+    """Someone who may use the console, and the tenants that they are limited to."""
+
     name: str
     tenants: list[str] | None = None
+    session: str | None = None
+    """A hash of the cookie, if that is how they are known. The caller checks that it was not signed out."""
 
     def selection(self, queue: str | None = None, tenant: str | None = None) -> Selection:
         allowed = Selection(self.tenants, queue or None)
@@ -38,6 +44,8 @@ def _login() -> str:
 
 
 class Identities:
+    """Knows a reviewer by a token, a session's cookie or a proxy's header."""
+
     def __init__(self, settings: ConsoleSettings, local_name: str | None = None) -> None:
         """`local_name` is everyone's name where nobody signs in."""
         self._settings = settings
@@ -65,15 +73,13 @@ class Identities:
         if self._open:
             return self._local
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
-        name = (
-            (self.owner(token) if scheme.lower() == "bearer" else None)
-            or self._from_proxy(request)
-            or self._from_session(request.cookies.get(COOKIE, ""), now)
-        )
+        name = (self.owner(token) if scheme.lower() == "bearer" else None) or self._from_proxy(request)
+        cookie = "" if name else request.cookies.get(COOKIE, "")
+        name = name or self._from_session(cookie, now)
         listed = self._settings.reviewers
         if name is None or (listed and name not in listed):
             return None
-        return Reviewer(name, listed[name].tenants if listed else None)
+        return Reviewer(name, listed[name].tenants if listed else None, _hashed(cookie) if cookie else None)
 
     def owner(self, token: str) -> str | None:
         given = token.strip().encode()
@@ -81,16 +87,23 @@ class Identities:
 
     def session(self, name: str, until: int) -> str:
         """A cookie that any replica can check, that expires, and that dies with the token."""
-        return (
-            f"{until}.{hmac.new(self._tokens[name], f'session until {until}'.encode(), sha256).hexdigest()}"
-        )
+        return self._signed(name, f"{until}.{secrets.token_hex(16)}")
+
+    def sign_out(self, cookie: str, now: float) -> SignOut | None:
+        """What tells every replica that the session has ended. None if it is none anyway."""
+        if self._from_session(cookie, now) is None:
+            return None
+        return SignOut(session=_hashed(cookie), until=int(cookie.partition(".")[0]))
+
+    def _signed(self, name: str, session: str) -> str:
+        return f"{session}.{hmac.new(self._tokens[name], f'session {session}'.encode(), sha256).hexdigest()}"
 
     def _from_session(self, cookie: str, now: float) -> str | None:
         until = cookie.partition(".")[0]
         if not (until.isascii() and until.isdigit() and len(until) < 12 and int(until) > now):
             return None
         for name in self._tokens:
-            if hmac.compare_digest(self.session(name, int(until)).encode(), cookie.encode()):
+            if hmac.compare_digest(self._signed(name, cookie.rpartition(".")[0]).encode(), cookie.encode()):
                 return name
         return None
 
@@ -107,6 +120,10 @@ class Identities:
             return None
         name = names[0].encode("latin-1").decode(errors="replace").strip()
         return name if 0 < len(name) <= MAX_NAME else None
+
+
+def _hashed(cookie: str) -> str:
+    return sha256(cookie.encode()).hexdigest()
 
 
 def _tokens(settings: ConsoleSettings) -> Iterator[tuple[str, bytes]]:

@@ -1,21 +1,19 @@
 """The pages. Each renders what the API returns."""
 
-import time
 from collections import defaultdict
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Form, Query, Request
-from fastapi.responses import HTMLResponse, RedirectResponse, Response
+from fastapi import APIRouter, Query, Request
+from fastapi.responses import HTMLResponse, Response
 from jinja2 import Environment, PackageLoader
 
 from sidecar.console import api, insight, plots, wording
-from sidecar.console.context import Visiting, console_of
-from sidecar.console.identity import COOKIE, SESSION_SECONDS
+from sidecar.console.context import Visiting
+from sidecar.console.identity import COOKIE
 from sidecar.drift import catalogue
 from sidecar.events.wire import MAX_NAME
 from sidecar.review.highlight import Passage, passages
 from sidecar.review.overview import Period
-from sidecar.service.review.client import MAX_BULK
 
 _EXAMPLES = 4
 
@@ -87,9 +85,7 @@ async def item_page(
     filters = {"queue": queue, "tenant": tenant}
     group = await api.items(visit, group=item.group, limit=_EXAMPLES + 1) if item.similar else []
     similar = [other for other in group if other.id != item.id][:_EXAMPLES]
-    return render(
-        request, "item", item=item, passages=parts, filters=filters, similar=similar, max_bulk=MAX_BULK
-    )
+    return render(request, "item", item=item, passages=parts, filters=filters, similar=similar)
 
 
 @router.get("/overview")
@@ -122,33 +118,3 @@ async def inspect_page(request: Request, visit: Visiting) -> Response:
     return render(
         request, "inspect", inspector=inspector, may_judge=inspector.judge and visit.sees_everything
     )
-
-
-@router.get("/sign-in")
-async def sign_in_page(request: Request, to: str = "/") -> Response:
-    return render(request, "sign_in", to=to)
-
-
-@router.post("/sign-in")
-async def sign_in(request: Request, token: Annotated[str, Form()] = "", to: str = "/") -> Response:
-    identities = console_of(request).identities
-    if (name := identities.owner(token)) is None:
-        return render(request, "sign_in", 401, to=to, refused=True)
-    # Anything but a path on this host would make the page a redirector.
-    response = RedirectResponse("/" + to.lstrip("/\\"), 303)
-    response.set_cookie(
-        COOKIE,
-        identities.session(name, int(time.time()) + SESSION_SECONDS),
-        max_age=SESSION_SECONDS,
-        httponly=True,
-        samesite="lax",
-        secure=request.headers.get("origin", "").startswith("https:"),
-    )
-    return response
-
-
-@router.post("/sign-out")
-async def sign_out() -> Response:
-    response = RedirectResponse("/sign-in", 303)
-    response.delete_cookie(COOKIE)
-    return response

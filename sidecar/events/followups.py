@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from sidecar.events.output import MAX_NESTING, AgentOutput, _too_deep
-from sidecar.events.verdict import Verdict
+from sidecar.events.verdict import Finding, Verdict
 from sidecar.events.wire import Name, Published, Time
 
 LEAST_PROBABILITY = 1e-12
@@ -31,6 +31,8 @@ class Escalation(_Open):
     due: Time | None = None
     sample_probability: float | None = Field(default=None, ge=LEAST_PROBABILITY, le=1)
     """Set when the verdict was drawn at random for review: the chance that it had of being drawn."""
+    masked: list[Finding] = Field(default_factory=list)
+    """The kind and place of each credential that the agent wrote, whether or not a stage looked for it."""
 
 
 class Review(Published):
@@ -50,6 +52,14 @@ class Review(Published):
     """Tells an override from an earlier one that said the same, which it would be taken to repeat."""
     bulk: bool = False
     """Decided together with a similar item, and not read by itself. It is no label, and its `approve` dismisses."""
+    replaces: Name | None = None
+    """For an override: the id of the verdict that the reviewer saw standing. If another stands, it is late."""
+    scope: Literal["identical", "group"] | None = None
+    """Also settles the pending items that are identical, or in its group. Then `approve` dismisses."""
+    as_of: float | None = None
+    """Items that entered the queue after this time, in seconds since 1970, are out of the scope."""
+    leave: list[Name] = Field(default_factory=list)
+    """The verdict ids of items that are out of the scope."""
 
     @field_validator("corrected_output")
     @classmethod
@@ -62,6 +72,8 @@ class Review(Published):
     def _dismisses_what_was_written(self) -> Self:
         if self.decision == "dismiss" and self.corrected_output is not None:
             raise ValueError("corrected_output: goes with approve or reject, and not with dismiss")
+        if self.scope == "group" and self.corrected_output is not None:
+            raise ValueError("A correction fits only items with the same output, not a whole group.")
         return self
 
 

@@ -16,6 +16,8 @@ from sidecar.masking.values import has_no_secret, is_clean, rewrite
 
 NUMBERED = re.compile(r"\[[A-Z][A-Z0-9_]*_\d+\]")
 """A `Masker`'s placeholder."""
+STARS = re.compile(r"\*{4,}")
+"""What `mask_secrets` may have left."""
 _ROUNDS = 4
 
 

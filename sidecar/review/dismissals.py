@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pydantic import ConfigDict
 
-from sidecar.events import AgentOutput, Escalation, Verdict
+from sidecar.events import AgentOutput, Verdict
 from sidecar.events.results import objections
 from sidecar.events.wire import Published
 from sidecar.review.item import Item
@@ -46,6 +46,8 @@ class Dismissal(Published):
 
 
 class Pending(NamedTuple):
+    """An open dismissal, with what the rest of its chain needs."""
+
     item: Item
     dismissal: Dismissal
     earlier: Verdict
@@ -71,11 +73,12 @@ class Dismissals:
         self._changelog.put(KIND, item.id, dismissal.to_bytes())
         return True
 
-    def withdraw(self, item: Item) -> None:
-        """For an override. The verdict that it was to supersede was never published."""
+    def withdraw(self, item: Item) -> bool:
+        """True if one was open. The verdict that it was to supersede was never published."""
         if dismissal := self._open(item.id):
             self._changelog.put(KIND, item.id, None)
             item.superseded_by = dismissal.cleared.supersedes
+        return dismissal is not None
 
     def oldest(self, limit: int) -> list[str]:
         return [name for name, _ in self._view.expired(KIND, float("inf"), limit)]
@@ -101,7 +104,5 @@ class Dismissals:
 
 
 def _content(view: View, item: Item) -> tuple[Verdict, AgentOutput | None]:
-    if (body := view.record("content", item.id)) is None:
-        return item.verdict, None
-    escalation = Escalation.model_validate_json(body)
-    return escalation.verdict, escalation.event
+    content = view.content(item.id)
+    return (content.verdict, content.event) if content else (item.verdict, None)

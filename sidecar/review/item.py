@@ -7,12 +7,14 @@ from typing import Literal, Self
 from pydantic import ConfigDict, Field
 from pydantic_core import to_json
 
-from sidecar.events import Escalation, StageResult, Verdict
+from sidecar.events import Escalation, Review, StageResult, Verdict
 from sidecar.events.wire import Published, Wire
 from sidecar.review.failure_rate import stratum
 from sidecar.review.plausible import FAR_FUTURE
 
-Status = Literal["pending", "approved", "rejected", "dismissed", "overdue", "dropped", "replaced"]
+Status = Literal[
+    "pending", "approved", "rejected", "dismissed", "overdue", "dropped", "replaced", "undone", "labelled", "erased"
+]  # fmt: skip
 Choice = Literal["approve", "reject", "dismiss"]
 Effect = Literal["first", "override", "late"]
 
@@ -33,9 +35,22 @@ class Decision(Wire):
     sent: float = 0
     """The time of its record."""
 
+    @classmethod
+    def of(cls, review: Review, digest: str, effect: Effect, sent: float, now: float) -> Self:
+        return cls(
+            time=now,
+            reviewer=review.reviewer,
+            decision=review.decision,
+            effect=effect,
+            bulk=review.bulk,
+            corrected=review.corrected_output is not None,
+            digest=digest,
+            sent=sent,
+        )
+
 
 class Item(Published):
-    """Times are seconds since the epoch."""
+    """One escalated verdict, and what became of it. Times are seconds since the epoch."""
 
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
@@ -48,7 +63,7 @@ class Item(Published):
     stratum: str | None = None
     """Its part of the traffic, for the estimate of the true failure rate."""
     group: str
-    """Shared by the items of one queue, tenant and agent that failed in the same way."""
+    """Shared by the items of one queue, tenant and agent that have one failure kind. Without one, `twins`."""
     twins: str
     """Shared by the items of a group whose task, output and evidence are the same."""
     size: int
@@ -64,12 +79,18 @@ class Item(Published):
     escalated_again: bool = False
     """The rest of its chain found more, so `superseded_by` has an item of its own."""
     has_content: bool = True
+    batch: str | None = None
+    """The decision for a group that settled it, while that stands."""
+    undone_by: str | None = None
+    erased: bool = False
+    """Someone asked that it be forgotten, so it is in no export."""
 
     @classmethod
     def of(cls, escalation: Escalation, size: int, traceparent: str | None, now: float) -> Self:
         verdict, event = escalation.verdict, escalation.event
         sampled = escalation.sample_probability is not None
         group = short_hash(escalation.queue, verdict.tenant, verdict.agent, sampled or _failure(verdict))
+        twins = short_hash(group, event.digest().hex() if event else verdict.id)
         stages = [
             StageResult(stage=result.stage, parent=result.parent, outcome=result.outcome, score=result.score)
             for result in verdict.stages
@@ -83,8 +104,8 @@ class Item(Published):
             due=min(max(escalation.due.timestamp(), 0), FAR_FUTURE) if escalation.due else None,
             sample_probability=escalation.sample_probability,
             stratum=stratum(verdict),
-            group=group,
-            twins=short_hash(group, event.digest().hex() if event else verdict.id),
+            group=group if sampled or verdict.failure_kind else twins,
+            twins=twins,
             size=size,
             key=escalation.key,
             traceparent=traceparent,
@@ -104,11 +125,18 @@ def short_hash(*parts: object) -> str:
 
 
 def _failure(verdict: Verdict) -> object:
-    """Reasons are left out, since a judge words each one anew."""
+    """The failure kind names only the gravest finding, and a decision must not settle another unseen."""
     faults = {
         (result.stage, finding.kind, re.sub(r"/\d+", "/*", finding.path), *filter(None, [finding.subject]))
         for result in verdict.stages
         if result.outcome in ("fail", "uncertain")
         for finding in result.findings
     }
-    return verdict.chain, verdict.outcome, verdict.decided_by, verdict.cause, sorted(faults)
+    return (
+        verdict.chain,
+        verdict.outcome,
+        verdict.decided_by,
+        verdict.cause,
+        verdict.failure_kind,
+        sorted(faults),
+    )

@@ -4,16 +4,19 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import islice
-from typing import Any
+from typing import Any, Literal
 
-from pydantic_core import from_json, to_json
+from pydantic_core import from_json
 
-from sidecar.events import AgentOutput, Escalation, Review, Verdict
+from sidecar.events import AgentOutput, Verdict
 from sidecar.events.reading import as_text
 from sidecar.events.verdict import Outcome
 from sidecar.events.wire import Time, Wire
 from sidecar.review import order, overflow
+from sidecar.review.batches import stored_batch
 from sidecar.review.claims import Claims
+from sidecar.review.corrections import draft
+from sidecar.review.decisions import answer, moved_on
 from sidecar.review.item import Decision, Item, Status
 from sidecar.review.order import Selection
 from sidecar.review.settings import ReviewSettings
@@ -52,18 +55,34 @@ class Summary(Wire):
     queue: str
     outcome: Outcome
     decided_by: str | None
+    failure_kind: str | None
     reason: str
     excerpt: str
     arrived: Time
     due: Time | None
     sample_probability: float | None
-    status: Status
+    status: Status | Literal["corrected"]
     settled: Time | None
     reviewer: str | None
     claimed_by: str | None
     group: str
     group_size: int | None = None
     """The group's pending items, where groups are listed."""
+
+
+class Made(Decision):
+    """A decision, with its words while the item's content is kept."""
+
+    note: str | None = None
+    corrected_output: Any = None
+
+
+class Progress(Wire):
+    """How far a decision for a group has come."""
+
+    others: int
+    settled: int
+    done: bool
 
 
 class Detail(Summary):
@@ -74,15 +93,28 @@ class Detail(Summary):
     event: AgentOutput | None
     has_content: bool
     identical: int
-    """Other pending items with the same task, output and evidence."""
+    """Other pending items with the same task, output and evidence, that nobody else holds."""
     similar: int
-    """Other pending items in its group."""
+    """Other pending items in its group, that nobody else holds."""
     as_of: float
     """Send it with a decision, so that items that came later are left out of its scope."""
-    decisions: list[Decision]
+    decisions: list[Made]
     note: str | None
     corrected_output: Any
     superseded_by: str | None
+    """Send it as `replaces` with an override, so that no newer decision is replaced unseen."""
+    next_item: str | None = None
+    """The item that has taken its place in the queue."""
+    batch: Progress | None = None
+    """The decision for a group that settled it, while that can be undone."""
+    undone_by: str | None = None
+
+    @property
+    def draft(self) -> Any:
+        """What a correction starts from."""
+        if self.corrected_output is not None or self.event is None:
+            return self.corrected_output
+        return draft(self.event)
 
 
 class Listing:
@@ -97,7 +129,7 @@ class Listing:
         for tenant_queue, load in selection.tenant_queues(self._view).items():
             pending[tenant_queue.queue] += load.pending
             groups[tenant_queue.queue] += load.groups
-        tenants, values = _of_tenants(selection)
+        tenants, values = selection.of_tenants()
         overdue = f"SELECT count(*) FROM items WHERE queue = ? AND settled IS NULL AND due <= ? AND {tenants}"
         queues = [
             Queue(
@@ -132,22 +164,18 @@ class Listing:
 
     def settled(self, selection: Selection, offset: int, limit: int) -> list[Summary]:
         """The latest first."""
-        clause, values = _settled_in(selection)
+        clause, values = selection.settled()
         items = self._view.items(f"{clause} ORDER BY settled DESC LIMIT ? OFFSET ?", *values, limit, offset)
         return [self.summary(item) for item in items]
 
     def of_event(self, wanted: str, selection: Selection) -> list[Summary]:
         """By event id or verdict id."""
-        tenants, values = _of_tenants(selection)
+        tenants, values = selection.of_tenants()
         items = self._view.items(f"(event_id = ? OR id = ?) AND {tenants} LIMIT 20", wanted, wanted, *values)
         return [self.summary(item) for item in items]
 
     def summary(self, item: Item, group_size: int | None = None) -> Summary:
         content = from_json(self._view.record("content", item.id) or b"{}")
-        event = content.get("event") or {}
-        shown = next(
-            (event[part] for part in ("output", "tool_calls", "candidates") if event.get(part)), None
-        )
         verdict, holder = item.verdict, self._claims.holder(item.id, self._now)
         return Summary(
             id=item.id,
@@ -157,83 +185,45 @@ class Listing:
             queue=item.queue,
             outcome=verdict.outcome,
             decided_by=verdict.decided_by,
+            failure_kind=verdict.failure_kind,
             reason=content.get("verdict", {}).get("reason", "")[: 2 * EXCERPT],
-            excerpt=as_text(shown)[:EXCERPT],
+            excerpt=_excerpt(content)[:EXCERPT],
             arrived=datetime.fromtimestamp(item.arrived, UTC),
             due=_time(item.due),
             sample_probability=item.sample_probability,
-            status=item.status,
+            status=shown_status(item),
             settled=_time(item.settled),
-            reviewer=item.standing.reviewer if item.standing else None,
+            reviewer=item.undone_by or (item.standing.reviewer if item.standing else None),
             claimed_by=holder.reviewer if holder and item.settled is None else None,
             group=item.group,
             group_size=group_size,
         )
 
-    def detail(self, item: Item) -> Detail:
-        escalation, answer = self._content(item)
+    def detail(self, item: Item, reviewer: str = "") -> Detail:
+        view, held = self._view, self._claims.of_others(reviewer, self._now)
+        content, batch = view.content(item.id), stored_batch(view, item.batch)
+        words = answer(view, item, item.standing) if item.standing else None
+        as_of = max(order.latest_arrival(view, item), item.arrived)
         return Detail(
             **dict(self.summary(item)),
-            verdict=escalation.verdict if escalation else item.verdict,
-            event=escalation.event if escalation else None,
-            has_content=escalation is not None,
-            identical=order.count_alike(self._view, item, "identical", self._now),
-            similar=order.count_alike(self._view, item, "group", self._now),
-            as_of=self._now,
-            decisions=item.decisions,
-            note=answer.note if answer else None,
-            corrected_output=answer.corrected_output if answer else None,
+            verdict=content.verdict if content else item.verdict,
+            event=content.event if content else None,
+            has_content=content is not None,
+            identical=order.count_alike(view, item, "identical", as_of, held),
+            similar=order.count_alike(view, item, "group", as_of, held),
+            as_of=as_of,
+            decisions=[self._made(item, made) for made in item.decisions],
+            note=words.note if words else None,
+            corrected_output=words.corrected_output if words else None,
             superseded_by=item.superseded_by,
+            next_item=item.superseded_by if moved_on(view, item) else None,
+            batch=batch and Progress(others=batch.others, settled=batch.settled, done=batch.done),
+            undone_by=item.undone_by,
         )
 
-    def labels(self, selection: Selection, bulk: bool) -> Iterator[list[dict[str, Any]]]:
-        """Pages of people's decisions, oldest first. The view may change between pages."""
-        clause, values = _settled_in(selection)
-        query = f"{clause} AND (settled, id) > (?, ?) ORDER BY settled, id LIMIT 100"
-        after: tuple[float | None, str] = 0.0, ""
-        while items := self._view.items(query, *values, *after):
-            after = items[-1].settled, items[-1].id
-            yield [
-                self._label(item, made)
-                for item in items
-                if (made := item.standing) and (bulk or not made.bulk)
-            ]
-
-    def _label(self, item: Item, made: Decision) -> dict[str, Any]:
-        """The event's own fields come first, so the file is also input for `sidecar verify`."""
-        escalation, answer = self._content(item)
-        event = escalation.event if escalation else None
-        verdict = item.verdict
-        return {
-            **(event.model_dump(mode="json", exclude_defaults=True) if event else {}),
-            "schema_version": 1,
-            "id": verdict.event_id,
-            "agent": verdict.agent,
-            "tenant": verdict.tenant,
-            "label": "fail" if made.decision == "reject" else "pass",
-            "decision": made.decision,
-            "reviewer": made.reviewer,
-            "reviewed_at": datetime.fromtimestamp(made.time, UTC),
-            "note": answer.note if answer else None,
-            "corrected_output": answer.corrected_output if answer else None,
-            "bulk": made.bulk,
-            "sample_probability": item.sample_probability,
-            "queue": item.queue,
-            "verdict_id": item.id,
-            "outcome": verdict.outcome,
-            "chain": verdict.chain,
-            "chain_version": verdict.chain_version,
-            "stages": [
-                each.model_dump(include={"stage", "parent", "outcome", "score"}) for each in verdict.stages
-            ],
-        }
-
-    def _content(self, item: Item) -> tuple[Escalation | None, Review | None]:
-        content, answer = self._view.record("content", item.id), self._view.record("answer", item.id)
-        return (
-            Escalation.model_validate_json(content) if content else None,
-            Review.model_validate_json(answer) if answer else None,
-        )
+    def _made(self, item: Item, made: Decision) -> Made:
+        words = answer(self._view, item, made)
+        return Made(**dict(made), **(words.model_dump(include={"note", "corrected_output"}) if words else {}))
 
     def _item(self, item_id: str) -> Item:
         return self._view.items("id = ?", item_id)[0]
@@ -243,12 +233,26 @@ def _time(seconds: float | None) -> datetime | None:
     return None if seconds is None else datetime.fromtimestamp(seconds, UTC)
 
 
-def _of_tenants(selection: Selection) -> tuple[str, tuple[str, ...]]:
-    if selection.tenants is None:
-        return "1", ()
-    return "tenant IN (SELECT value FROM json_each(?))", (to_json(list(selection.tenants)).decode(),)
+def shown_status(item: Item) -> Status | Literal["corrected"]:
+    corrected = item.status in ("approved", "rejected") and item.standing and item.standing.corrected
+    return "corrected" if corrected else item.status
 
 
-def _settled_in(selection: Selection) -> tuple[str, tuple[str | None, ...]]:
-    tenants, values = _of_tenants(selection)
-    return f"settled IS NOT NULL AND queue = coalesce(?, queue) AND {tenants}", (selection.queue, *values)
+def _excerpt(content: dict[str, Any]) -> str:
+    """The call that a finding is about, or else the reply, or else all calls."""
+    event = content.get("event") or {}
+    calls = event.get("tool_calls") or []
+    stages = content.get("verdict", {}).get("stages", [])
+    places = [finding["path"].split("/")[1:3] for stage in stages for finding in stage.get("findings", [])]
+    at_fault = [call for index, call in enumerate(calls) if ["tool_calls", str(index)] in places[:1]]
+    replies = [event.get("output"), *(each.get("output") for each in event.get("candidates") or [])]
+    if not at_fault and (reply := next(filter(None, replies), None)):
+        return as_text(reply)
+    return "; ".join(_call(call) for call in (at_fault or calls)[:EXCERPT])
+
+
+def _call(call: dict[str, Any]) -> str:
+    given = call.get("arguments")
+    if isinstance(given, dict):
+        given = ", ".join(f"{name}: {as_text(value)}" for name, value in given.items())
+    return f"{call.get('name')}({as_text(given)})"

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal, NamedTuple
 
+from pydantic_core import to_json
+
 from sidecar.review.item import Item
 from sidecar.review.settings import ReviewSettings
 from sidecar.review.view import TenantLoad, TenantQueue, View
@@ -29,6 +31,17 @@ class Selection:
 
     def covers(self, tenant: str | None) -> bool:
         return self.tenants is None or (tenant or "") in self.tenants
+
+    def of_tenants(self) -> tuple[str, tuple[str, ...]]:
+        """A condition on the view's items, and its values."""
+        if self.tenants is None:
+            return "1", ()
+        return "tenant IN (SELECT value FROM json_each(?))", (to_json(list(self.tenants)).decode(),)
+
+    def settled(self) -> tuple[str, tuple[str | None, ...]]:
+        """The condition for its settled items, and its values."""
+        tenants, values = self.of_tenants()
+        return f"settled IS NOT NULL AND queue = coalesce(?, queue) AND {tenants}", (self.queue, *values)
 
     def tenant_queues(self, view: View) -> dict[TenantQueue, TenantLoad]:
         if self.tenants is None and self.queue is None:
@@ -96,11 +109,17 @@ def alike(view: View, item: Item, scope: Scope, before: float) -> list[str]:
     return [item_id for (item_id,) in view.db.execute(f"SELECT id {query} ORDER BY arrived", values)]
 
 
-def count_alike(view: View, item: Item, scope: Scope, before: float) -> int:
+def count_alike(view: View, item: Item, scope: Scope, before: float, held: Collection[str] = ()) -> int:
     if item.sample_probability is not None:
         return 0
     query, values = _alike(item, scope, before)
-    return int(view.one(f"SELECT count(*) {query}", *values))
+    query = f"SELECT count(*) {query} AND id NOT IN (SELECT value FROM json_each(?))"
+    return int(view.one(query, *values, to_json(list(held)).decode()))
+
+
+def latest_arrival(view: View, item: Item) -> float:
+    """In the item's group. It is on the role's clock, so it tells exactly which items this view has."""
+    return view.one("SELECT max(arrived) FROM items WHERE grp = ? AND settled IS NULL", item.group) or 0.0
 
 
 def _alike(item: Item, scope: Scope, before: float) -> tuple[str, tuple[object, ...]]:

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
-from sidecar.events import NO_USAGE, Review, StageResult, Verdict
+from sidecar.events import NO_USAGE, AgentOutput, Escalation, Review, StageResult, Verdict
 from sidecar.events.results import unchecked
 from sidecar.events.verdict import verdict_id
 from sidecar.masking import scrub
@@ -15,15 +15,19 @@ _NOTE_IN_REASON = 500
 
 
 class Superseding(NamedTuple):
+    """A verdict to publish, with its record's key and trace."""
+
     verdict: Verdict
     key: bytes | None
     traceparent: str | None
+    event: AgentOutput | None = None
+    """For one that is escalated."""
 
 
 def digest(review: Review) -> str:
     """The same for every delivery of one review."""
     said = review.decision, review.reviewer, review.note, review.corrected_output
-    return short_hash(*said, review.override and (review.id or True))
+    return short_hash(*said, review.override and (review.id or True), *filter(None, [review.scope]))
 
 
 def by_review(item: Item, review: Review, now: float) -> Superseding:
@@ -67,6 +71,30 @@ def by_expiry(item: Item, now: float) -> Superseding:
     """It never accepts: a flood must not be a way to get outputs through."""
     reason = "Nobody reviewed it: the review queue was full for as long as Kafka keeps escalations."
     return _superseding(item, "expired", now, action="reject", reason=reason, cause="expired", stages=[])
+
+
+def by_erasure(item: Item, now: float) -> Superseding:
+    reason = "Its content was erased before it was settled."
+    return _superseding(item, "erased", now, action="reject", reason=reason, cause="erased", stages=[])
+
+
+def by_undo(item: Item, content: Escalation, now: float) -> Superseding:
+    """The escalated verdict once more. What it spent and saved stays on the first, so that sums are right."""
+    stages = [
+        result.model_copy(
+            update={
+                "usage": NO_USAGE,
+                "judges": None,
+                "details": {name: value for name, value in result.details.items() if name != "saved_usd"},
+            }
+        )
+        for result in content.verdict.stages
+    ]
+    standing = item.superseded_by or item.id
+    verdict = _after(
+        content.verdict, standing, "undone", now, action="escalate", queue=item.queue, stages=stages
+    )
+    return Superseding(verdict, item.key, item.traceparent, content.event)
 
 
 def escalated_instead(retried: Verdict, now: float) -> Verdict:

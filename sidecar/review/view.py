@@ -10,9 +10,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 from sidecar.errors import InputError
+from sidecar.events import Escalation
 from sidecar.review.item import Item
 
 # The view is never opened twice, so it needs no journal. Freed pages are zeroed and given back.
@@ -24,13 +25,14 @@ PRAGMA secure_delete = ON;
 PRAGMA cache_size = -32000;
 CREATE TABLE items (
     id TEXT PRIMARY KEY, event_id, agent, tenant, queue, grp, twins, arrived, due, settled,
-    superseded_by, has_content, stratum, checked, drawn, label, body
+    superseded_by, has_content, stratum, checked, drawn, label, batch, conversation, turns, erased, body
 );
 CREATE INDEX items_in_group ON items (grp, arrived, twins, id, settled) WHERE settled IS NULL;
 CREATE INDEX items_due ON items (queue, due, tenant, settled) WHERE settled IS NULL AND due IS NOT NULL;
 CREATE INDEX items_settled ON items (settled, id, tenant, queue) WHERE settled IS NOT NULL;
 CREATE INDEX items_with_content ON items (settled) WHERE settled IS NOT NULL AND has_content;
 CREATE INDEX items_superseded ON items (superseded_by) WHERE superseded_by IS NOT NULL;
+CREATE INDEX items_of_batch ON items (batch) WHERE batch IS NOT NULL;
 CREATE INDEX items_of_event ON items (event_id);
 CREATE INDEX items_sampled ON items (arrived, agent, stratum, checked, drawn, label)
     WHERE drawn IS NOT NULL AND label IS NOT NULL;
@@ -133,6 +135,10 @@ class View:
         body: bytes | None = self.one("SELECT body FROM records WHERE kind = ? AND name = ?", kind, name)
         return body
 
+    def content(self, item_id: str) -> Escalation | None:
+        body = self.record("content", item_id)
+        return None if body is None else Escalation.model_validate_json(body)
+
     def records(self, kind: str, since: str = "") -> Iterator[tuple[str, bytes]]:
         query = "SELECT name, body FROM records WHERE kind = ? AND name >= ? ORDER BY name"
         return self.db.execute(query, (kind, since))
@@ -168,11 +174,20 @@ class View:
             self.db.execute("DELETE FROM items WHERE id = ?", (item_id,))
         else:
             verdict = new["verdict"]
+            # Earlier versions knew no failure kinds, and so put different faults in one group.
+            if new["group"] != new["twins"] and not (
+                verdict.get("failure_kind") or new["sample_probability"]
+            ):
+                new["group"] = new["twins"]
+                value = to_json(new)
+            coverage = verdict.get("coverage")
+            turns = to_json([turn["event_id"] for turn in coverage["turns"]]).decode() if coverage else None
             row = (
                 item_id, verdict["event_id"], verdict["agent"], verdict["tenant"] or "", new["queue"],
                 new["group"], new["twins"], new["arrived"], new["due"], new["settled"], new["superseded_by"],
                 new["has_content"], new["stratum"], verdict["probability"], new["sample_probability"],
-                new["label"], value,
+                new["label"], new.get("batch"), verdict.get("conversation"), turns, new.get("erased", False),
+                value,
             )  # fmt: skip
             self.db.execute(f"REPLACE INTO items VALUES ({', '.join('?' * len(row))})", row)
             self._count(new, 1)
@@ -206,7 +221,7 @@ class View:
 
 
 def _opinions(item: dict[str, Any]) -> Iterable[Opinion]:
-    if item["label"] is None:
+    if item["label"] is None or item["status"] == "labelled":
         return ()
     sampled = item["sample_probability"] is not None
     return {

@@ -15,6 +15,7 @@ from sidecar.ingest import cloudevents
 from sidecar.kafka import topics
 from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.records import Headers, Outgoing
+from sidecar.masking.made_up import leaks
 from sidecar.review.settings import SAMPLE_QUEUE
 
 MAX_KEY_BYTES = 4096
@@ -70,6 +71,7 @@ class Outputs:
                 queue=queue,
                 due=review.due(queue, verdict.time),
                 sample_probability=sample_probability,
+                masked=leaks(event) if event else [],
             )
             records.append(
                 self._open(

@@ -86,7 +86,7 @@ def test_a_second_decision_needs_override_and_labels_are_exported_as_events(runn
     as_json = {"Content-Type": "application/json"}
     assert running.ana.post("/api/items/l1/decision", content=unreadable, headers=as_json).status_code == 422
     assert running.ana.decide("l1", scope="identical").json()["others"] == 1
-    assert running.ben.decide("l1", "reject").json() == {"detail": "ana has already approved it."}
+    assert running.ben.decide("l1", "reject").json() == {"detail": "ana has already dismissed it."}
     standing = running.ben.decide("l1", "reject", override=True, note="No.").json()["superseded_by"]
     assert decisions(running.site, 3, "labels")[-1]["id"] == standing
     assert "as an override" in running.ana.get(f"/items/{standing}").text

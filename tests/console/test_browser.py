@@ -8,6 +8,7 @@ HOSTILE = '</textarea><img src=x onerror=alert(1)><script>alert(2)</script>{{7*7
 def opened(page, event_id):
     page.wait_for_selector(f'#item[data-event="{event_id}"]', state="attached")
     page.wait_for_load_state()
+    page.wait_for_selector("#approve:enabled")
 
 
 def test_a_failed_event_appears_and_is_approved_by_keyboard(running, page):
@@ -61,6 +62,7 @@ def test_next_correct_and_one_decision_for_a_group_work_by_keyboard(running, pag
     opened(page, "event-g2")
     page.keyboard.press("g")
     page.keyboard.press("r")
+    page.keyboard.press("Enter")
     page.get_by_text("Rejected event-g2 and 2 more").wait_for()
     given = {verdict["supersedes"]: verdict for verdict in decisions(running.site, 4, "group")}
     assert given.pop("json")["repaired_output"] == {"n": 12345678901234567890}

@@ -26,7 +26,7 @@ def test_the_queue_is_listed_and_worked_through_with_agent_text_kept_inert(runni
     where = "--url", running.url, "--tenant", "cli"
     shown = review("list", "--groups", *where, token=TOKENS["ben"])
     assert "(+2 similar)" in shown
-    shown += review("work", *where, typed="t\nToo rude\nc\nBetter\ng\na\n", token=TOKENS["ben"])
+    shown += review("work", *where, typed="t\nToo rude\nc\nBetter\ng\na\ny\n", token=TOKENS["ben"])
     assert not set(shown) & set("\x1b\x07\u202e\r")
     assert "[bold]" in shown
     assert shown.endswith("Nothing more to review.\n")

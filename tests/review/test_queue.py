@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from sidecar.errors import InputError
 from sidecar.review import lookup, order, overflow
 from sidecar.review.claims import Claim, Claims
+from sidecar.review.decisions import MAX_DECISIONS, Unusable
 from sidecar.review.order import Selection
 from sidecar.review.overview import overview
-from sidecar.review.queue import MAX_DECISIONS, Unusable
 from sidecar.review.retries import Retries
 from sidecar.review.settings import DAY
 from tests.support.keys import openai_key
@@ -244,8 +244,7 @@ def test_five_reviewers_keep_up_with_twenty_failures_a_second():
         # Each of the five takes ten seconds over a decision.
         if second % 2:
             item = office.view.item(order.next_item(office.view, office.settings, Selection(), set()))
-            for settled in [item.id, *order.alike(office.view, item, "group", office.now)]:
-                office.review(settled, "reject", bulk=settled != item.id)
+            office.review(item.id, "reject", scope="group")
         most = max(most, office.view.counts["pending"])
     assert most <= 20 * 20
 
@@ -266,7 +265,9 @@ def test_any_content_can_be_queued_listed_and_decided(value, text, due):
     office.review_queue.readmit(made, made.to_bytes(), None, NOW)
     office.commit()
     office.restart()
-    assert office.listing.detail(office.view.item("v")).status == "approved"
+    assert office.listing.detail(office.view.item("v")).status == (
+        "approved" if value is None else "corrected"
+    )
 
 
 def test_a_correction_cannot_be_nested_deeper_than_an_output():
@@ -308,7 +309,7 @@ def test_settled_items_lose_their_content_and_later_their_place_while_pending_on
     office.sweep(7 * DAY + 1)
     assert list(office.state) == ["item/v"]
     assert b"words" not in office.state["item/v"].lower()
-    [[label]] = office.listing.labels(Selection(), bulk=False)
+    [label] = office.export()
     assert (label["label"], label["reviewer"], "output" in label) == ("fail", "ana", False)
     office.review("v", override=True, note="More words")
     assert (office.verdicts[-1].outcome, list(office.state)) == ("pass", ["item/v"])

@@ -7,8 +7,10 @@ from unittest import mock
 import httpx
 
 from sidecar.events import AgentOutput, Escalation, Finding, Position, Review, StageResult, Verdict
+from sidecar.review import labels
 from sidecar.review.claims import Claims
 from sidecar.review.listing import Listing
+from sidecar.review.order import Selection
 from sidecar.review.queue import ReviewQueue
 from sidecar.review.settings import ReviewSettings
 from sidecar.review.view import Changelog, View
@@ -37,6 +39,7 @@ def verdict(name, *, kind="email", outcome="fail", time=NOW, **fields):
         "reason": stage.reason,
         "decided_by": "pii",
         "stages": [stage],
+        "failure_kind": f"pii:{kind}" if findings else None,
     }
     return Verdict(**{**usual, **fields})
 
@@ -82,6 +85,15 @@ class Office:
         review = Review(verdict_id=name, decision=decision, reviewer=reviewer, **fields)
         self.review_queue.reviewed(review, self._next("reviews"), sent or self.now, self.now)
         self.commit()
+
+    def request(self, model, reviewer="ana", **fields):
+        self._next("reviews")
+        self.review_queue.requested(model(**{"id": str(self.offset), **fields}, reviewer=reviewer), self.now)
+        self.commit()
+
+    def export(self, bulk=False):
+        pages = labels.labelled(self.view, Selection(), bulk)
+        return [labels.export_line(self.view, item) for page in pages for item in page]
 
     def sweep(self, later=0, heard=None):
         self.now += later

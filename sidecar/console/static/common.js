@@ -18,7 +18,8 @@ export async function call(method, path, body, options = {}) {
   try {
     response = await fetch(path, { method, body, headers, ...options });
   } catch {
-    throw new Error("The console cannot be reached.");
+    const lost = method === "GET" ? "" : " What you sent may or may not have arrived; it is safe to send it again.";
+    throw Object.assign(new Error(`The console cannot be reached.${lost}`), { unanswered: true });
   }
   const reply = await response.json().catch(() => null);
   if (response.ok) return reply;
@@ -28,17 +29,33 @@ export async function call(method, path, body, options = {}) {
 
 let toastTimer;
 
-export function toast(message, href) {
+export function toast(message, href, linkText = "Open") {
   const box = $("#toast");
   box.textContent = message;
-  if (href) box.append(Object.assign(document.createElement("a"), { href, textContent: "Open" }));
+  if (href) box.append(Object.assign(document.createElement("a"), { href, textContent: linkText }));
   box.hidden = false;
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => (box.hidden = true), 6000);
 }
 
-export function toastOnNextPage(message, href) {
-  sessionStorage.setItem("toast", JSON.stringify([message, href]));
+export function toastOnNextPage(...parts) {
+  sessionStorage.setItem("toast", JSON.stringify(parts));
+}
+
+// The page itself leads to the sign-in, and back.
+export function explain(box, error) {
+  box.textContent = error.status === 401 ? "Your session has ended. What you typed is kept. " : error.message;
+  const way = { 401: "Sign in again", 409: "Reload" }[error.status];
+  if (way) box.append(" ", Object.assign(document.createElement("a"), { href: location.pathname + location.search, textContent: way }));
+  box.hidden = false;
+}
+
+// What is typed into `field` outlasts a reload or a sign-in, until the function that is returned is called.
+export function keepTyped(field, name) {
+  const key = `typed ${name}`;
+  field.value = sessionStorage.getItem(key) ?? field.value;
+  field.addEventListener("input", () => sessionStorage.setItem(key, field.value));
+  return () => sessionStorage.removeItem(key);
 }
 
 // Opens the next item. What was passed over comes round again once the queue has been gone through.
@@ -46,6 +63,7 @@ export async function openNext(passedOver) {
   const skip = passedOver ? JSON.parse(sessionStorage.getItem("skip") ?? "[]").slice(-199).concat(passedOver) : [];
   sessionStorage.setItem("skip", JSON.stringify(skip));
   const item = await call("POST", "/api/next", JSON.stringify({ ...filters, skip }));
+  sessionStorage.setItem("just turned", item?.id ?? "");
   if (item || passedOver) location.assign(withFilters(item ? `/items/${encodeURIComponent(item.id)}` : "/"));
   else toast("Other reviewers hold all that is left.");
 }

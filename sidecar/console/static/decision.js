@@ -1,17 +1,24 @@
-import { $, call, openNext, toast, toastOnNextPage } from "./common.js";
+import { $, call, explain, keepTyped, openNext, toastOnNextPage } from "./common.js";
 
 const item = $("#item").dataset;
 const address = `/api/items/${encodeURIComponent(item.id)}`;
 const form = $("#actions");
-const dialog = $("#correction");
-const editor = dialog.querySelector("textarea");
-const uncorrected = editor.value;
 const settled = "settled" in item;
+const claim = `${address}/claim?tab=${Math.random().toString(36).slice(2)}`;
 const IDLE_MS = 10 * 60 * 1000;
+// Longer than the gap in a double click or a double key press.
+const PAUSE_MS = 700;
+const WORDS = {
+  approve: ["Approve", "Approved"],
+  dismiss: ["Dismiss", "Dismissed"],
+  reject: ["Reject", "Rejected"],
+  correct: ["Correct", "Corrected"],
+};
 
 let busy = false;
 let decided = settled;
 let lastActive = Date.now();
+let forgetTyped = [];
 
 // The claim is renewed while someone is at the page, so a forgotten tab does not hold an item for good.
 async function holdClaim() {
@@ -19,78 +26,156 @@ async function holdClaim() {
   if (decided) return;
   if (Date.now() - lastActive < IDLE_MS) {
     try {
-      seconds = (await call("PUT", `${address}/claim`)).seconds;
+      seconds = (await call("PUT", claim)).seconds;
       $("#held").hidden = true;
     } catch (error) {
-      $("#held").textContent = error.message;
-      $("#held").hidden = busy;
+      if (!busy) explain($("#held"), error);
     }
   }
   setTimeout(holdClaim, (seconds * 1000) / 3);
 }
 
+// A press that comes right after the page has turned was meant for the page before. Each one prolongs the pause.
+function pauseDecisions() {
+  const buttons = document.querySelectorAll("#approve, #dismiss, #reject, #undo");
+  const over = new AbortController();
+  let timer;
+  function prolong() {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      over.abort();
+      for (const button of buttons) button.disabled = false;
+    }, PAUSE_MS);
+  }
+  for (const button of buttons) button.disabled = true;
+  addEventListener("keydown", (event) => /^[adr]$/i.test(event.key) && !event.target.matches("input, textarea") && prolong(), { signal: over.signal });
+  prolong();
+}
+
+function showAgain(...message) {
+  toastOnNextPage(...message);
+  sessionStorage.setItem("just turned", item.id);
+  location.reload();
+}
+
+// `work` returns true if the page is about to turn.
 async function exclusively(work) {
   if (busy) return;
-  busy = form.inert = true;
+  busy = true;
   try {
-    await work();
+    if (await work()) return;
   } catch (error) {
-    busy = form.inert = false;
-    if (dialog.open) dialog.querySelector("[role=alert]").textContent = error.message;
-    else toast(error.message);
+    explain($("dialog[open] [role=alert]") ?? $("#problem") ?? $("#held"), error);
+    if (error.status === 504 || error.unanswered) watchForOutcome();
   }
+  busy = false;
+  if (form) form.inert = false;
+}
+
+let watching;
+
+// What Kafka has not confirmed may still take effect, and then the page must say so.
+function watchForOutcome() {
+  watching ??= setInterval(async () => {
+    const now = await call("GET", address).catch(() => null);
+    if (!busy && now && (now.superseded_by ?? "") !== (form?.dataset.standing ?? "")) {
+      clearInterval(watching);
+      showAgain(`It has now been ${now.status}${now.reviewer ? ` by ${now.reviewer}` : ""}.`);
+    }
+  }, 2000);
+}
+
+function ask(dialog) {
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true }));
 }
 
 // The correction is spliced in as written: parsing it here would round large integers.
-async function decide(decision, done, correction = "null") {
+async function decide(choice, correction = "null") {
+  const scope = form.scope?.value ?? "item";
+  if (scope === "group" && choice === "correct") throw new Error("A correction fits only items with the same output, not a whole group.");
+  if (scope !== "item") {
+    if (choice === "approve") choice = "dismiss";
+    const question = $(`#ask-${scope}`);
+    for (const verb of question.querySelectorAll("[data-verb]")) verb.textContent = WORDS[choice][0];
+    question.querySelector("[data-dismissing]").hidden = choice !== "dismiss";
+    if (!(await ask(question))) return false;
+  }
+  form.inert = true;
   const ruling = JSON.stringify({
-    decision,
+    decision: choice === "correct" ? "reject" : choice,
     note: form.note.value.trim() || null,
     override: settled,
-    scope: form.scope?.value ?? "item",
+    replaces: form.dataset.standing || null,
+    scope,
     as_of: Number(item.asOf),
   });
   const ruled = await call("POST", `${address}/decision`, `{"corrected_output":${correction},${ruling.slice(1)}`);
   decided = true;
+  for (const forget of forgetTyped) forget();
   const others = ruled.others ? ` and ${ruled.others.toLocaleString("en")} more` : "";
-  const message = ruled.result === "sent" ? `Sent, and waiting for the review role: ${item.event}` : `${done} ${item.event}${others}`;
-  toastOnNextPage(message, settled ? null : location.href);
-  if (settled) location.reload();
-  else await openNext(item.id);
+  const message =
+    ruled.result === "sent"
+      ? `Sent: ${item.event}${scope === "item" ? "" : " and its group"}. It takes effect when the review role reads it.`
+      : `${WORDS[choice][1]} ${item.event}${others}`;
+  if (settled) showAgain(message);
+  else {
+    toastOnNextPage(message, location.href, others ? "Open to undo" : "Open");
+    // The decision is made, whatever keeps the next item from opening.
+    await openNext(item.id).catch(() => location.reload());
+  }
+  return true;
 }
 
-function correction() {
+async function correct(editor) {
   // Compared here too, since a text area changes line ends.
-  if (editor.value === uncorrected) throw new Error("Nothing was changed. To let the output through, approve it.");
-  if (!("json" in editor.dataset)) return JSON.stringify(editor.value);
+  if (editor.value === editor.defaultValue.replace(/\r\n?/g, "\n")) throw new Error("Nothing was changed. To let the output through, approve it.");
+  const empty = !editor.value.trim();
+  if (empty && !(await ask($("#empty")))) return false;
+  if (empty || !("json" in editor.dataset)) return decide("correct", JSON.stringify(editor.value));
   if (JSON.parse(editor.value) === null) throw new Error("The corrected output cannot be null.");
-  return editor.value;
+  return decide("correct", editor.value);
 }
 
-const save = () => exclusively(() => decide("reject", "Corrected", correction()));
-
-$("#approve").addEventListener("click", () => exclusively(() => decide("approve", "Approved")));
-$("#dismiss").addEventListener("click", () => exclusively(() => decide("dismiss", "Dismissed")));
-$("#reject").addEventListener("click", () => exclusively(() => decide("reject", "Rejected")));
-$("#next").addEventListener("click", () => exclusively(() => openNext(item.id)));
-$("#correct").addEventListener("click", () => dialog.showModal());
-$("#save").addEventListener("click", save);
-editor.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && save());
-
-$("#widen")?.addEventListener("click", () => {
-  const choices = [...form.scope];
-  choices[(choices.findIndex((choice) => choice.checked) + 1) % choices.length].checked = true;
-});
-
-form.addEventListener("submit", (event) => {
-  event.preventDefault();
-  form.note.blur();
-});
-
-for (const name of ["keydown", "pointermove", "wheel"]) {
-  addEventListener(name, () => (lastActive = Date.now()), { passive: true });
+async function undo() {
+  const undone = await call("POST", `${address}/undo`);
+  const kept = undone.kept ? ` ${undone.kept.toLocaleString("en")} had been decided again or erased, and stay.` : "";
+  showAgain(undone.result === "sent" ? "Sent. It is undone when the review role reads it." : `Undone: ${undone.returned.toLocaleString("en")} back in the queue.${kept}`);
+  return true;
 }
-addEventListener("pagehide", () => decided || fetch(`${address}/claim`, { method: "DELETE", keepalive: true }));
+
+if (form) {
+  const editor = $("#correction textarea");
+  const save = () => exclusively(() => correct(editor));
+  forgetTyped = [keepTyped(form.note, `note ${item.id}`), keepTyped(editor, `correction ${item.id}`)];
+  for (const choice of ["approve", "dismiss", "reject"]) {
+    $(`#${choice}`).addEventListener("click", () => exclusively(() => decide(choice)));
+  }
+  $("#next").addEventListener("click", () => exclusively(() => openNext(item.id).then(() => true)));
+  $("#correct").addEventListener("click", () => busy || $("#correction").showModal());
+  $("#save").addEventListener("click", save);
+  editor.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    save();
+  });
+  $("#widen")?.addEventListener("click", () => {
+    const choices = [...form.scope];
+    choices[(choices.findIndex((choice) => choice.checked) + 1) % choices.length].checked = true;
+  });
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    form.note.blur();
+  });
+  for (const name of ["keydown", "pointermove", "wheel"]) {
+    addEventListener(name, () => (lastActive = Date.now()), { passive: true });
+  }
+  addEventListener("pagehide", () => decided || fetch(claim, { method: "DELETE", keepalive: true }));
+  holdClaim();
+}
+
+$("#undo")?.addEventListener("click", () => exclusively(undo));
 addEventListener("pageshow", (event) => event.persisted && location.reload());
-
-holdClaim();
+if (sessionStorage.getItem("just turned") === item.id) pauseDecisions();
+sessionStorage.removeItem("just turned");

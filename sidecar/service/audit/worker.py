@@ -12,7 +12,7 @@ from sidecar.audit.keys import Keys
 from sidecar.audit.lines import MAX_LINE, Checkpoint
 from sidecar.config import Config
 from sidecar.errors import InputError
-from sidecar.events import Review
+from sidecar.events.requests import review_or_request
 from sidecar.horizon import Horizon
 from sidecar.kafka import topics
 from sidecar.kafka.cluster import Cluster
@@ -85,7 +85,7 @@ class Auditing(Worker):
                     REPEATS.inc()
                     return
             else:
-                entry = entries.review(Review.model_validate_json(value), key, _source(record))
+                entry = entries.review(review_or_request(value), key, _source(record))
         except (InputError, ValueError, LookupError, TypeError, AttributeError):
             UNREADABLE.inc()
             entry = entries.unreadable(value, key, _source(record))

@@ -13,14 +13,16 @@ from pydantic_core import from_json
 from sidecar.chain.engine import Engine
 from sidecar.config import Config
 from sidecar.errors import InputError
-from sidecar.events import Verdict
+from sidecar.events import Review, Verdict
 from sidecar.events.wire import explain
 from sidecar.kafka import topics
 from sidecar.kafka.cluster import BrokerError, Cluster, describe
 from sidecar.kafka.commit_group import CommitGroup
 from sidecar.kafka.records import Outgoing, Record
+from sidecar.review.decisions import SWEEP, Unusable
+from sidecar.review.erasures import is_forgotten
 from sidecar.review.lookup import Index
-from sidecar.review.queue import SWEEP, ReviewQueue, Unusable
+from sidecar.review.queue import ReviewQueue
 from sidecar.review.retries import Retries
 from sidecar.review.superseding import REVIEW, Superseding
 from sidecar.review.tally import Tally
@@ -126,7 +128,7 @@ class Leadership:
             DEAD_LETTERS.labels(result.source.topic).inc()
             return [self._outputs.dead_letter(result.source, result.value, result.reason)]
         headers = reading.trace_headers(result.traceparent)
-        return self._outputs.following(None, result.verdict, result.key, headers)
+        return self._outputs.following(result.event, result.verdict, result.key, headers)
 
     def _verdict(self, record: Record) -> None:
         try:
@@ -152,13 +154,18 @@ class Leadership:
         )
 
     def _review(self, record: Record) -> None:
-        self._review_queue.reviewed(
-            reading.review(record), reading.position(record), record.timestamp / 1000, time.time()
-        )
+        given, now = reading.review(record), time.time()
+        if isinstance(given, Review):
+            self._review_queue.reviewed(given, reading.position(record), record.timestamp / 1000, now)
+        else:
+            self._review_queue.requested(given, now)
 
     def _retry_wait(self, record: Record) -> None:
         wait, value = reading.retry_wait(record, self._cluster.limit(self._state))
-        self._retries.asked(wait, value, reading.traceparent(record), time.time())
+        if is_forgotten(self._changelog.view, wait.verdict):
+            self._review_queue.erasures.end_wait(wait, time.time())
+        else:
+            self._retries.asked(wait, value, reading.traceparent(record), time.time())
 
 
 def _saw_as_much(verdict: dict[str, Any]) -> bool:

@@ -4,6 +4,7 @@ from pydantic import ValidationError
 
 from sidecar.errors import InputError
 from sidecar.events import Escalation, Position, RetryWait, Review
+from sidecar.events.requests import Request, review_or_request
 from sidecar.events.wire import MAX_NAME
 from sidecar.ingest import cloudevents
 from sidecar.kafka.records import Headers, Record
@@ -17,8 +18,8 @@ MISSHAPEN = (ValueError, LookupError, TypeError, AttributeError, OverflowError)
 """What JSON of the wrong shape raises, where it is used without a model."""
 
 
-def review(record: Record) -> Review:
-    return Review.model_validate_json(cloudevents.unwrap(record.value or b"", record.headers))
+def review(record: Record) -> Review | Request:
+    return review_or_request(cloudevents.unwrap(record.value or b"", record.headers))
 
 
 def escalation(record: Record, limit: int) -> tuple[Escalation, bytes]:

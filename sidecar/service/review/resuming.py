@@ -16,8 +16,9 @@ from sidecar.events import AgentOutput, StageResult, Verdict
 from sidecar.kafka.cluster import BrokerError, Cluster, describe
 from sidecar.kafka.commit_group import CommitGroup
 from sidecar.masking import mask_event
+from sidecar.review.decisions import SWEEP
 from sidecar.review.dismissals import Pending
-from sidecar.review.queue import SWEEP, ReviewQueue
+from sidecar.review.queue import ReviewQueue
 from sidecar.review.retries import Retries, Unanswered
 from sidecar.review.superseding import REVIEW, escalated_instead
 from sidecar.service.decoding.source_event import original_event

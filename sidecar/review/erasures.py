@@ -1,0 +1,125 @@
+"""Forgets the content of an event, a conversation or a tenant, also where it has yet to reach the queue."""
+
+from sidecar.events import Escalation, RetryWait, Verdict
+from sidecar.events.requests import Erasure
+from sidecar.events.wire import Published
+from sidecar.review.decisions import SWEEP, Decisions
+from sidecar.review.item import Item, short_hash
+from sidecar.review.retries import Retries
+from sidecar.review.settings import DAY, ReviewSettings
+from sidecar.review.superseding import by_erasure
+from sidecar.review.view import View
+
+KIND = "erasure"
+_OUTLASTS_ESCALATIONS = 31 * DAY
+
+
+class Forgotten(Published):
+    """An erasure, kept so that it also meets what was still on its way."""
+
+    erasure: Erasure
+    time: float
+    """It covers the verdicts up to then."""
+    items: int = 0
+    rejected: int = 0
+    """Of those items, the ones that still waited for a verdict."""
+    expires: float = 0
+    """When the role looks at it next: at once while there is work, and then to forget it."""
+
+    @property
+    def done(self) -> bool:
+        return self.expires > 0
+
+
+def stored_erasure(view: View, erasure: Erasure) -> Forgotten | None:
+    return _stored(view, _name(erasure))
+
+
+def is_forgotten(view: View, verdict: Verdict) -> bool:
+    if not view.counts[KIND]:
+        return False
+    found = (_stored(view, name) for name in _names(verdict))
+    return any(each is not None and verdict.time.timestamp() <= each.time for each in found)
+
+
+class Erasures:
+    """Carries erasures out, a slice at a time."""
+
+    def __init__(self, decisions: Decisions, settings: ReviewSettings) -> None:
+        self._decisions, self._view = decisions, decisions.view
+        self._retries = Retries(settings, decisions.changelog)
+        self._kept = max(settings.history, _OUTLASTS_ESCALATIONS)
+
+    def begin(self, erasure: Erasure, now: float) -> None:
+        earlier = stored_erasure(self._view, erasure)
+        if earlier is not None and earlier.erasure.id == erasure.id:
+            return
+        forgotten = Forgotten(erasure=erasure, time=now)
+        for name, body in list(self._view.records("wait")):
+            if _name(erasure) in _names((wait := RetryWait.model_validate_json(body)).verdict):
+                self._retries.end(name, now)
+                self.end_wait(wait, now)
+                forgotten.items, forgotten.rejected = forgotten.items + 1, forgotten.rejected + 1
+        self._advance(forgotten, now)
+
+    def sweep(self, now: float) -> None:
+        for name, body in self._view.expired(KIND, now, 10):
+            if (forgotten := Forgotten.model_validate_json(body)).done:
+                self._decisions.changelog.put(KIND, name, None)
+            else:
+                self._advance(forgotten, now)
+
+    def end_wait(self, wait: RetryWait, now: float) -> None:
+        """The policy's next step would bring the event back."""
+        item = Item.of(Escalation(verdict=wait.verdict, event=None, key=wait.key), 0, None, now)
+        item.verdict.metadata = {}
+        self._decisions.supersede(item, by_erasure(item, now), now)
+
+    def erase(self, item: Item, now: float) -> bool:
+        """True if it was rejected, since nobody can check it any more and its verdict must not stay open."""
+        unfinished = self._decisions.dismissals.withdraw(item)
+        self._decisions.drop_content(item)
+        item.verdict.metadata, item.erased, item.batch = {}, True, None
+        rejected = item.verdict.action == "escalate" and (unfinished or item.settled is None)
+        if rejected:
+            self._decisions.supersede(item, by_erasure(item, now), now)
+        if unfinished or item.settled is None:
+            item.status, item.settled = "erased", now
+        self._decisions.save(item)
+        self._decisions.happened["erased"] += 1
+        return rejected
+
+    def _advance(self, forgotten: Forgotten, now: float) -> None:
+        erasure = forgotten.erasure
+        # A verdict on a conversation shows the text of its turns.
+        covered = """
+            NOT erased AND arrived <= ?1 AND tenant = coalesce(?2, tenant) AND (?3 IS NULL OR conversation = ?3)
+            AND (?4 IS NULL OR event_id = ?4 OR ?4 IN (SELECT value FROM json_each(turns))) LIMIT ?5
+        """
+        names = erasure.tenant, erasure.conversation, erasure.event_id
+        items = self._view.items(covered, forgotten.time, *names, SWEEP)
+        forgotten.items += len(items)
+        forgotten.rejected += sum(self.erase(item, now) for item in items)
+        if len(items) < SWEEP:
+            forgotten.expires = now + self._kept
+        self._decisions.changelog.put(KIND, _name(erasure), forgotten.to_bytes())
+
+
+def _stored(view: View, name: str) -> Forgotten | None:
+    body = view.record(KIND, name)
+    return None if body is None else Forgotten.model_validate_json(body)
+
+
+def _name(erasure: Erasure) -> str:
+    return short_hash(erasure.tenant, erasure.conversation, erasure.event_id)
+
+
+def _names(verdict: Verdict) -> set[str]:
+    """Of every erasure that would cover it."""
+    turns = [turn.event_id for turn in verdict.coverage.turns] if verdict.coverage else []
+    things = [
+        (None, None),
+        (verdict.conversation, None),
+        *((None, each) for each in (verdict.event_id, *turns)),
+    ]
+    return {short_hash(tenant, *thing) for tenant in (None, verdict.tenant) for thing in things}
