@@ -16,6 +16,7 @@ from sidecar.kafka.records import Outgoing, Partition
 from sidecar.kafka.security import client_arguments, reload_certificates
 from sidecar.kafka.settings import KafkaSettings, TopicSettings
 from sidecar.kafka.topics import Topic
+from sidecar.kafka.window import Commit
 from sidecar.kafka.writer import DEFAULT_LIMIT, Writer
 
 __all__ = ["BrokerError", "BrokerUnreachable", "Cluster", "describe", "group_of"]
@@ -170,10 +171,13 @@ class Cluster:
 
     async def committed(self, role: str) -> dict[Partition, int]:
         """Below these offsets, the role has finished every record."""
+        return {partition: commit.offset for partition, commit in (await self.commits(role)).items()}
+
+    async def commits(self, role: str) -> dict[Partition, Commit]:
         async with self.admin() as admin:
             offsets = await admin.list_consumer_group_offsets(self.group(role))
         return {
-            Partition(*partition): stored.offset
+            Partition(*partition): Commit(stored.offset, stored.metadata or "")
             for partition, stored in offsets.items()
             if stored.offset >= 0
         }

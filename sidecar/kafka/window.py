@@ -1,6 +1,7 @@
 """Which offsets of a partition are finished, when records finish out of order."""
 
 import json
+from bisect import bisect_right
 from collections import deque
 from collections.abc import Collection, Iterator
 from itertools import pairwise
@@ -10,7 +11,7 @@ from sidecar.kafka.deferred import Deferral, Deferred, Recovery, offset_and_part
 
 # A broker refuses more than `offset.metadata.max.bytes`, which is 4,096 by default. This is for the runs and
 # the topic's id, and leaves room for the other fields.
-MAX_METADATA = 4000
+MAX_METADATA = 3950
 
 
 class History(NamedTuple):
@@ -42,8 +43,15 @@ class Commit(NamedTuple):
     def deferred_since(self) -> int | None:
         """The time of the note from which on the log of deferred work is needed, if any is deferred."""
         fields = self.fields
-        numbers = fields.get("next"), fields.get("deferred")
+        numbers = fields.get("next"), fields.get("deferred"), fields.get("count")
         return fields["deferred"] if fields.get("v") == 2 and _counts(numbers) else None
+
+    def unfinished_before(self, end: int) -> int:
+        """The partition's lag, without the finished records that Kafka's own would count."""
+        if self.deferred_since is None:
+            return Window(self).unfinished_before(end)
+        window = Window(self, recovery=Recovery("", 0))
+        return window.unfinished_before(end) + int(self.fields["count"])
 
     @property
     def history(self) -> History | None:
@@ -104,10 +112,10 @@ class Window:
         """The log may be ahead of the commit. What the commit leaves unfinished comes again anyway."""
         self._next = committed.fields["next"]
         self._inherited += _finished_runs(self._next, committed.fields.get("runs"))
+        edges = [0, self._next, *(edge for run in self._inherited for edge in run)]
         for deferral, noted in recovery.left():
             offset = offset_and_part(deferral.place)[0]
-            passed = offset < self._next or any(start <= offset < end for start, end in self._inherited)
-            if offset >= committed.offset and passed:
+            if offset >= committed.offset and bisect_right(edges, offset) % 2:
                 self.deferred.add(deferral.place, noted)
                 self._deferrals.append(deferral)
 
@@ -177,7 +185,7 @@ class Window:
         offset, fields = edges[0], dict[str, Any](v=1, runs=runs, **topic)
         if self.deferred:
             offset = min(offset, self.deferred.first_offset)
-            fields |= {"v": 2, "next": edges[0], "deferred": self.deferred.since}
+            fields |= {"v": 2, "next": edges[0], "deferred": self.deferred.since, "count": len(self.deferred)}
         if self.history and offset < self.history.end:
             fields["history"] = self.history
         return Commit(offset, _json(fields) if runs or len(fields) > 2 else "", whole)

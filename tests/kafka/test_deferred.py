@@ -137,6 +137,18 @@ def test_notes_fit_a_record_and_those_of_another_topic_or_program_say_nothing():
     assert offset_and_part(deferrals[1].place) == (2**50 + 1, 7)
 
 
+def test_a_commit_tells_how_many_records_are_really_unfinished():
+    window = Window()
+    for offset in range(100):
+        window.admit(offset)
+        if offset not in (50, 60):
+            window.finish(offset)
+    assert window.commit().unfinished_before(110) == 12
+    for offset in (3, 4, 70):
+        window.deferred.add(place_of(offset), 1)
+    assert (window.commit().offset, window.commit().unfinished_before(110), len(window)) == (3, 15, 5)
+
+
 def test_history_is_known_to_the_next_owner_until_it_is_finished():
     window = Window()
     window.history = History(end=2, before=1000)

@@ -45,10 +45,12 @@ class Clocks:
         now, self.lag = time.time(), None
         if now - self._asked_verify >= (1 if retries_waiting else _LAG_SECONDS):
             self._asked_verify = now
-            committed = await self._cluster.committed("verify")
-            committed = {part: offset for part, offset in committed.items() if part.topic in self._inputs}
+            commits = await self._cluster.commits("verify")
+            committed = {
+                part: commit.offset for part, commit in commits.items() if part.topic in self._inputs
+            }
             ends = await self._ends(list(committed))
-            self.lag = sum(max(end - committed[part], 0) for part, end in ends.items())
+            self.lag = sum(commits[part].unfinished_before(end) for part, end in ends.items())
             self._checked.update(committed, ends, now)
         ends = await self._ends([*self._commit_group.partitions, self._state])
         self.state_end = ends.pop(self._state, 0)

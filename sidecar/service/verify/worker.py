@@ -159,20 +159,22 @@ class Verifying(Worker):
             in_flight.publish(record)
 
     async def _in_its_turn(self, waiting: Waiting) -> list[Outgoing]:
-        if waiting.job is None:
-            if (record := await self._rereading.record(waiting.origin, waiting.place)) is None:
-                return []
+        instead = [] if waiting.job else await self._read_again(waiting)
+        return await self._finish(waiting.job) if waiting.job else instead
+
+    async def _read_again(self, waiting: Waiting) -> list[Outgoing]:
+        """Gives it its job, or returns what to publish in place of a verdict. The record is not kept."""
+        if record := await self._rereading.record(waiting.origin, waiting.place):
             try:
-                if (job := await self._rereading.job(record, waiting.place)) is None:
-                    return []
-                self._begin(job, waiting.origin.window, record.offset, record.timestamp)
+                if job := await self._rereading.job(record, waiting.place):
+                    self._begin(job, waiting.origin.window, record.offset, record.timestamp)
+                    waiting.job = job
             except BrokerError:
                 raise
             except Exception as error:
                 reason = str(error) if isinstance(error, InputError) else _fault(error)
                 return [self._dead_letter(_position(record), record.value or b"", reason)]
-            waiting.job = job
-        return await self._finish(waiting.job)
+        return []
 
     async def _finish(self, job: Job) -> list[Outgoing]:
         try:
