@@ -7,19 +7,18 @@ import subprocess
 import sys
 import tempfile
 import time
-from datetime import UTC, datetime
 from pathlib import Path
 
 import psutil
 
 from benchmarks.drift_streams import one_thread, peer, write_chat
 from benchmarks.harness import kilobyte_events, parser, rows, table
+from sidecar.drift.measure import measure
 from sidecar.drift.partition_state import HORIZON, SNAPSHOT, PartitionState, Room
 from sidecar.drift.settings import DriftSettings
 from sidecar.drift.stream import Plan
-from sidecar.events import AgentOutput, Position, StageResult, Verdict
-from sidecar.events.drift import Signals
-from sidecar.service.verify.signals import SignalPublisher
+from sidecar.events import AgentOutput, Position
+from sidecar.events.drift import Measured, Signals
 
 TURNS, STREAMS = 50_000, 10_000
 
@@ -62,43 +61,39 @@ def inspections(data):
         )
 
 
+def polled(measured, size=200):
+    """The records of a `verify` role that reads `size` events at a time, in conversations of four."""
+    checks = {"failure": 0, "score.secrets": 1, "score.pii": 1, "score.grounded": 1}
+    rows = [
+        Measured(
+            f"{n:032x}", f"e{n}", n, 1.8e9 + 20 * n, 1.8e9 + 20 * n, n // 4 * 65_537, *signals, "c@1", checks
+        )
+        for n, signals in enumerate(measured)
+    ]
+    source = Position(topic="agent.outputs", partition=0, offset=0)
+    for start in range(0, len(rows), size):
+        some = rows[start : start + size]
+        yield Signals(
+            kind="events", stream="support", source=source, events=some, verdict_time=int(some[-1].time)
+        )
+        yield Signals(kind="progress", read={"agent.outputs/0": some[-1].written})
+
+
 def costs(data):
     events = [AgentOutput.model_validate_json(event) for event in kilobyte_events(data, 20_000)]
-    stages = [StageResult(stage=name, outcome="pass", score=1) for name in ("secrets", "pii", "grounded")]
-    shared = {
-        "agent": "a",
-        "outcome": "pass",
-        "action": "accept",
-        "reason": "",
-        "chain": "c",
-        "stages": stages,
-    }
-    verdicts = []
-    for number, event in enumerate(events):
-        event.conversation = f"c{number // 4}"
-        source = Position(topic="agent.outputs", partition=0, offset=number)
-        verdicts.append(
-            Verdict(
-                id=f"{number:032x}",
-                event_id=event.id,
-                time=datetime.fromtimestamp(1.8e9 + 20 * number, UTC),
-                source=source,
-                **shared,
-            )
-        )
-    signals_of = SignalPublisher(DriftSettings(semantic=False), "verify.signals", None)
     began = time.process_time()
-    published = [signals_of(event, verdict, None) for event, verdict in zip(events, verdicts, strict=True)]
+    measured = [measure(event) for event in events]
+    yield "Measuring a 1 KB event", f"{(time.process_time() - began) / len(events) * 1e6:.0f} µs", ""
+    published = [record.to_bytes() for record in polled(measured)]
+    state = PartitionState(Plan(DriftSettings()), Room(1, 0))
+    began = time.process_time()
+    for offset, record in enumerate(published):
+        state.take(Signals.model_validate_json(record), offset, 0)
     yield (
-        "Measuring a 1 KB event and encoding its signals",
+        "Decoding, ordering and monitoring it",
         f"{(time.process_time() - began) / len(events) * 1e6:.0f} µs",
         "",
     )
-    state = PartitionState(Plan(DriftSettings()), Room(1, 0))
-    began = time.process_time()
-    for offset, record in enumerate(published[:-1]):
-        state.take(Signals.model_validate_json(record.value), offset, 0)
-    yield "Decoding and monitoring them", f"{(time.process_time() - began) / len(events) * 1e6:.0f} µs", ""
     snapshot = state.save("support")
     yield "A stream's stored state", f"{len(snapshot) / 1000:.0f} KB", ""
     command = [sys.executable, "-c", "from benchmarks.drift_speed import hold; hold()"]
@@ -114,11 +109,11 @@ def hold():
         copy = SNAPSHOT.validate_json(snapshot)
         copy.stream.name = f"agent-{number}"
         states[number % 12].restore(copy)
-    record = Signals(stream="", id="")
+    record = Signals(kind="accept")
     for state in states:
         for offset in range(HORIZON):
             record.id = str(offset)
-            state.repeats(record, offset + 1000)
+            state.take(record, offset + 1000, 0)
     print(psutil.Process().memory_info().rss / 1e6)
 
 

@@ -11,6 +11,7 @@ from tests.support.service import wait_for
 from tests.support.spans import receiver
 
 CHAIN = {"chains": {"main": {"stages": RULES}}}
+DEFAULTS = {**CHAIN, "drift": {"semantic": True}}
 VERIFY_ALONE = {**CHAIN, "drift": {"enabled": False}}
 
 
@@ -27,10 +28,18 @@ def ours(filled, count, **sections):
 def all_roles(filled, count):
     roles, env = ("verify", "monitor", "review", "audit"), {"AUDIT_KEY": os.urandom(32).hex()}
     with sidecar(filled, *roles, env=env, audit={}, **CHAIN) as (site, process):
+        signals = []
 
         def caught_up():
-            behind = {"monitor": "signals", "review": "verdicts", "audit": "verdicts"}
-            return all(site.committed(role, topic).offset >= count for role, topic in behind.items())
+            """First asked when the last verdict is out. Records of progress go on for a while after that."""
+            if not signals:
+                signals.append(published(site, site.topic("signals")))
+            ends = [
+                ("monitor", "signals", signals[0]),
+                ("review", "verdicts", count),
+                ("audit", "verdicts", count),
+            ]
+            return all(site.committed(role, topic).offset >= end for role, topic, end in ends)
 
         return watch(site, site.topic("verdicts"), count, [process.pid], caught_up)
 
@@ -110,7 +119,7 @@ def main():
             ),
             "Batch FastStream subscriber, orca-verify": (orca := theirs("batch_orca", filled, count // 5)),
             "`verify`": alone,
-            "`verify`, with drift signals": (signals := ours(filled, count, **CHAIN)),
+            "`verify`, every default on": (signals := ours(filled, count, **DEFAULTS)),
             "`verify`, exactly once": (
                 once := ours(filled, count, kafka={"delivery": "exactly_once"}, **VERIFY_ALONE)
             ),
@@ -134,13 +143,13 @@ def main():
                 f"{orca.cpu_each / alone.cpu_each:.1f}",
                 "2 or more",
             ),
-            ("The same with drift signals", f"{orca.cpu_each / signals.cpu_each:.1f}", ""),
+            ("The same with every default on", f"{orca.cpu_each / signals.cpu_each:.1f}", "2.5 or more"),
             (
                 "Events per CPU-second against the bare loop",
                 f"{bare.cpu_each / alone.cpu_each:.2f}",
                 "0.25 or more",
             ),
-            ("The same with drift signals", f"{bare.cpu_each / signals.cpu_each:.2f}", ""),
+            ("The same with every default on", f"{bare.cpu_each / signals.cpu_each:.2f}", ""),
             ("Peak memory, MB", f"{max(alone.megabytes, signals.megabytes):.0f}", "under 200"),
             (
                 f"A span's cost against the SDK's own ({sdk * 1e6:.0f} µs)",

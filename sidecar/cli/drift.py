@@ -85,7 +85,10 @@ def accept(
         await actions.accept(cluster, stream, signal or ())
 
     _on_cluster(settings, work)
-    typer.echo(f"{printable(stream)} learns its normal from its next {settings.drift.reference:,} events.")
+    typer.echo(
+        f"{printable(stream)} learns its normal from its next {settings.drift.reference:,} events, "
+        "except for signals that were accepted before and have not alerted since."
+    )
 
 
 @app.command()

@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 OPENINGS = 16
 TOPICS = 8
+CUT_SHORT = "cut_short"
+"""Among an event's checks, and no signal: a judge or a budget kept its chain from deciding."""
 
 
 class Kind(NamedTuple):

@@ -1,6 +1,7 @@
 """Picks the events that show a change: some from before it, and some from after."""
 
-from dataclasses import dataclass, field
+import json
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -30,7 +31,8 @@ class Seen(NamedTuple):
 class Past:
     """Two small samples of earlier events, a reference apart, so that one is from before any recent change."""
 
-    seen: list[Seen] = field(default_factory=list)
+    seen: str = "[]"
+    """As JSON, which takes a quarter of the memory."""
     values: Array | None = None
     """A row for each of `seen`, and a column for each signal."""
     age: int = 0
@@ -39,19 +41,22 @@ class Past:
     def offer(self, seen: list[Seen], values: Array, events: int, reference: int) -> None:
         """Takes the recent events at the end of a block of `events`."""
         self.age += events
-        if self.values is None or len(self.seen) < _SAMPLE:
-            self.seen, self.values = seen[-_SAMPLE:], values[-_SAMPLE:].copy()
+        if self.values is None or len(self.values) < _SAMPLE:
+            kept, self.values = list[Seen](), values[-_SAMPLE:].copy()
         elif self.age >= reference:
-            self.seen, self.age = self.seen[-_SAMPLE:] + seen[-_SAMPLE:], 0
+            kept, self.age = self._events()[-_SAMPLE:], 0
             self.values = np.vstack([self.values[-_SAMPLE:], values[-_SAMPLE:]])
+        else:
+            return
+        self.seen = json.dumps(kept + seen[-_SAMPLE:], separators=(",", ":"))
 
     def examples(self, column: int, kind: Kind, row: int, inside: bool, onset: int) -> list[Seen]:
         """Events from before `onset`. What was rare may be missing from the samples, and then any will do."""
         if self.values is None:
             return []
-        values, before = self.values[:, column], range(onset)
-        return clearest(self.seen, values, kind, row, inside, before) or clearest(
-            self.seen, values, kind, row, not inside, before
+        seen, values, before = self._events(), self.values[:, column], range(onset)
+        return clearest(seen, values, kind, row, inside, before) or clearest(
+            seen, values, kind, row, not inside, before
         )
 
     def keep(self, columns: Array, added: int) -> None:
@@ -61,6 +66,9 @@ class Past:
     def forget(self, column: int) -> None:
         if self.values is not None:
             self.values[:, column] = np.nan
+
+    def _events(self) -> list[Seen]:
+        return [Seen(*items) for items in json.loads(self.seen)]
 
 
 def clearest(

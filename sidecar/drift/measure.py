@@ -6,7 +6,7 @@ from zlib import crc32
 
 import orjson
 
-from sidecar.drift.catalogue import OPENINGS
+from sidecar.drift.catalogue import CUT_SHORT, OPENINGS
 from sidecar.events import AgentOutput, Verdict
 from sidecar.events.reading import as_text, last_request, strings
 from sidecar.events.wire import MAX_NAME
@@ -19,6 +19,8 @@ _HEDGING, _APOLOGY, _LISTS, _HEADINGS, _CODE = map(
     MARKS.index, ("hedging", "apology", "lists", "headings", "code")
 )
 _FAILED = {"pass": 0, "uncertain": 0, "fail": 1}
+_OWN_CAUSES = (None, "no_chain", "no_evidence", "unchecked", "incomplete", "too_long", "sampled_out")
+"""Reasons for a verdict without an outcome that do not come and go with a judge or a budget."""
 _SCANNED = 20_000
 _KEPT = 1500
 _GROUPS = [str(group) for group in range(OPENINGS)]
@@ -65,6 +67,8 @@ def sides(event: AgentOutput) -> dict[str, str]:
 def checks(verdict: Verdict) -> dict[str, float]:
     """What the chain measured. A cascade's tiers are left out: which events reach them is not up to the agent."""
     found: dict[str, float] = {"failure": _FAILED[verdict.outcome]} if verdict.outcome in _FAILED else {}
+    if not found and verdict.cause not in _OWN_CAUSES:
+        found[CUT_SHORT] = 1
     for result in verdict.stages:
         if result.score is not None and result.parent is None:
             found[f"score.{result.stage[:200]}".replace("\n", " ")] = result.score

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any
 
-from sidecar.drift.catalogue import KINDS, title
-from sidecar.drift.detector_set import DetectorSet, Tuning
+from sidecar.drift.catalogue import CUT_SHORT, KINDS, title
+from sidecar.drift.detector_set import MOST_SIGNALS, DetectorSet, Tuning
 from sidecar.drift.examples import Seen, as_datetime
 from sidecar.drift.meaning import Anchors, anchors_for, decode
 from sidecar.drift.settings import DriftSettings
@@ -23,6 +23,8 @@ Whence = tuple[str, str, int | None, tuple[str, int, int] | None]
 
 _MEANING_SHARE = 0.4
 _LABELS = frozenset(name for name, kind in KINDS.items() if kind.form == "label")
+_NO_CHECKS = _LABELS | {CUT_SHORT}
+_MOST_CUT_SHORT, _CUT_SHORT_MEMORY = 0.08, 50
 _WORST_FIRST: tuple[State, ...] = ("drifting", "recurring", "steady", "learning")
 
 
@@ -69,7 +71,8 @@ class Stream:
     """The position of each signal's latest alert."""
     accepted: dict[str, Acceptance] = field(default_factory=dict)
     waiting: dict[str, VerdictOrder] = field(default_factory=dict)
-    """By chain and version."""
+    cut_short: dict[str, float] = field(default_factory=dict)
+    """The recent share of verdicts that a judge or a budget left undecided. Both are by chain and version."""
 
     def take(self, signals: Signals, plan: Plan) -> list[DriftAlert]:
         if signals.kind == "accept":
@@ -147,7 +150,7 @@ class Stream:
             if sum(len(each.slots) for each in self.waiting.values()) > MOST_SLOTS:
                 max(self.waiting.values(), key=lambda each: len(each.slots)).halve()
         else:
-            values.update(_keyed(event.checks, event.basis))
+            values.update(self._keyed(event.checks, event.basis))
         alerts = self._add(self.track, seen, values, plan.events)
         return alerts + self._take_due(seen.verdict_time, plan) if self.waiting else alerts
 
@@ -157,10 +160,22 @@ class Stream:
             for seen, checks in waiting.due(now or 0):
                 self.track.again += 1
                 late = seen._replace(position=self.position)
-                alerts += self._add(self.track, late, _keyed(checks, basis), plan.events)
+                alerts += self._add(self.track, late, self._keyed(checks, basis), plan.events)
             if not waiting.slots:
                 del self.waiting[basis]
         return alerts
+
+    def _keyed(self, checks: dict[str, float], basis: str) -> dict[str, float]:
+        """Failures do not count while many chains are cut short: the rules go on failing, and nothing passes."""
+        share, left_out = self.cut_short.pop(basis, 0), _NO_CHECKS
+        if share or CUT_SHORT in checks:
+            share += ((CUT_SHORT in checks) - share) / _CUT_SHORT_MEMORY
+            if share > _MOST_CUT_SHORT / 100:
+                self.cut_short = dict([*self.cut_short.items(), (basis, share)][-MOST_SIGNALS:])
+            if share > _MOST_CUT_SHORT:
+                left_out = left_out | {"failure"}
+        suffix = basis and SEPARATOR + basis
+        return {name + suffix: value for name, value in checks.items() if name not in left_out}
 
     def _add(
         self, detector_set: DetectorSet, seen: Seen, values: dict[str, Any], tuning: Tuning
@@ -220,11 +235,6 @@ class Stream:
         now = Acceptance(position=self.position, time=as_datetime(request.time))
         accepted = self.accepted | dict.fromkeys(names, now)
         self.accepted = {name: accepted[name] for name in watched if name in accepted}
-
-
-def _keyed(checks: dict[str, float], basis: str) -> dict[str, float]:
-    suffix = basis and SEPARATOR + basis
-    return {name + suffix: value for name, value in checks.items() if name not in _LABELS}
 
 
 def _whence(signals: Signals) -> Whence:

@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 from sidecar.drift.allowance import DAY, Allowance
 from sidecar.drift.conversations import LONGEST, Conversations
 from sidecar.drift.meaning import meaning_record
+from sidecar.drift.measure import checks
 from sidecar.drift.settings import FalseAlarm
 from sidecar.drift.stream import Stream
+from sidecar.events import Verdict
 from sidecar.events.drift import Signals
 from tests.support.drift import alerts_of, signals, step
 
@@ -314,3 +316,17 @@ def test_an_alert_has_contrasting_examples_from_before_the_change(at):
         at - 2100 < number < alert.onset and not records[number].values["refusal"] for number in numbers
     )
     assert [example.verdict_id for example in alert.sources_before] == [f"bot-v{each}" for each in numbers]
+
+
+@pytest.mark.parametrize("share", [0.03, 0.3, 1])
+def test_a_spent_budget_is_no_rise_in_failures_and_hides_no_later_one(share):
+    chance = random.Random(1)
+
+    def found(number):
+        failed = chance.random() < (0.2 if number < 3500 else 0.6)
+        spent = not failed and 1500 < number < 3000 and chance.random() < share
+        outcome, cause = ("unverified", "budget") if spent else ("fail" if failed else "pass", None)
+        return checks(Verdict.of_valid({"outcome": outcome, "cause": cause}))
+
+    (alert,) = alerts_of(signals(3700, lambda _: 0, basis=lambda _: "main@1", checks=found))
+    assert (alert.signal, alert.position > 3500) == ("failure", True)

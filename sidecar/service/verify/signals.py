@@ -5,6 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from math import inf
 from typing import Any
 
 import orjson
@@ -34,6 +35,7 @@ Row = tuple[Any, ...]
 _LOST = "an event's drift signals were lost"
 _TICK_SECONDS = 0.5
 _IDLE_SECONDS = 10
+_STALLED_SECONDS, _RECOVERY_SECONDS = 2, 5
 _PROGRESS_EVERY = 2000
 """Events, so that the monitor holds few of them however fast they come."""
 
@@ -117,14 +119,9 @@ class SignalPublisher:
         if not _counts(job.event):
             return []
         try:
-            record = self._about(
-                job.event, self._stream(job), verdict.id if verdict else id_of(job), job.source
-            )
-            record.kind, record.basis, record.checks = (
-                "checks",
-                _basis(job),
-                checks(verdict) if verdict else {},
-            )
+            id, found = (verdict.id, checks(verdict)) if verdict else (id_of(job), {})
+            record = self._about(job.event, self._stream(job), id, job.source)
+            record.kind, record.basis, record.checks = "checks", _basis(job), found
             return [Outgoing(self._topic, record.stream.encode(), record.to_bytes())]
         except Exception as error:
             log.error(_LOST, exc_info=error)
@@ -194,24 +191,30 @@ class SignalPublisher:
                 commit_group.publish(record)
 
     async def _keep_time(self, lag: Lag) -> None:
+        stalled_at = -inf
         while True:
             await asyncio.sleep(_TICK_SECONDS)
             for commit_group, reading in list(self._reading.items()):
                 reading.outputs = await commit_group.writer.partitions(self._topic)
-            unfinished, behind = lag(), False
-            for commit_group, reading in self._reading.items():
-                for partition, clock in reading.clocks.items():
-                    if partition not in unfinished or unfinished[partition] > len(
-                        commit_group.windows[partition]
-                    ):
-                        clock.busy = behind = True
-                    if clock.busy:
-                        reading.busy_at = time.monotonic()
-            tick([clock for each in self._reading.values() for clock in each.clocks.values()], time.time())
-            for commit_group in self._reading:
-                self._report(commit_group)
-            if self._sampler:
-                self._sampler.behind = behind
+                if time.monotonic() - (commit_group.sending_since or inf) > _STALLED_SECONDS:
+                    stalled_at = time.monotonic()
+            # While the broker is away every partition looks quiet, and producers keep what they have stamped.
+            self._tick({} if time.monotonic() - stalled_at < _RECOVERY_SECONDS else lag())
+
+    def _tick(self, unfinished: Mapping[Partition, int]) -> None:
+        """A partition that is not in `unfinished` may have any number of unread records."""
+        behind = False
+        for commit_group, reading in self._reading.items():
+            for partition, clock in reading.clocks.items():
+                if unfinished.get(partition, inf) > len(commit_group.windows[partition]):
+                    clock.busy = behind = True
+                if clock.busy:
+                    reading.busy_at = time.monotonic()
+        tick([clock for each in self._reading.values() for clock in each.clocks.values()], time.time())
+        for commit_group in self._reading:
+            self._report(commit_group)
+        if self._sampler:
+            self._sampler.behind = behind
 
 
 def _counts(event: AgentOutput) -> bool:
