@@ -91,7 +91,7 @@ channels:
       kafka:
         bindingVersion: 0.4.0
         topic: verify.signals
-    description: Each event's drift signals, without text.
+    description: Events' drift signals, without text.
     messages:
       Message:
         $ref: '#/components/messages/verify.signals:Message'
@@ -466,6 +466,11 @@ components:
           - type: 'null'
           default: null
           title: Key
+        masked:
+          items:
+            $ref: '#/components/schemas/Finding'
+          title: Masked
+          type: array
         queue:
           default: default
           title: Queue
@@ -706,6 +711,12 @@ components:
 
         `dismiss` says only that the finding was wrong: the rest of the chain runs, and decides.'
       properties:
+        as_of:
+          anyOf:
+          - type: number
+          - type: 'null'
+          default: null
+          title: As Of
         bulk:
           default: false
           title: Bulk
@@ -727,6 +738,12 @@ components:
           - type: 'null'
           default: null
           title: Id
+        leave:
+          items:
+            maxLength: 512
+            type: string
+          title: Leave
+          type: array
         note:
           anyOf:
           - type: string
@@ -737,6 +754,13 @@ components:
           default: false
           title: Override
           type: boolean
+        replaces:
+          anyOf:
+          - maxLength: 512
+            type: string
+          - type: 'null'
+          default: null
+          title: Replaces
         reviewer:
           maxLength: 512
           minLength: 1
@@ -747,6 +771,15 @@ components:
           default: 1
           title: Schema Version
           type: integer
+        scope:
+          anyOf:
+          - enum:
+            - identical
+            - group
+            type: string
+          - type: 'null'
+          default: null
+          title: Scope
         verdict_id:
           maxLength: 512
           title: Verdict Id

@@ -51,7 +51,7 @@ topics:
     cleanup.policy: delete
     retention.ms: '604800000'
 - name: verify.signals
-  purpose: Each event's drift signals, without text.
+  purpose: Events' drift signals, without text.
   key: stream
   partitions: 6
   config:

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-SCOPE = "sidecar.scope"
+VERDICT_SCOPE = "sidecar.scope"
 OUTCOME = "sidecar.outcome"
 ACTION = "sidecar.action"
 CAUSE = "sidecar.cause"

@@ -54,7 +54,7 @@ def end_verdict(span: Span, event: AgentOutput, verdict: Verdict, spanned: Colle
         attributes[names.VERDICT_ID] = verdict.id
         attributes[names.CHAIN_VERSION] = verdict.chain_version or ""
         if verdict.scope != "turn":
-            attributes[names.SCOPE] = verdict.scope
+            attributes[names.VERDICT_SCOPE] = verdict.scope
         if verdict.decided_by:
             attributes[names.DECIDED_BY] = verdict.decided_by
         if verdict.cause:

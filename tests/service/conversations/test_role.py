@@ -14,6 +14,7 @@ from sidecar.testing import ScriptedServer
 from tests.support.conversations import SMOOTH, STUCK, events
 from tests.support.opinions import approves
 from tests.support.service import wait_for
+from tests.support.spans import attributes, receiver, spans_in
 
 
 def chains(*stages, idle="1h"):
@@ -94,6 +95,20 @@ def test_no_judge_is_paid_for_history_or_past_a_budget(site):
         with site.running("conversations", chains=chains("resolution"), **spend):
             causes = {each["event_id"]: each["cause"] for each in wholes(site, 2)}
         assert (causes, judge.usage.calls) == ({"old": "history", "new": "budget"}, 0)
+
+
+def test_its_span_joins_the_trace_of_its_latest_turn_and_holds_no_text(site):
+    spans, trace = [], "4bf92f3577b34da6a3ce929d0e0e4736"
+    with receiver("http/protobuf", lambda request: spans.extend(spans_in(request))) as env:
+        process = site.start("conversations", env=env, chains=chains())
+        site.send(
+            *events(STUCK, end=True), headers=[("traceparent", f"00-{trace}-00f067aa0ba902b7-01".encode())]
+        )
+        wholes(site, 1)
+        assert process.stop() == 0
+    [span] = spans
+    assert (span.trace_id.hex(), attributes(span)["sidecar.scope"]) == (trace, "conversation")
+    assert "refund" not in f"{span}{process.log}"
 
 
 def test_a_fault_of_ours_on_one_conversation_gives_unverified_and_stops_no_other(site, monkeypatch):
