@@ -1,6 +1,7 @@
 """The accuracy of `entailment` with its defaults, on groups that nothing was fitted or tuned on.
 
-The first run reads about 8,000 claims with the model: some 15 minutes of one core. Later runs reuse its results.
+The first run reads about 8,000 claims with the model: some 10 minutes of one core. Later runs reuse its results.
+With `--tuning` it reads the other groups instead, and shows what each threshold would pass there.
 """
 
 import asyncio
@@ -13,6 +14,7 @@ from benchmarks import harness
 from benchmarks.remembered import held_out, remembering_verifier
 
 TARGETS = {"RAGTruth, qa": 0.80, "RAGTruth, summary": 0.80, "RAGTruth, data2text": 0.80, "SummEdits": 0.85}
+THRESHOLDS = (0.7, 0.75, 0.8, 0.85, 0.9)
 
 
 def labelled(data):
@@ -21,6 +23,13 @@ def labelled(data):
     sets = {f"RAGTruth, {task}": [row for row in ragtruth if row["task"] == task] for task in tasks}
     others = ("SummEdits", "MTRAG", "ExpertQA")
     return sets | {name: harness.rows(data / "grounding" / f"{name.lower()}.jsonl") for name in others}
+
+
+def sample(rows, most):
+    """At most so many rows of each label. A larger sample holds every smaller one."""
+    rows = random.Random(0).sample(rows, len(rows))
+    labels = ("supported", "unsupported")
+    return [row for label in labels for row in [row for row in rows if row["label"] == label][:most]]
 
 
 def auroc(scores, bad):
@@ -62,10 +71,30 @@ def span_figures(checked, kinds):
     ]
 
 
+def thresholds(checked):
+    def passed(pairs, label, threshold):
+        return f"{np.mean([result.score >= threshold for row, result in pairs if row['label'] == label]):.0%}"
+
+    lines = [
+        [
+            name,
+            *(f"{passed(pairs, 'unsupported', at)} / {passed(pairs, 'supported', at)}" for at in THRESHOLDS),
+        ]
+        for name, pairs in checked.items()
+    ]
+    harness.table(
+        "Unsupported / supported outputs passed, by threshold", ["Set", *map(str, THRESHOLDS)], lines
+    )
+
+
 async def main():
+    parser = harness.parser(__doc__)
+    parser.add_argument("--tuning", action="store_true")
+    parser.add_argument("--most", type=int, help="rows of each label from each set; by default all")
+    options = parser.parse_args()
     verifier, checked, accuracy = remembering_verifier("entailment"), {}, []
-    for name, every in labelled(harness.parser(__doc__).parse_args().data).items():
-        rows = [row for row in every if held_out(row["group"])]
+    for name, every in labelled(options.data).items():
+        rows = sample([row for row in every if held_out(row["group"]) != options.tuning], options.most)
         events = [{key: row[key] for key in ("input", "output", "sources")} for row in rows]
         results = [verdict.stages[0] for verdict in await asyncio.gather(*map(verifier.averify, events))]
         assert all(result.outcome != "error" for result in results)
@@ -75,7 +104,10 @@ async def main():
         low, high = interval(scores, bad, np.array([row["group"] for row, _ in checked[name]]))
         figure = f"{auroc(scores, bad):.3f} ({low:.2f} to {high:.2f})"
         accuracy.append([name, len(scores), len(rows) - len(scores), figure, TARGETS.get(name, "")])
-    header = ["Set", "Outputs", "Not applicable", "AUROC (95% interval)", "Target"]
+    thresholds(checked)
+    if options.tuning:
+        return
+    header = ["Set", "Outputs", "No score", "AUROC (95% interval)", "Target"]
     harness.table("`entailment`: ranking", header, accuracy)
 
     ragtruth = {name: pairs for name, pairs in checked.items() if name.startswith("RAGTruth")}

@@ -189,7 +189,7 @@ async def main():
     names, corpora, lines = list(dict.fromkeys(sets.tolist())), [sets == "SummEdits", sets != "SummEdits"], []
     for title, used in signals.items():
         scores = cross_validated(outputs, used)
-        threshold = max(np.quantile(scores[corpus & bad], 1 - PASSED_UNSUPPORTED) for corpus in corpora)
+        threshold = max(np.quantile(scores[(sets == name) & bad], 1 - PASSED_UNSUPPORTED) for name in names)
         fail_below = min(np.quantile(scores[corpus & ~bad], FAILED_SUPPORTED) for corpus in corpora)
         figures = [*(auroc(scores[sets == name], bad[sets == name]) for name in names), threshold, fail_below]
         lines.append([title, *(f"{figure:.3f}" for figure in figures)])

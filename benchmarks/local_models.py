@@ -89,25 +89,17 @@ async def against_the_peer(data, grounding):
         "Ours a second",
         "sentence-transformers",
         "Ratio (target 3)",
-        "Largest difference (≤ 0.02)",
+        "Largest difference",
     ]
     harness.table("Local models, one core", header, lines)
 
 
-async def whole_events(grounding):
-    lines = []
-    for stage, name, count in (
-        ("similarity", "mtrag", 100),
-        ("entailment", "ragtruth", 8),
-        ("entailment", "summedits", 15),
-    ):
-        verifier = Verifier(stage, config={"models": ONE_THREAD})
-        began = time.process_time()
-        verdicts = await asyncio.gather(*map(verifier.averify, grounding[name][-count:]))
-        rate = count / (time.process_time() - began)
-        claims = np.mean([verdict.stages[0].details.get("claims", 0) for verdict in verdicts])
-        lines.append([f"`{stage}`", name, f"{claims:.1f}" if claims else "", f"{rate:.1f}"])
-    harness.table("Whole events, one core", ["Stage", "Set", "Claims an event", "Events a second"], lines)
+async def whole_events(rows):
+    verifier = Verifier("similarity", config={"models": ONE_THREAD})
+    began = time.process_time()
+    await asyncio.gather(*map(verifier.averify, rows))
+    line = ["`similarity`", "MTRAG", f"{len(rows) / (time.process_time() - began):.1f}"]
+    harness.table("Whole events, one core", ["Stage", "Set", "Events a second"], [line])
 
 
 def under_saturation():
@@ -130,5 +122,5 @@ if __name__ == "__main__":
     for listed in grounding.values():
         random.Random(0).shuffle(listed)
     asyncio.run(against_the_peer(data, grounding))
-    asyncio.run(whole_events(grounding))
+    asyncio.run(whole_events(grounding["mtrag"][-100:]))
     under_saturation()

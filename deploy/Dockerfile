@@ -13,12 +13,12 @@ COPY pyproject.toml README.md ./
 COPY sidecar/ sidecar/
 RUN /opt/venv/bin/pip install --quiet --no-deps --no-build-isolation .
 
-# torch exports the models to ONNX, and stays behind in this stage.
+# The default models need no torch. It exports any other to ONNX, and stays behind in this stage.
 FROM packages AS models
-# Options of `sidecar models pull`. With none, only the default embedder is baked in, and torch is not fetched.
+# Options of `sidecar models pull`. With none, only the default embedder is baked in.
 ARG MODELS="--entailment"
 COPY requirements/extras.txt requirements/
-RUN if [ -n "$MODELS" ]; then \
+RUN if [ -n "$MODELS" ] && [ "$MODELS" != --entailment ]; then \
         /opt/venv/bin/pip install --quiet --no-compile --require-hashes --no-deps -r requirements/extras.txt; \
     fi
 COPY sidecar/ sidecar/

@@ -31,8 +31,8 @@ secrets: []
 env: []
 # Where spans go, such as http://collector:4318.
 otlpEndpoint: ""
-# Pods fetch and export every model into /tmp at each start, and the image's own are not used. Any model but the
-# default embedder then needs an image with the `models` extra, which deploy/Dockerfile leaves out.
+# Pods fetch and prepare every model into /tmp at each start, and the image's own are not used. Any model but the
+# default ones then needs an image with the `models` extra, which deploy/Dockerfile leaves out.
 downloadModels: false
 
 ports:

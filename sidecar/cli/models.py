@@ -51,7 +51,7 @@ def pull(
     library = Library(settings.models)
     for name, kind in dict.fromkeys(wanted):
         typer.echo(f"Preparing {name} for {library.device}", err=True)
-        typer.echo(library.pull(name, kind))
+        typer.echo(library.pull(name, kind, upgrade=True))
 
 
 def _configured(config: "Config") -> Iterator[tuple[str, "Kind"]]:

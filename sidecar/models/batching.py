@@ -41,8 +41,11 @@ class Batcher(Generic[ItemT, ResultT]):
         self._jobs: deque[_Job] = deque()
         self._lock = threading.Lock()
 
-    async def __call__(self, items: Sequence[ItemT], queued: Queued = nullcontext) -> list[ResultT]:
-        job = self._submit(items)
+    async def __call__(
+        self, items: Sequence[ItemT], queued: Queued = nullcontext, ahead: bool = False
+    ) -> list[ResultT]:
+        """`ahead` is for a caller's follow-up, which has already waited its turn."""
+        job = self._submit(items, ahead)
         try:
             with queued():
                 await asyncio.wrap_future(job.started)
@@ -58,14 +61,14 @@ class Batcher(Generic[ItemT, ResultT]):
         finally:
             job.done.cancel()
 
-    def _submit(self, items: Sequence[ItemT]) -> _Job:
+    def _submit(self, items: Sequence[ItemT], ahead: bool = False) -> _Job:
         job = _Job(items)
         if not items:
             job.started.set_result(None)
             job.done.set_result([])
             return job
         with self._lock:
-            self._jobs.append(job)
+            self._jobs.insert(0 if ahead else len(self._jobs), job)
             woken = min(self._idle, len(items))
             self._idle -= woken
         for _ in range(woken):

@@ -50,10 +50,10 @@ class Library:
     def nli(self, name: str | None = None) -> Nli:
         return self._model(Nli, "cross-encoder", name or DEFAULT_NLI)
 
-    def pull(self, name: str, kind: Kind) -> Path:
+    def pull(self, name: str, kind: Kind, upgrade: bool = False) -> Path:
         """Prepares a model for this library's device without loading it."""
         runtime: Runtime = "onnx" if self.device == "cpu" else "torch"
-        return prepare(name, kind, runtime, self.settings)
+        return prepare(name, kind, runtime, self.settings, upgrade)
 
     async def compute(self, chore: Callable[[], ResultT], queued: Queued = nullcontext) -> ResultT:
         """Runs the CPU-heavy work around a model on the same threads. It must not call a model."""

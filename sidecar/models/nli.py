@@ -61,9 +61,13 @@ class Nli:
         self._batcher = Batcher(self._remembered, pool, workers, 128 if network.on_gpu else 1)
 
     async def infer(
-        self, pairs: Sequence[Pair], queued: Queued = nullcontext, probe: Probe | None = None
+        self,
+        pairs: Sequence[Pair],
+        queued: Queued = nullcontext,
+        probe: Probe | None = None,
+        ahead: bool = False,
     ) -> list[Inference]:
-        return await self._batcher([(pair, probe) for pair in pairs], queued)
+        return await self._batcher([(pair, probe) for pair in pairs], queued, ahead)
 
     def infer_now(self, pairs: Sequence[Pair], probe: Probe | None = None) -> list[Inference]:
         return self._batcher.now([(pair, probe) for pair in pairs])

@@ -1,5 +1,6 @@
 """Finds a prepared model, or prepares it once."""
 
+import json
 import os
 import re
 import shutil
@@ -13,17 +14,23 @@ from filelock import FileLock
 
 from sidecar.errors import ConfigError
 from sidecar.models.prepared import GRAPH, MANIFEST, TOKENIZER, Kind, Manifest, Runtime
-from sidecar.models.privacy import NO_TELEMETRY, without_telemetry
-from sidecar.models.settings import DEFAULT_EMBEDDER, ModelSettings
+from sidecar.models.privacy import NO_TELEMETRY
+from sidecar.models.settings import DEFAULT_EMBEDDER, DEFAULT_NLI, ModelSettings
 
 # The default embedder's weights, already published as ONNX, so that it needs no torch.
 _PUBLISHED = "Xenova/all-MiniLM-L6-v2"
 _PUBLISHED_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+_NLI_REVISION = "6f5cf0a2b59cabb106aca4c287eed12e357e90eb"
+# The hash that `export` finds for that revision's parameters.
+_NLI_WEIGHTS = "41d3af6bb239eda6"
 _HUB_NAME = re.compile(r"\w[\w.-]*(/[\w.-]+)?(@[\w./-]+)?")
 
 
-def prepare(name: str, kind: Kind, runtime: Runtime, settings: ModelSettings) -> Path:
-    """The model's prepared folder. One that is already there is only read, so the cache may be read-only."""
+def prepare(name: str, kind: Kind, runtime: Runtime, settings: ModelSettings, upgrade: bool = False) -> Path:
+    """The model's prepared folder. One that is already there is only read, so the cache may be read-only.
+
+    A full-precision export of the default NLI model serves until `upgrade` has put the 8-bit form beside it.
+    """
     source = Path(name).expanduser()
     if (source / MANIFEST).is_file():
         return source
@@ -32,6 +39,10 @@ def prepare(name: str, kind: Kind, runtime: Runtime, settings: ModelSettings) ->
         raise ConfigError(f"model {name!r} is neither a folder nor a hub name")
     key = f"{source.resolve().name}-{_content_hash(source)}" if local else re.sub("[/@]", "--", name)
     folder = settings.folder / f"{key}.{kind}.{runtime}"
+    if (name, kind, runtime) == (DEFAULT_NLI, "cross-encoder", "onnx"):
+        quantised = settings.folder / f"{key}.{kind}.int8"
+        if upgrade or (quantised / MANIFEST).is_file() or not (folder / MANIFEST).is_file():
+            folder = quantised
     if (folder / MANIFEST).is_file():
         return folder
     if settings.offline and not local:
@@ -68,7 +79,11 @@ def _build(name: str, kind: Kind, runtime: Runtime, folder: Path) -> None:
     partial.mkdir()
     try:
         if (name, kind, runtime) == (DEFAULT_EMBEDDER, "embedder", "onnx"):
-            _download_default(partial)
+            _default_embedder(partial)
+        elif (name, kind, runtime) == (DEFAULT_NLI, "cross-encoder", "onnx"):
+            _default_nli(partial)
+        elif name == DEFAULT_NLI:
+            _export(f"{name}@{_NLI_REVISION}", kind, runtime, partial)
         else:
             _export(name, kind, runtime, partial)
         partial.rename(folder)
@@ -76,23 +91,44 @@ def _build(name: str, kind: Kind, runtime: Runtime, folder: Path) -> None:
         shutil.rmtree(partial, ignore_errors=True)
 
 
-def _download_default(folder: Path) -> None:
-    with without_telemetry():
-        from huggingface_hub import hf_hub_download
+def _download(repository: str, revision: str, file: str) -> Path:
+    from huggingface_hub import hf_hub_download
 
-    for theirs, ours in (("onnx/model.onnx", GRAPH), ("tokenizer.json", TOKENIZER)):
-        try:
-            path = hf_hub_download(_PUBLISHED, theirs, revision=_PUBLISHED_REVISION)
-        except Exception as error:
-            raise ConfigError(f"cannot download model {DEFAULT_EMBEDDER!r}: {error}") from error
-        shutil.copyfile(path, folder / ours)
+    try:
+        return Path(hf_hub_download(repository, file, revision=revision))
+    except Exception as error:
+        raise ConfigError(f"cannot download model {repository!r}: {error}") from error
+
+
+def _default_embedder(folder: Path) -> None:
+    for theirs, ours in (("onnx/model.onnx", GRAPH), (TOKENIZER, TOKENIZER)):
+        shutil.copyfile(_download(_PUBLISHED, _PUBLISHED_REVISION, theirs), folder / ours)
     Manifest(name=DEFAULT_EMBEDDER, kind="embedder", max_tokens=256).write(folder)
+
+
+def _default_nli(folder: Path) -> None:
+    from safetensors.numpy import load_file
+
+    from sidecar.models.quantised import build
+
+    settings, tokenizer, checkpoint = (
+        _download(DEFAULT_NLI, _NLI_REVISION, file)
+        for file in ("config.json", TOKENIZER, "model.safetensors")
+    )
+    config = json.loads(settings.read_bytes())
+    labels = [label for _, label in sorted(config["id2label"].items())]
+    manifest = Manifest(
+        name=DEFAULT_NLI, kind="cross-encoder", max_tokens=512, labels=labels, weights=_NLI_WEIGHTS
+    )
+    (folder / GRAPH).write_bytes(build(load_file(checkpoint), config, manifest.max_tokens))
+    shutil.copyfile(tokenizer, folder / TOKENIZER)
+    manifest.write(folder)
 
 
 def _export(name: str, kind: Kind, runtime: Runtime, folder: Path) -> None:
     if not (find_spec("sentence_transformers") and find_spec("onnx")):
         raise ConfigError(
-            f"model {name!r} is not prepared yet, which needs `pip install '.[models]'` in the sidecar's clone; "
+            f"model {name!r} is not prepared yet, which needs the `models` extra of verdict-sidecar; "
             f"or run `sidecar models pull` elsewhere and copy its folder to {folder.parent}"
         )
     # In a process of its own, so that torch's memory is not kept for the life of the service.

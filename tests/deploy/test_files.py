@@ -14,7 +14,6 @@ from sidecar.console.identity import Identities
 from sidecar.telemetry.metrics import REGISTRY
 from sidecar.testing import ScriptedJudge
 from tests.support.keys import openai_key
-from tests.support.needs import need
 from tests.support.programs import ROOT, run
 
 DEPLOY = ROOT / "deploy"
@@ -136,8 +135,6 @@ def test_an_alert_fires_only_when_it_should(series, values, alert, tmp_path):
 @pytest.mark.parametrize("name", ["rag-assistant", "tool-agent", "coding-agent"])
 def test_a_ready_config_runs(name):
     config = load(ROOT / f"streams/{name}.yaml")
-    if name == "rag-assistant":
-        need(importlib.util.find_spec("sentence_transformers"), "the models extra")
     judge = ScriptedJudge("no verdict", price={"input": 0.15, "output": 0.6})
     verifier = Verifier(config=config, judges={"fast": judge})
     assert verifier.verify(output=f"Use the key {openai_key(1)}.").action == "escalate"

@@ -1,6 +1,5 @@
 """Each config in streams/ does what its comments say. The judge is scripted."""
 
-import importlib.util
 from pathlib import Path
 
 import pytest
@@ -9,7 +8,6 @@ from sidecar import Verifier
 from sidecar.config import load
 from sidecar.testing import ScriptedJudge
 from tests.support.keys import openai_key
-from tests.support.needs import need
 from tests.support.opinions import approves, objects, opinion, question
 
 STREAMS = Path(__file__).parents[2] / "streams"
@@ -120,7 +118,6 @@ def test_with_its_budget_spent_the_tool_agents_rules_still_fail_events_and_pass_
 
 
 def test_the_rag_assistant_has_its_judge_check_answers_against_the_sources():
-    need(importlib.util.find_spec("sentence_transformers"), "the models extra")
     verifier, judge = ready("rag-assistant", objects)
     event = {
         "input": "When do you open?",

@@ -46,6 +46,13 @@ async def test_waiting_events_share_a_batch():
     assert work.batches == [[0], [1, 2, 3, 4], [5]]
 
 
+async def test_a_follow_up_goes_ahead_of_those_that_wait():
+    work, tasks = await behind_a_busy_thread([1], [2], size=1, ahead=True)
+    work.go.set()
+    await asyncio.gather(*tasks)
+    assert work.batches == [[0], [2], [1]]
+
+
 async def test_one_failure_spares_the_rest_of_its_batch():
     work, tasks = await behind_a_busy_thread([1], [13], [2])
     work.go.set()

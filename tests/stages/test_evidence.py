@@ -1,6 +1,5 @@
 """What absent, empty and dropped evidence mean, in every stage that checks claims against it."""
 
-from importlib.util import find_spec
 from typing import NamedTuple
 
 import pytest
@@ -8,7 +7,6 @@ import pytest
 from sidecar import Verifier
 from sidecar.events.reading import DROPPED
 from sidecar.testing import ScriptedJudge, ScriptedServer
-from tests.support.needs import need
 from tests.support.opinions import each, entries, ruling
 
 POLICY = "Returns are accepted for 30 days."
@@ -126,7 +124,6 @@ def test_the_default_chain_passes_an_event_without_evidence_and_says_so():
 
 
 def test_entailment_in_the_library():
-    need(find_spec("sentence_transformers"), "the `models` extra")
     verifier = Verifier(config={"chains": chains("entailment", CASES), "models": {"threads": 1}})
     for name, event in events("entailment", CASES).items():
         holds("entailment", CASES[name], verifier.verify(event).model_dump())
@@ -135,7 +132,6 @@ def test_entailment_in_the_library():
 
 
 def test_through_kafka(site):
-    need(find_spec("sentence_transformers"), "the `models` extra")
     tables = {"grounded": JUDGED, "faithful": JUDGED, "entailment": CASES}
     config = {name: chain for stage, cases in tables.items() for name, chain in chains(stage, cases).items()}
     sent = [event for stage, cases in tables.items() for event in events(stage, cases).values()]

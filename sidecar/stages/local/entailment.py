@@ -23,22 +23,19 @@ if TYPE_CHECKING:
     from sidecar.models.batching import Queued
     from sidecar.models.library import Library
     from sidecar.stages.local.support.cases import Case, Dossier
+    from sidecar.stages.local.support.scoring import Scored
 
 MAX_CLAIMS = 500
 _MOST_DETAILS = 10
 
 
 class Brief(NamedTuple):
+    """An output's claims, each with its evidence, ready for the model."""
+
     cases: list[Case]
     english: bool
     readable: bool
     """False if the model cannot read some of the evidence, which may be where the support is."""
-
-
-class _Scored(NamedTuple):
-    case: Case
-    score: float
-    contradicted: bool = False
 
 
 class Entailment(Grounding):
@@ -50,11 +47,13 @@ class Entailment(Grounding):
     model: str = DEFAULT_NLI
     """An NLI cross-encoder, by hub name or folder."""
     embedder: str = DEFAULT_EMBEDDER
-    """The sentence-transformers model that helps to pick each claim's evidence."""
+    """The sentence-transformers model that picks the evidence of a claim that shares few words with it."""
     threshold: Share = 0.7
     """The least score that passes. The score estimates the chance that every claim is supported."""
     fail_below: Share = 0.07
     """A lower score fails. Scores from here up to `threshold` are `uncertain`."""
+    read_all: bool = False
+    """Reads every claim of an output that has already failed, which gives more findings and takes longer."""
     languages: Languages = ("en",)
     """The ISO 639-1 codes of the languages that both models know, or `any`."""
 
@@ -78,31 +77,20 @@ class Entailment(Grounding):
         return fitted().probe.name, self._embedder
 
     async def check(self, event: AgentOutput, context: Context) -> StageResult:
-        from sidecar.stages.local.support.combination import all_signals, fitted
+        from sidecar.stages.local.support.scoring import score
 
-        library, fit = context.resources.models, fitted()
-        nli = library.nli(self.model)
+        library, gaps = context.resources.models, evidence_dropped(event)
         async with library.place(context.queued):
             brief = await self.brief(event, library, context.queued)
             if isinstance(brief, str):
                 return StageResult(outcome="not_applicable", reason=brief)
             if isinstance(brief, StageResult):
                 return brief
-            probe = fit.probe if brief.english and nli.weights == fit.model_weights else None
-            pairs = [(case.premise, case.statement.text) for case in brief.cases if case.premise is not None]
-            inferences = iter(await nli.infer(pairs, context.queued, probe))
-        combination = fit.with_probe if probe else fit.with_words if brief.english else fit.model_only
-        scored = []
-        for case in brief.cases:
-            if case.premise is None:
-                scored.append(_Scored(case, case.ceiling))
-                continue
-            inference = next(inferences)
-            score = combination.score(all_signals(case.signals, inference), len(brief.cases))
-            scored.append(_Scored(case, min(round(score, 4), case.ceiling), inference.contradiction > 0.5))
-        if evidence_dropped(event):
+            stop = self.fail_below if brief.readable and not (self.read_all or gaps) else 0
+            scored = await score(brief.cases, library.nli(self.model), brief.english, stop, context.queued)
+        if gaps:
             return self._partial_result(scored)
-        return self._result(scored, brief.readable)
+        return self._result(scored, brief.readable, unread=len(brief.cases) - len(scored))
 
     async def brief(self, event: AgentOutput, library: Library, queued: Queued) -> Brief | StageResult | str:
         """Each claim with its evidence, or why there is nothing to check."""
@@ -138,7 +126,7 @@ class Entailment(Grounding):
         written = commonest((reading.language, reading.size) for reading in dossier.readings)
         return unknown_language(self.languages, evidence=written) or (dossier, {spoken, written})
 
-    def _partial_result(self, scored: list[_Scored]) -> StageResult:
+    def _partial_result(self, scored: list[Scored]) -> StageResult:
         """Support may be in the history that was left out, so only a contradiction is a reason for doubt."""
         checked = [item for item in scored if item.score >= self.threshold or item.contradicted]
         gap = f"{EVIDENCE_DROPPED} {len(scored) - len(checked)} of {len(scored)} claims went unchecked."
@@ -153,15 +141,19 @@ class Entailment(Grounding):
             result.reason = gap
         return result
 
-    def _result(self, scored: list[_Scored], readable: bool) -> StageResult:
+    def _result(self, scored: list[Scored], readable: bool, unread: int = 0) -> StageResult:
         score = min(item.score for item in scored)
         details: dict[str, Any] = {
-            "claims": len(scored),
+            "claims": len(scored) + unread,
             "verbatim": sum(item.case.premise is None and item.score == 1 for item in scored),
         }
         if score >= self.threshold:
             return StageResult(
                 outcome="pass", score=score, reason="The evidence supports every claim.", details=details
+            )
+        if unread:
+            details["unchecked"] = (
+                f"{unread} of {details['claims']} claims were not read, since one had failed."
             )
         failed = score < self.fail_below and readable
         doubted = sorted(
@@ -182,12 +174,12 @@ class Entailment(Grounding):
             outcome="fail" if failed else "uncertain",
             score=score,
             reason=f'The evidence {verb} "{doubted[0].case.statement.text}"'
-            + (f" ({len(doubted)} of {len(scored)} claims are in doubt)." if len(doubted) > 1 else ""),
+            + (f" ({len(doubted)} of {details['claims']} claims are in doubt)." if len(doubted) > 1 else ""),
             findings=findings,
             details=details,
         )
 
-    def _kind(self, item: _Scored, failed: bool) -> str:
+    def _kind(self, item: Scored, failed: bool) -> str:
         if not failed or item.score >= self.fail_below:
             return "doubtful"
         return "contradicted" if item.contradicted else "unsupported"

@@ -1,15 +1,11 @@
 """The service stays alive, and in its group, while `entailment` has more work than the CPU can do."""
 
-from importlib.util import find_spec
-
 from sidecar.models.library import Library
 from sidecar.models.settings import DEFAULT_NLI
-from tests.support.needs import need
 from tests.support.saturation import saturate
 
 
 def test_health_answers_and_the_partition_is_kept_under_a_backlog_of_inference(site):
-    need(find_spec("sentence_transformers"), "the `models` extra")
     Library().pull(DEFAULT_NLI, "cross-encoder")
     run = saturate(site, seconds=9)
     assert run.statuses == {200}

@@ -1,7 +1,6 @@
 """With the default model: its fitted weights read that model's token states, so no smaller one can stand in."""
 
 import asyncio
-from importlib.util import find_spec
 
 import pytest
 
@@ -10,7 +9,6 @@ from sidecar.errors import ConfigError
 from sidecar.stages.local.entailment import MAX_CLAIMS
 from sidecar.stages.local.support.combination import fitted
 from tests.support.keys import openai_key, private_key
-from tests.support.needs import need
 
 FERRY = (
     "The Harwick ferry leaves at 9:15 every morning. A ticket costs $12, and children travel free. "
@@ -24,9 +22,9 @@ ORDER = {"order_id": "A1042", "status": "shipped", "total": 59.9, "carrier": "DH
 
 @pytest.fixture(scope="module")
 def verifier():
-    need(find_spec("sentence_transformers"), "the `models` extra")
     chains = {
         "any": {"match": {"agent": "any"}, "stages": [{"entailment": {"languages": "any"}}]},
+        "all": {"match": {"agent": "all"}, "stages": [{"entailment": {"read_all": True}}]},
         "default": {"stages": ["entailment"]},
     }
     return Verifier(config={"chains": chains, "models": {"threads": 1}})
@@ -75,6 +73,21 @@ def test_the_finding_marks_the_unsupported_sentence_however_much_surrounds_it(ch
     assert (result.outcome, finding.path) == ("fail", "/output")
     assert output[finding.start : finding.end] == "The ferry sank in 1999."
     assert result.details["doubted"][0]["nearest"] == "faq"
+
+
+def test_it_stops_at_a_failure_and_says_so_unless_told_to_read_all(check):
+    output = "The ferry sank in 1999. Tickets are $12. The service was founded by Peter Holm."
+    early, every = check(output), check(output, agent="all")
+    assert (early.outcome, len(early.findings), every.outcome, len(every.findings)) == ("fail", 1, "fail", 2)
+    assert early.details["unchecked"].startswith("2 of 3 claims were not read")
+    assert "unchecked" not in every.details
+
+
+def test_evidence_that_shares_no_word_with_the_claim_is_found_by_meaning(check):
+    filler = [f"Shelf {number} of the archive holds old council minutes." for number in range(20)]
+    sources = [*filler, {"id": "pets", "text": "Dogs are forbidden on the vessel."}]
+    result = check("Puppies may ride boats.", sources=sources)
+    assert result.details["doubted"][0]["nearest"] == "pets"
 
 
 def test_a_number_in_a_json_output_is_checked(check):

@@ -44,6 +44,7 @@ class _Search:
     statement: Statement
     quoted: int | None
     shortlist: list[int]
+    by_meaning: bool
 
 
 class Dossier:
@@ -65,11 +66,10 @@ class Dossier:
             # A short sentence such as "It was 5." means what its neighbours make it mean.
             quoted = verbatim.get(_plain(statement.text)) if len(statement.terms) >= 4 else None
             shortlist = index.shortlist(statement.terms) if quoted is None and not statement.bare else []
-            self._searches.append(_Search(statement, quoted, shortlist))
-        wanted = [search.statement.text for search in self._searches if len(search.shortlist) > 1]
-        shortlisted = {
-            at for search in self._searches if len(search.shortlist) > 1 for at in search.shortlist
-        }
+            by_meaning = len(shortlist) > 1 and index.needs_meaning(statement.terms)
+            self._searches.append(_Search(statement, quoted, shortlist, by_meaning))
+        wanted = [search.statement.text for search in self._searches if search.by_meaning]
+        shortlisted = {at for search in self._searches if search.by_meaning for at in search.shortlist}
         self.texts = list(dict.fromkeys([*wanted, *(index.passages[at].text for at in sorted(shortlisted))]))
 
     def cases(self, vectors: Floats) -> list[Case]:
@@ -91,11 +91,12 @@ class Dossier:
                     )
                 )
                 continue
-            if len(chosen) > 1:
-                cosines = (
-                    vectors[[row[index.passages[at].text] for at in chosen]] @ vectors[row[statement.text]]
-                )
-                chosen = index.choose(statement.terms, dict(zip(chosen, cosines.tolist(), strict=True)))
+            if search.by_meaning:
+                near = vectors[[row[index.passages[at].text] for at in chosen]] @ vectors[row[statement.text]]
+                cosines = dict(zip(chosen, near.tolist(), strict=True))
+            else:
+                cosines = index.word_cosines(statement.terms, chosen)
+            chosen = index.choose(statement.terms, cosines)
             signals = self._signals(statement, chosen[0])
             cases.append(
                 Case(

@@ -9,9 +9,11 @@ from itertools import islice
 
 from sidecar.stages.local.support.passages import Passage, Reading
 
-_WHOLE = 800
+_WHOLE = 400
 """Evidence of at most this many characters is given to the model whole."""
-_ENOUGH, _MOST = 400, 750
+_ENOUGH, _MOST = 250, 750
+_WORTH_READING = 0.08
+"""Past `_ENOUGH` characters, a passage must add this share of the claim's terms, by weight."""
 _EMBED_ALL = 120
 _SHORTLIST = 24
 _POSTINGS = 2000
@@ -52,6 +54,19 @@ class Index:
                 scores[at] = scores.get(at, 0.0) + weight
         return heapq.nlargest(_SHORTLIST, scores, key=scores.__getitem__)
 
+    def needs_meaning(self, terms: Sequence[str]) -> bool:
+        """Whether the claim shares too few words with the evidence to find its passages by them."""
+        return self.length > _WHOLE and 3 * sum(term in self.postings for term in terms) <= len(terms)
+
+    def word_cosines(self, terms: Sequence[str], shortlist: Sequence[int]) -> dict[int, float]:
+        """How near each passage is to the claim by shared terms, which costs far less than embedding it."""
+        own = set(terms)
+        return {
+            at: len(own & theirs) / math.sqrt(len(own) * len(theirs) or 1)
+            for at in shortlist
+            for theirs in [set(self.passages[at].terms)]
+        }
+
     def choose(self, terms: Sequence[str], cosines: Mapping[int, float]) -> list[int]:
         """Passages that together cover the claim's terms and are near it in meaning, the best first."""
         weights = {term: self.weight(term) for term in terms if term in self.postings}
@@ -65,7 +80,11 @@ class Index:
             best = max(left, key=lambda at: gains[at] + 0.5 * cosines[at])
             covered = left.pop(best)
             size = len(self.passages[best].text)
-            if chosen and not whole and (length + size > _MOST or (length >= _ENOUGH and not covered)):
+            if (
+                chosen
+                and not whole
+                and (length + size > _MOST or (length >= _ENOUGH and gains[best] < _WORTH_READING))
+            ):
                 continue
             chosen.append(best)
             length += size
