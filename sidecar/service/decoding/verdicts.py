@@ -8,6 +8,7 @@ from sidecar.errors import InputError
 from sidecar.events import Verdict
 from sidecar.ingest import cloudevents
 from sidecar.kafka.records import Record
+from sidecar.masking import mask_secrets
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
@@ -21,6 +22,13 @@ def payload(record: Record) -> bytes:
 def verdict_of(record: Record) -> Verdict | None:
     """None for a record that is no verdict."""
     return verdict_as(record, Verdict)
+
+
+def verdict_to_show(record: Record) -> Verdict | None:
+    """For reviewers, who see no secrets. A correction keeps those of the output that it left in place."""
+    if (verdict := verdict_of(record)) is not None:
+        verdict.repaired_output = mask_secrets(verdict.repaired_output)
+    return verdict
 
 
 def verdict_as(record: Record, model: type[ModelT]) -> ModelT | None:

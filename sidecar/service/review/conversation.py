@@ -20,7 +20,7 @@ from sidecar.review.order import Selection
 from sidecar.review.view import View
 from sidecar.service.conversations.marks import TurnMark
 from sidecar.service.decoding.turns import read_turns
-from sidecar.service.decoding.verdicts import verdict_of
+from sidecar.service.decoding.verdicts import verdict_to_show
 
 RECENT_TURNS = 200_000
 """How far back one partition of the turns topic is searched, for turns that no verdict covers yet."""
@@ -114,7 +114,7 @@ async def _verdicts(reader: Reader, view: View, event_id: str) -> list[Verdict]:
     found, topic = [], reader.partitions[0].topic
     for place in list(islice(lookup.places(view, event_id), _MOST_VERDICTS)):
         record = await reader.one(Partition(topic, place.partition), place.offset)
-        if record and (verdict := verdict_of(record)) and verdict.event_id == event_id:
+        if record and (verdict := verdict_to_show(record)) and verdict.event_id == event_id:
             found.append(verdict)
     return sorted(found, key=lambda verdict: verdict.time)
 
