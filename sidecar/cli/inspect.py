@@ -65,7 +65,10 @@ def inspect(
     ] = None,
     max_tokens: Annotated[int | None, typer.Option(min=1, help="For --judge. By default, a million.")] = None,
     fail_on_drift: Annotated[
-        bool, typer.Option("--fail-on-drift", help="Exit 1 if anything changed.")
+        bool,
+        typer.Option(
+            "--fail-on-drift", help="Exit 1 if anything changed, or else 2 if a part was unreadable."
+        ),
     ] = False,
 ) -> None:
     """Report on drift in a chat export, an agent's log or a file of events.
@@ -73,6 +76,7 @@ def inspect(
     Nothing of the file leaves this machine without --judge.
     """
     from sidecar.inspection.inspect import inspect_file
+    from sidecar.inspection.tables import damage
 
     if report and report.suffix.lower() not in _PAGE + _MARKDOWN:
         raise InputError("--report takes a name that ends in .html or .md. For JSON, use --json.")
@@ -99,7 +103,7 @@ def inspect(
         )
     if as_json:
         typer.echo(found.model_dump_json(indent=2, ensure_ascii=True))
-        for fault in found.faults:
+        for fault in damage(found):
             typer.echo(printable(fault), err=True)
     else:
         _show(found, Console())
@@ -108,7 +112,8 @@ def inspect(
     if judge and not any(any(window.judged.values()) for window in found.windows):
         typer.echo(f"error: {printable(found.notes[-1])}", err=True)
         raise typer.Exit(3)
-    raise typer.Exit(1 if fail_on_drift and found.alerts else 0)
+    if fail_on_drift and (found.alerts or found.unreadable):
+        raise typer.Exit(1 if found.alerts else 2)
 
 
 def _judge(
@@ -155,9 +160,11 @@ def _progress() -> Iterator["Progress"]:
 
 
 def _show(report: "Report", console: Console) -> None:
-    from sidecar.inspection.tables import headline, notes, tables, when
+    from sidecar.inspection.tables import damage, headline, notes, tables, when
 
     console.print(Text(headline(report), "bold"))
+    for line in damage(report):
+        console.print(Text(printable(line), "red"))
     for table in tables(report):
         console.print(Text(f"\nStream: {printable(table.stream)}", "bold"))
         for alert in report.alerts:

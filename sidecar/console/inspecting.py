@@ -19,10 +19,16 @@ _CHILD = "from sidecar.console.inspecting_child import main; main()"
 
 
 class Inspector:
+    """Takes one upload at a time, and gives its drift report."""
+
     def __init__(self, config: Config) -> None:
         self._config = config.model_copy(update={"chains": {}})
         self._busy = False
         self.max_mb = config.console.max_upload_mb
+        self.too_large = (
+            f"The export is over {self.max_mb} MB. If it is a zip, images may be most of it: unpack it, and upload "
+            "only the conversations, such as conversations.json. `sidecar inspect` takes any size."
+        )
         self.judge = next((judge.model for judge in config.judges.values()), None)
         """The model that text would be sent to."""
 
@@ -32,18 +38,14 @@ class Inspector:
             raise HTTPException(429, "Another export is being inspected. Try again in a moment.")
         self._busy = True
         try:
-            order = self._config, await self._export(request), name, embeddings, judge
+            export = await read_body(request, self.max_mb * 2**20, _UPLOAD_SECONDS, self.too_large)
+            order = self._config, export, name, embeddings, judge
             answer = await _in_child(pickle.dumps(order), request)
         finally:
             self._busy = False
         if "error" in answer:
             raise InputError(answer["error"])
         return answer
-
-    async def _export(self, request: Request) -> bytes:
-        limit = self.max_mb * 2**20
-        too_large = f"The export is over {self.max_mb} MB. `sidecar inspect` takes any size."
-        return await read_body(request, limit, _UPLOAD_SECONDS, too_large)
 
 
 async def _in_child(order: bytes, request: Request) -> dict[str, Any]:

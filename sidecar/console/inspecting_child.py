@@ -17,12 +17,14 @@ from sidecar.verifier import Verifier
 
 def main() -> None:
     config, export, name, embeddings, judge = pickle.load(sys.stdin.buffer)
+    upload = io.BytesIO(export)
+    upload.name = name
     try:
         # Standard output is for the answer, and some libraries print.
         with contextlib.redirect_stdout(sys.stderr), contextlib.ExitStack() as stack:
             if judge:
                 judge = stack.enter_context(_within_budgets(config))
-            report = inspect_file(io.BytesIO(export), config, semantic=embeddings, judge=judge, name=name)
+            report = inspect_file(upload, config, semantic=embeddings, judge=judge)
         answer = {"report": report.model_dump(mode="json"), "page": page(report)}
     except SidecarError as error:
         answer = {"error": str(error)}

@@ -3,7 +3,7 @@
 import re
 
 from sidecar.inspection.report import Report
-from sidecar.inspection.tables import Cell, headline, notes, tables, when
+from sidecar.inspection.tables import Cell, damage, headline, notes, tables, when
 
 # Punctuation that starts markup, an entity or an automatic link.
 _ACTIVE = re.compile(r"[\\`*_\[\]<>|&~$@#!]|:(?=//)|(?<=www)\.", re.IGNORECASE)
@@ -11,6 +11,8 @@ _ACTIVE = re.compile(r"[\\`*_\[\]<>|&~$@#!]|:(?=//)|(?<=www)\.", re.IGNORECASE)
 
 def markdown(report: Report) -> str:
     lines = [f"# Drift in {_plain(report.file)}", "", headline(report)]
+    if faults := damage(report):
+        lines += ["", f"**{faults[0]}**", "", *(f"- {_plain(fault)}" for fault in faults[1:])]
     for table in tables(report):
         lines += ["", f"## {_plain(table.stream)}", ""]
         for alert in report.alerts:

@@ -37,8 +37,23 @@ def headline(report: Report) -> str:
     found = f"{_count(changed, 'signal')} changed" if changed else "No change found"
     if all(window.name == "whole" for window in report.windows):
         found = "Too few turns to compare"
+    elif report.unreadable and not changed:
+        found = "No conclusion, as the file was not read whole"
     size = f"{_count(report.turns, 'turn')} in {_count(report.conversations, 'conversation')}"
     return f"{found}: {size}{', exploratory' if report.exploratory else ''}."
+
+
+def damage(report: Report) -> list[str]:
+    """What could not be read, which goes before all else. One fault may hide all the rest of a file."""
+    if not report.unreadable:
+        return []
+    unnamed = report.unreadable - len(report.faults)
+    return [
+        f"Part of the file could not be read, in {_count(report.unreadable, 'place')}. "
+        "The report covers only the rest, and a change may lie in what is missing.",
+        *report.faults,
+        *([f"And {unnamed:,} more."] if unnamed else []),
+    ]
 
 
 def when(change: Change) -> str:
@@ -49,9 +64,6 @@ def when(change: Change) -> str:
 
 
 def notes(report: Report) -> Iterator[str]:
-    if report.unreadable:
-        yield f"{_count(report.unreadable, 'row')} could not be read, and the report leaves them out."
-        yield from report.faults
     yield from report.notes
     if report.embedder:
         yield f"Meaning was compared with {report.embedder}."

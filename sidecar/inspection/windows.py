@@ -67,6 +67,8 @@ def compare(
     for name, column in _columns(turns, vectors, suffix, spans[0][1]):
         for which, category in enumerate(column.categories or [None]):
             series[f"{name}:{category}" if category else name] = _series(column, count, which)
+        if name.endswith(f"_{suffix}"):
+            _restate(name, column, sequential)
         parts = [slice(*np.searchsorted(column.at, span)) for span in spans]
         for window, part in zip(windows, parts, strict=True):
             _describe(window, name, column, part, units)
@@ -179,6 +181,18 @@ def _isolation(rows: Floats, conversations: Array) -> Floats:
     return isolation**4
 
 
+def _restate(name: str, column: Column, changes: list[Change]) -> None:
+    """The monitor's detectors measure novelty on a scale of their own. A report keeps to that of its table."""
+    for change in changes:
+        since = column.at >= (change.onset or change.position) - 1
+        if change.signal == name and since.any() and not since.all():
+            change.before, change.after = (_mean(column, part) for part in (~since, since))
+
+
+def _mean(column: Column, part: slice | Array) -> float:
+    return round(float(column.shown[part, 0].mean(dtype=np.float64)), 4)
+
+
 def _describe(window: WindowReport, name: str, column: Column, part: slice, units: Array) -> None:
     is_share = KINDS[name].form != "amount"
     if column.categories is None:
@@ -239,16 +253,15 @@ def _moved(
     early, later = (column.tested[0][part] for part in parts)
     furthest = np.argsort(-later @ (later.mean(axis=0) - early.mean(axis=0)), kind="stable")[:_EXAMPLES]
     side, _, how = name.partition("_")
-    subject = f"{side.capitalize()}s' {'meaning' if how == 'meaning' else 'word use (lexical)'}"
-    before, after = means.chance**0.5, means.seen**0.5
+    texts, aspect = "Requests" if side == "input" else "Replies", "subjects" if how == "meaning" else "words"
     return Change(
         stream=turns.stream,
         signal=name,
         position=0,
-        before=round(before, 4),
-        after=round(after, 4),
+        before=_mean(column, parts[0]),
+        after=_mean(column, parts[1]),
         examples=[turns.columns.id(place) for place in turns.places[column.at[parts[1]][furthest]]],
-        summary=f"{subject} shifted: its centre moved by {after:.3f}, where chance gives {before:.3f}.",
+        summary=f"{texts} are no more novel than before, but their mix of {aspect} has changed.",
         found_by="windows",
     )
 

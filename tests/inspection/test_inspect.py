@@ -233,3 +233,27 @@ def test_a_judge_is_asked_only_with_the_flag_and_garbage_is_no_rating(saved, tmp
         assert server.requests
     assert result.exit_code == 3
     assert "Only 0 of 16 turns were judged" in result.stderr
+
+
+def test_a_damaged_export_says_so_first_and_gives_no_all_clear(tmp_path):
+    rows = [json.dumps(row) for row in events(600)]
+    rows[61] = rows[61].replace(":", "", 1)
+    (path := tmp_path / "export.json").write_text(f"[{','.join(rows)}]")
+    for name in ("report.md", "report.html"):
+        result = run(path, "--no-semantic", "--fail-on-drift", "--report", tmp_path / name)
+        assert result.exit_code == 2
+        for text in (result.stdout, (tmp_path / name).read_text()):
+            top = " ".join(text.partition("Signal")[0].split())
+            assert "No change found" not in text
+            assert "No conclusion" in top
+            assert "item 62 and all after it" in top
+
+
+def test_a_report_gives_novelty_on_one_scale(saved):
+    rows = list(events(900))
+    for number, row in enumerate(rows[600:]):
+        row["output"] = OFF_TOPIC[number % len(OFF_TOPIC)]
+    found = report(saved(rows))
+    [alert] = [alert for alert in found["alerts"] if alert["signal"] == "output_lexical"]
+    early, _, late = (window["signals"]["output_lexical"]["value"] for window in found["windows"])
+    assert (alert["before"], alert["after"]) == pytest.approx((early, late), abs=0.03)

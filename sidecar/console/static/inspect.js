@@ -15,9 +15,7 @@ function consented() {
 async function inspect() {
   const body = form.file.files[0] ?? new Blob([form.pasted.value]);
   if (!body.size) throw new Error("Choose a file that is not empty, or paste an export.");
-  if (body.size > form.dataset.maxMb * 2 ** 20) {
-    throw new Error(`The export is over ${form.dataset.maxMb} MB. The sidecar inspect command takes larger ones.`);
-  }
+  if (body.size > form.dataset.maxMb * 2 ** 20) throw new Error(form.dataset.tooLarge);
   const query = { name: body.name ?? "the pasted text", embeddings: form.embeddings.checked, page: true };
   if (form.judge?.checked) {
     if (!(await consented())) return;
@@ -35,7 +33,11 @@ async function inspect() {
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   problem.hidden = true;
-  await inspect().catch((error) => Object.assign(problem, { hidden: false, textContent: error.message }));
+  await inspect().catch((error) => {
+    // The last report would pass for this file's.
+    frame.hidden = download.hidden = true;
+    Object.assign(problem, { hidden: false, textContent: error.message });
+  });
   Object.assign($("#start"), { disabled: false, textContent: "Inspect" });
 });
 
