@@ -52,7 +52,7 @@ def demo(
         models = _has_model(given, notes)
     stages = [*_RULES, *["similarity"] * models, *["grounded"] * bool(asked)]
     notes.print("Starting Apache Kafka...")
-    with LocalKafka(_preferred(9092) or None) as kafka, tempfile.TemporaryDirectory() as folder:
+    with LocalKafka(9092, any_port=True) as kafka, tempfile.TemporaryDirectory() as folder:
         ours: dict[str, Any] = {
             "kafka": {"bootstrap_servers": kafka.bootstrap},
             "http": {"port": _preferred(given.http.port)},

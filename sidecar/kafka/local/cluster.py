@@ -5,7 +5,7 @@ import socket
 import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Self
 
@@ -19,6 +19,11 @@ HOST = "127.0.0.1"
 START_SECONDS = 180
 STOP_SECONDS = 20
 _CLUSTER_ID = "dmVyZGljdC1zaWRlY2FyLg"
+_TRIES = 3
+
+
+class _PortTakenError(SidecarError):
+    """Another program took a port between our choosing it and the broker's listening on it."""
 
 
 class LocalKafka:
@@ -27,6 +32,7 @@ class LocalKafka:
     Without `data`, its records are deleted when it stops. `listeners` adds listeners, as names and their
     security protocols (`{"SECURE": "SASL_SSL"}`); `address(name)` then gives their free ports.
     `properties` are added to each broker's, and `format_arguments` to those of `kafka-storage format`.
+    With `any_port`, a `port` that is taken gives way to a free one.
     """
 
     def __init__(
@@ -34,13 +40,14 @@ class LocalKafka:
         port: int | None = None,
         data: str | Path | None = None,
         *,
+        any_port: bool = False,
         brokers: int = 1,
         heap_mb: int = 512,
         listeners: Mapping[str, str] | None = None,
         properties: Mapping[str, object] | None = None,
         format_arguments: Sequence[str] = (),
     ) -> None:
-        self._port = port
+        self._port, self._any_port = port, any_port
         self._data = Path(data).expanduser().absolute() if data else None
         self._nodes = range(brokers)
         self._heap_mb = heap_mb
@@ -65,7 +72,7 @@ class LocalKafka:
                 self._ports = self._claim_ports()
                 cleanup.callback(self._stop)
                 self._format()
-                self._start(self._nodes)
+                self._start_on_free_ports()
             except OSError as error:
                 raise SidecarError(f"Could not start Kafka: {error}") from None
             self._cleanup = cleanup.pop_all()
@@ -86,7 +93,7 @@ class LocalKafka:
         """Raises if a broker has ended by itself."""
         for jvm in self._jvms.values():
             if jvm.exit_code is not None:
-                raise SidecarError(f"Kafka stopped. Its log ends:\n{jvm.last_words()}")
+                raise SidecarError(f"Kafka stopped. Its log says:\n{jvm.last_words()}")
 
     def _claim_folder(self, cleanup: ExitStack) -> Path:
         if self._data is None:
@@ -108,6 +115,8 @@ class LocalKafka:
                 except OverflowError:
                     raise SidecarError(f"There is no port {port}.") from None
                 except OSError as error:
+                    if port and self._any_port:
+                        return claim(0)
                     why = os.strerror(error.errno or 0).lower()
                     raise SidecarError(
                         f"Kafka cannot listen on port {port}: {why}. Choose another."
@@ -171,6 +180,15 @@ class LocalKafka:
         ]
         _wait(formatting, lambda jvm: jvm.exit_code == 0)
 
+    def _start_on_free_ports(self) -> None:
+        """A port cannot be handed to Java, so it lies free for the seconds that a broker takes to start."""
+        for _ in range(_TRIES - 1):
+            with suppress(_PortTakenError):
+                return self._start(self._nodes)
+            self._stop()
+            self._ports = self._claim_ports()
+        return self._start(self._nodes)
+
     def _start(self, nodes: Sequence[int]) -> None:
         starting = [self._launch(node, "kafka.Kafka", self._config(node)) for node in nodes]
         _wait(starting, lambda jvm: "Kafka Server started" in jvm.output())
@@ -189,8 +207,12 @@ def _wait(jvms: Sequence[Jvm], done: Callable[[Jvm], bool]) -> None:
     deadline = time.monotonic() + START_SECONDS
     while waiting := [jvm for jvm in jvms if not done(jvm)]:
         for jvm in waiting:
-            if (jvm.exit_code is not None and not done(jvm)) or time.monotonic() > deadline:
-                raise SidecarError(f"Kafka did not start. Its log ends:\n{jvm.last_words()}")
+            ended = jvm.exit_code is not None and not done(jvm)
+            if "Address already in use" in jvm.output():
+                raise _PortTakenError("Kafka did not start: another program took a port that it was to use.")
+            if ended or time.monotonic() > deadline:
+                how = f"it ended with status {jvm.exit_code}" if ended else f"it took over {START_SECONDS} s"
+                raise SidecarError(f"Kafka did not start: {how}. Its log says:\n{jvm.last_words()}")
         time.sleep(0.05)
 
 

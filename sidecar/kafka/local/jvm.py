@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -21,9 +22,12 @@ _FLAGS = [
     "--enable-native-access=ALL-UNNAMED",
     f"-Dlog4j2.configurationFile={Path(__file__).with_name('log4j2.properties')}",
 ]
+_FAULT = re.compile(r"\b(?:ERROR|FATAL)\b|Exception\b|Error\b")
 
 
 class Jvm:
+    """A Java program that runs under a keeper, with its output in the file `log`."""
+
     def __init__(self, arguments: Sequence[str], log: Path, scratch: Path | None) -> None:
         """`scratch` is removed if this process dies without stopping the JVM."""
         self.log = log
@@ -46,8 +50,10 @@ class Jvm:
         return self.log.read_text(errors="replace")
 
     def last_words(self) -> str:
+        """The first faults in its log, or else its end. After a fault, a broker logs only its shutting down."""
         lines = [line for line in self.output().splitlines() if line.strip() and not line[0].isspace()]
-        return "\n".join(lines[-4:])
+        faults = list(dict.fromkeys(filter(_FAULT.search, lines)))
+        return "\n".join(faults[:5] or lines[-4:]) or "(nothing)"
 
     def terminate(self) -> None:
         self._keeper.terminate()

@@ -85,3 +85,27 @@ def test_the_port_comes_from_the_config_and_is_named_if_taken(tmp_path):
     assert (
         done.stderr == f"error: Kafka cannot listen on port {port}: address already in use. Choose another.\n"
     )
+
+
+def test_a_port_that_is_taken_while_java_starts_gives_way_to_another(monkeypatch):
+    start, taken = LocalKafka._start, []
+
+    def start_after_another_program(kafka, nodes):
+        if not taken:
+            taken.append(socket.create_server(("127.0.0.1", int(kafka.bootstrap.partition(":")[2]))))
+        start(kafka, nodes)
+
+    monkeypatch.setattr(LocalKafka, "_start", start_after_another_program)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    with LocalKafka(port, any_port=True) as kafka, taken[0]:
+        kafka.check()
+        assert kafka.bootstrap != f"127.0.0.1:{port}"
+
+
+def test_a_failed_start_names_its_cause():
+    with (
+        pytest.raises(SidecarError, match=r"(?s)did not start: it ended with status 1.*num\.io\.threads"),
+        LocalKafka(properties={"num.io.threads": "many"}),
+    ):
+        pass
