@@ -21,9 +21,12 @@ router = APIRouter(prefix="/api")
 
 class Found(Wire):
     verdicts: list[Verdict]
+    """Oldest first."""
+    superseded_by: dict[str, str]
+    """For each of them that no longer stands, the id of the one that took its place."""
     items: list[Summary]
     dead_letters: list[DeadLetter] | None
-    """Unreadable records that name the id. Null for someone limited to tenants, since they have no sure tenant."""
+    """Unreadable records with the id or position. Null for someone limited to tenants: they have no sure tenant."""
     searched: int
     """How many of the latest verdicts were searched."""
     lag: int | None
@@ -32,13 +35,17 @@ class Found(Wire):
 
 @router.get("/lookup")
 async def look_up(visit: Visiting, id: Id) -> Found:
-    """The verdicts, review items and dead letters of an event id, or of a verdict id."""
+    """The verdicts, review items and dead letters of an event id, a verdict id or a record's position."""
     selection, view = visit.reviewer.selection(), visit.client.view
     lags = [step.lag for step in overview(view, "1h", time.time()).steps[-2:] if step.lag is not None]
+    verdicts = await search.history(visit.client.cluster, visit.client.config, view, id, selection)
     return Found(
         searched=lookup.indexed(view),
-        items=await items_of_event(visit, id),
-        verdicts=await search.verdicts(visit.client.cluster, view, id, selection),
+        items=await items_of_event(
+            visit, verdicts[0].event_id if verdicts and search.position_in(id) else id
+        ),
+        verdicts=verdicts,
+        superseded_by={verdict.supersedes: verdict.id for verdict in verdicts if verdict.supersedes},
         dead_letters=await search.dead_letters(visit.client.cluster, id) if visit.sees_everything else None,
         lag=lags[-1] if lags and visit.sees_everything else None,
     )

@@ -9,6 +9,9 @@ from urllib.parse import urlencode
 
 from markupsafe import Markup
 
+from sidecar.events import AgentOutput, Verdict
+from sidecar.review.highlight import Layout
+
 # Control codes, bidirectional overrides and tag characters: they hide or reorder what a reviewer reads.
 _DECEPTIVE = re.compile(
     "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]"
@@ -73,6 +76,10 @@ def pretty(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, indent=2, ensure_ascii=False)
 
 
+def laid_out(event: AgentOutput, verdict: Verdict | None = None) -> Layout:
+    return Layout(event, verdict)
+
+
 def link(path: str, **query: object) -> str:
     given = urlencode({name: value for name, value in query.items() if value})
     return f"{path}?{given}" if given else path
@@ -82,4 +89,4 @@ def _seconds(moment: datetime | float) -> float:
     return moment.timestamp() if isinstance(moment, datetime) else moment
 
 
-FILTERS = (verbatim, number, plural, money, percent, milliseconds, stamp, relative, pretty)
+FILTERS = (verbatim, number, plural, money, percent, milliseconds, stamp, relative, pretty, laid_out)

@@ -14,5 +14,7 @@ class DeadLetter(Published):
     reason: str
     excerpt: str
     """The start of the record, masked, in at most 1 KB."""
+    event_id: str | None = None
+    """The `id` that the record seems to have, masked."""
     record: str | None = None
     """The whole record in base64, only with `dead_letters.whole_record`."""

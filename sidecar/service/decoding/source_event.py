@@ -2,10 +2,11 @@
 
 import asyncio
 import contextlib
+from collections.abc import Collection
 
 from sidecar.config import Config
 from sidecar.errors import InputError
-from sidecar.events import AgentOutput, Verdict
+from sidecar.events import AgentOutput, Position, Verdict
 from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.reader import SEEKING_MS, Reader
 from sidecar.kafka.records import Partition
@@ -29,13 +30,23 @@ async def original_event(cluster: Cluster, config: Config, verdict: Verdict) -> 
         if len(turns) < len(coverage.turns):
             return None
         return await asyncio.to_thread(whole_of, verdict, coverage, turns)
-    source = verdict.source
-    if source is None or source.topic not in (topic.name for topic in config.topics.input):
-        return None
-    async with asyncio.timeout(_SECONDS), Reader(cluster, [source.topic], "latest", SEEKING_MS) as reader:
-        record = await reader.one(Partition(source.topic, source.partition), source.offset)
-    with contextlib.suppress(InputError):
-        for job in await Decoding(config, cluster).jobs(record) if record else ():
-            if (job.event.id, job.event.tenant) == (verdict.event_id, verdict.tenant):
-                return job.event
+    for _, event in await events_at(cluster, config, [verdict.source] if verdict.source else []):
+        if (event.id, event.tenant) == (verdict.event_id, verdict.tenant):
+            return event
     return None
+
+
+async def events_at(
+    cluster: Cluster, config: Config, places: Collection[Position]
+) -> list[tuple[Position, AgentOutput]]:
+    """Unmasked. A record may hold several events, and one that is gone or unreadable gives none."""
+    names = {topic.name for topic in config.topics.input} & {place.topic for place in places}
+    if not names:
+        return []
+    async with asyncio.timeout(_SECONDS), Reader(cluster, names, "latest", SEEKING_MS) as reader:
+        records = [await reader.one(Partition(each.topic, each.partition), each.offset) for each in places]
+    found, decoding = [], Decoding(config, cluster)
+    for place, record in zip(places, records, strict=True):
+        with contextlib.suppress(InputError):
+            found += [(place, job.event) for job in (await decoding.jobs(record) if record else ())]
+    return found

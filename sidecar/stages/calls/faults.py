@@ -26,6 +26,7 @@ def result_of(faults: Sequence[Fault]) -> StageResult:
         score=0.0 if first.proven else 0.5,
         reason=f"{first.reason}{more}.",
         findings=[fault.finding for fault in faults[:MAX_FINDINGS]],
+        details={"reasons": [f"{fault.reason}." for fault in faults[:MAX_FINDINGS]]} if more else {},
     )
 
 

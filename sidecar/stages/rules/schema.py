@@ -96,6 +96,7 @@ class Schema(Stage):
             score=0.0,
             reason=f"{subject} does not fit the schema: {'; '.join(str(why) for _, why in broken[:3])}{more}.",
             findings=[finding for finding, _ in broken[:MAX_FINDINGS]],
+            details={"reasons": [str(why) for _, why in broken[:MAX_FINDINGS]]} if broken[1:] else {},
         )
 
     def _against(self, value: Any) -> list[Violation]:
