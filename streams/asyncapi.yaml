@@ -323,6 +323,12 @@ components:
     DeadLetter:
       description: Holds no header values. Replay reads the record from `source`.
       properties:
+        event_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          title: Event Id
         excerpt:
           title: Excerpt
           type: string

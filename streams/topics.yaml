@@ -139,3 +139,11 @@ topics:
     segment.bytes: '67108864'
     segment.ms: '86400000'
     max.compaction.lag.ms: '86400000'
+- name: verify.notices
+  purpose: Judges' outages, and the console's own spend.
+  key: none
+  partitions: 1
+  config:
+    cleanup.policy: delete
+    retention.ms: '604800000'
+    retention.bytes: '-1'

@@ -15,7 +15,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sidecar.config import Config
-from sidecar.console import api, conversations, deciding, insight, labelling, pages, signing_in
+from sidecar.console import api, conversations, deciding, incidents, insight, labelling, pages, signing_in
 from sidecar.console.context import Console, console_of
 from sidecar.console.identity import Identities
 from sidecar.console.wording import link
@@ -44,6 +44,7 @@ async def serve(config: Config, cluster: Cluster, status: Status) -> None:
         await status.connected.wait()
         async with asyncio.TaskGroup() as group:
             group.create_task(_keep_reading(console.client.follow))
+            group.create_task(_keep_reading(console.broker.follow))
             if config.drift.enabled:
                 group.create_task(_keep_reading(console.drift.follow))
 
@@ -90,6 +91,7 @@ def create(console: Console) -> ASGIApp:
     app.include_router(labelling.router)
     app.include_router(signing_in.router)
     app.include_router(insight.router)
+    app.include_router(incidents.router)
     app.include_router(conversations.router)
     app.include_router(pages.router)
     app.mount("/static", StaticFiles(packages=[("sidecar.console", "static")]))

@@ -7,6 +7,7 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Request
 
 from sidecar.config import Config
+from sidecar.console.broker import BrokerWatch
 from sidecar.console.drift import DriftBoard
 from sidecar.console.identity import Identities, Reviewer
 from sidecar.console.inspecting import Inspector
@@ -22,6 +23,7 @@ class Console:
     def __init__(self, cluster: Cluster, config: Config, identities: Identities) -> None:
         self.identities = identities
         self.client = ReviewClient(cluster, config)
+        self.broker = BrokerWatch(cluster)
         self.drift = DriftBoard(cluster)
         self.inspector = Inspector(config)
 

@@ -1,4 +1,4 @@
-"""The HTTP API that explains the traffic: look-up, the overview, drift and inspection."""
+"""The HTTP API that explains the traffic: look-up, the overview, dead letters and inspection."""
 
 import time
 from typing import Annotated, Any
@@ -6,20 +6,26 @@ from typing import Annotated, Any
 from fastapi import APIRouter, HTTPException, Query, Request
 
 from sidecar.console.api import Id, items_of_event
-from sidecar.console.context import Visit, Visiting
-from sidecar.console.drift import DriftState
-from sidecar.events import DeadLetter, DriftAlert, Verdict
+from sidecar.console.context import Visiting
+from sidecar.events import DeadLetter, Verdict
+from sidecar.events.notices import Notice
 from sidecar.events.wire import MAX_NAME, Wire
+from sidecar.kafka import topics
+from sidecar.kafka.cluster import BrokerError
+from sidecar.kafka.records import Outgoing
 from sidecar.review import lookup
 from sidecar.review.listing import Summary
 from sidecar.review.overview import Overview, Period, overview
-from sidecar.service.monitor import actions
+from sidecar.review.pulse import pulse
 from sidecar.service.review import search
+from sidecar.telemetry.logs import log
 
 router = APIRouter(prefix="/api")
 
 
 class Found(Wire):
+    """What a look-up found."""
+
     verdicts: list[Verdict]
     """Oldest first."""
     superseded_by: dict[str, str]
@@ -30,14 +36,14 @@ class Found(Wire):
     searched: int
     """How many of the latest verdicts were searched."""
     lag: int | None
-    """The most events that waited to be verified in the last minutes. Null for someone limited to tenants."""
+    """The events that waited to be verified, when last counted. Null for someone limited to tenants."""
 
 
 @router.get("/lookup")
 async def look_up(visit: Visiting, id: Id) -> Found:
     """The verdicts, review items and dead letters of an event id, a verdict id or a record's position."""
     selection, view = visit.reviewer.selection(), visit.client.view
-    lags = [step.lag for step in overview(view, "1h", time.time()).steps[-2:] if step.lag is not None]
+    latest = pulse(view)
     verdicts = await search.history(visit.client.cluster, visit.client.config, view, id, selection)
     return Found(
         searched=lookup.indexed(view),
@@ -47,7 +53,7 @@ async def look_up(visit: Visiting, id: Id) -> Found:
         verdicts=verdicts,
         superseded_by={verdict.supersedes: verdict.id for verdict in verdicts if verdict.supersedes},
         dead_letters=await search.dead_letters(visit.client.cluster, id) if visit.sees_everything else None,
-        lag=lags[-1] if lags and visit.sees_everything else None,
+        lag=latest.lag if latest and visit.sees_everything else None,
     )
 
 
@@ -58,25 +64,11 @@ async def summary(visit: Visiting, period: Period = "1h") -> Overview:
     return overview(visit.client.view, period, time.time())
 
 
-@router.get("/drift")
-async def drift(visit: Visiting) -> DriftState:
-    """Each stream's latest windows, and the latest alerts."""
+@router.get("/dead-letters")
+async def dead_letters(visit: Visiting) -> list[DeadLetter]:
+    """The latest records that could not be used, the latest first."""
     visit.require_all_tenants()
-    return visit.console.drift.state()
-
-
-@router.post("/drift/alerts/{alert_id}/accept", status_code=204)
-async def accept_change(visit: Visiting, alert_id: str) -> None:
-    """Makes the alert's stream learn the normal of its signal again."""
-    alert = await _alert(visit, alert_id)
-    await actions.accept(visit.client.cluster, alert.stream, [alert.signal])
-
-
-@router.post("/drift/alerts/{alert_id}/review")
-async def review_examples(visit: Visiting, alert_id: str) -> dict[str, int]:
-    """Sends the alert's examples to the `drift` queue."""
-    alert = await _alert(visit, alert_id)
-    return {"sent": await actions.send_to_review(visit.client.config, visit.client.cluster, alert)}
+    return (await search.dead_letters(visit.client.cluster))[::-1]
 
 
 @router.post("/inspect")
@@ -97,11 +89,14 @@ async def inspect(
         if confirm != inspector.judge:
             raise HTTPException(428, f"Text will leave for a judge. To agree, add confirm={inspector.judge}")
     answer = await inspector.inspect(request, name, embeddings, judge)
+    if usage := answer["report"]["usage"]:
+        notice, cluster = (
+            Notice(kind="inspection", judge=answer["report"]["judge"], usage=usage),
+            visit.console.client.cluster,
+        )
+        try:
+            await cluster.publish(Outgoing(cluster.name(topics.NOTICES), None, notice.to_bytes()))
+        except BrokerError as error:
+            # The report is paid for, and must not be lost with it.
+            log.warning("an inspection's spend is missing from the overview", error=str(error))
     return answer if page else answer["report"]
-
-
-async def _alert(visit: Visit, alert_id: str) -> DriftAlert:
-    for alert in (await drift(visit)).alerts:
-        if alert.id == alert_id:
-            return alert
-    raise HTTPException(404, "None of the latest alerts has this id.")

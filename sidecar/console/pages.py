@@ -1,6 +1,6 @@
 """The pages. Each renders what the API returns."""
 
-from collections import defaultdict
+import time
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request
@@ -8,11 +8,10 @@ from fastapi.responses import HTMLResponse, Response
 from jinja2 import Environment, PackageLoader
 
 from sidecar.console import api, insight, plots, wording
-from sidecar.console.context import Visiting
+from sidecar.console.context import Visiting, console_of
 from sidecar.console.identity import COOKIE
 from sidecar.drift import catalogue
 from sidecar.events.wire import MAX_NAME
-from sidecar.review.highlight import Passage, passages
 from sidecar.review.overview import Period
 
 _EXAMPLES = 4
@@ -38,7 +37,8 @@ def render(request: Request, page: str, code: int = 200, /, **values: Any) -> HT
         _templates.get_template(f"{page}.html").render(
             reviewer=getattr(request.state, "reviewer", None),
             signed_in=COOKIE in request.cookies,
-            section="/" if path.startswith("/items/") else path,
+            section="/" if path.startswith("/items/") else "/" + path.split("/")[1],
+            broker_away=console_of(request).broker.away_since,
             **values,
         ),
         code,
@@ -79,13 +79,10 @@ async def item_page(
     request: Request, visit: Visiting, verdict_id: str, queue: str | None = None, tenant: str | None = None
 ) -> Response:
     item = await api.item(visit, verdict_id)
-    parts: defaultdict[str, list[Passage]] = defaultdict(list)
-    for passage in passages(item.event, item.verdict) if item.event else ():
-        parts[passage.part].append(passage)
     filters = {"queue": queue, "tenant": tenant}
     group = await api.items(visit, group=item.group, limit=_EXAMPLES + 1) if item.similar else []
     similar = [other for other in group if other.id != item.id][:_EXAMPLES]
-    return render(request, "item", item=item, passages=parts, filters=filters, similar=similar)
+    return render(request, "item", item=item, filters=filters, similar=similar)
 
 
 @router.get("/overview")
@@ -98,7 +95,8 @@ async def overview_page(request: Request, visit: Visiting, period: Period = "1h"
         plots=plots.plots(overview),
         order=plots.OUTCOMES,
         queues=await api.queues(visit),
-        drift=await insight.drift(visit),
+        drift=visit.console.drift.state(),
+        now=time.time(),
     )
 
 
@@ -110,6 +108,11 @@ async def lookup_page(
     return render(
         request, "lookup", wanted=wanted, found=await insight.look_up(visit, wanted) if wanted else None
     )
+
+
+@router.get("/dead-letters")
+async def dead_letters_page(request: Request, visit: Visiting) -> Response:
+    return render(request, "dead_letters", letters=await insight.dead_letters(visit))
 
 
 @router.get("/inspect")

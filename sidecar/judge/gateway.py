@@ -149,6 +149,15 @@ class Gateway:
                         f"set judges.{client.name}.price to {{input: ..., output: ...}}, per million tokens."
                     )
 
+    def outages(self) -> dict[str, str]:
+        """By name, what is wrong with each judge that is down or rate-limiting. It quotes no content."""
+        return {
+            client.name: fault.summary
+            for gateway in list(self._by_loop.values())
+            for client in list(gateway._clients.values())
+            if (fault := client.health.fault)
+        }
+
     def problem(self) -> str | None:
         """A wrong key or model that events are being held for. It quotes no content."""
         for clients in [

@@ -68,6 +68,9 @@ DEFERRED = Topic(
     ordered=True,
     retention_days=30,
 )
+NOTICES = Topic(
+    "notices", "Judges' outages, and the console's own spend.", "none", ordered=True, retention_days=7
+)
 TURNS = Topic("turns", "Where each conversation's turns lie, without text.", "conversation")
 CONVERSATION_STATE = Topic(
     "conversation-state", "Open and recent conversations.", "conversation", compacted=True
@@ -79,5 +82,5 @@ LEARNING = Topic("learning", "What cascades have learned.", "cascade", ordered=T
 
 OWN = (
     VERDICTS, ESCALATIONS, REVIEWS, RETRIES, RETRY_WAITS, DEAD_LETTERS, SIGNALS, DRIFT, AUDIT, LEDGER,
-    MONITOR_STATE, REVIEW_STATE, REVIEW_CLAIMS, LEARNING, DEFERRED, TURNS, CONVERSATION_STATE,
+    MONITOR_STATE, REVIEW_STATE, REVIEW_CLAIMS, LEARNING, DEFERRED, TURNS, CONVERSATION_STATE, NOTICES,
 )  # fmt: skip

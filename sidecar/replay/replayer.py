@@ -19,6 +19,7 @@ from sidecar.kafka.records import Outgoing
 from sidecar.replay.conversations import conversation_jobs
 from sidecar.replay.history import LASTING, History, Standing
 from sidecar.replay.selection import Selection, Selector
+from sidecar.review.tally import REPLACES
 from sidecar.service import acls
 from sidecar.service.publishing import Outputs
 from sidecar.service.shared import budgets as shared_budgets
@@ -201,7 +202,10 @@ class _Replayer:
         if self._mode != "publish" or not _is_news(old, verdict):
             return []
         report.published += 1
-        return self._outputs.of(job, verdict)
+        record, *following = self._outputs.of(job, verdict)
+        if old and (counted := self._history.counted(old)):
+            record = record._replace(headers=[*record.headers, (REPLACES, counted.to_bytes())])
+        return [record, *following]
 
 
 def _is_news(old: Standing | None, new: Verdict) -> bool:

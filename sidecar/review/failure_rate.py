@@ -9,6 +9,7 @@ from math import hypot, sqrt
 from typing import NamedTuple
 
 from sidecar.events import Verdict
+from sidecar.review.spend import Spend
 
 Counts = dict[str, float]
 
@@ -64,7 +65,9 @@ def stratum(verdict: Verdict) -> str | None:
 def verdict_counts(verdict: Verdict) -> Counts:
     """What a verdict adds to its agent's counts."""
     counts = {}
-    if cost := verdict.usage.cost_usd:
+    if (cost := verdict.usage.cost_usd) is None:
+        cost = Spend.of(*map(Spend.of_stage, verdict.stages)).cost_usd
+    if cost:
         counts["usd.spent"] = cost
     if saved := sum(_saved(entry.details) for entry in verdict.stages if entry.details):
         counts["usd.cascades"] = saved

@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from typing import Literal
 
-from sidecar.events import Usage
 from sidecar.events.wire import Wire
 from sidecar.review.failure_rate import Counts, failure_rate, label_counts, money_saved
+from sidecar.review.pulse import Outage, Pulse, outages, pulse
+from sidecar.review.spend import Spend
 from sidecar.review.tally import SECONDS, Bucket, Grain, add, buckets
 from sidecar.review.view import View
 from sidecar.telemetry.metrics import OTHER
@@ -20,7 +21,7 @@ class Step(Wire):
     start: int
     outcomes: dict[str, int]
     cost_usd: float
-    """Of the stages whose price is known."""
+    """Of the calls whose price is known."""
     lag: int | None
 
 
@@ -63,10 +64,15 @@ class Overview(Wire):
     steps: list[Step]
     outcomes: dict[str, int]
     causes: dict[str, int]
-    stages: dict[str, Usage]
-    judges: dict[str, Usage]
+    dead_letters: int
+    spend: Spend
+    stages: dict[str, Spend]
+    judges: dict[str, Spend]
     agents: list[AgentRate]
     agreement: list[Agreement]
+    pulse: Pulse | None
+    """How recent these figures are, and the lag just now. Null until the `review` role has run."""
+    outages: list[Outage]
 
 
 def overview(view: View, period: Period, now: float) -> Overview:
@@ -88,10 +94,14 @@ def overview(view: View, period: Period, now: float) -> Overview:
         steps=steps,
         outcomes=total.outcomes,
         causes=total.causes,
+        dead_letters=total.dead_letters,
+        spend=Spend.of(*total.stages.values()),
         stages=total.stages,
         judges=total.judges,
         agents=sorted(rates, key=lambda rate: -rate.events),
         agreement=_agreement(view),
+        pulse=pulse(view),
+        outages=outages(view, now),
     )
 
 

@@ -6,11 +6,12 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import Field
 
-from sidecar.events import NO_USAGE, Usage, Verdict
-from sidecar.events.wire import MAX_NAME, Published
+from sidecar.events import Usage, Verdict
+from sidecar.events.wire import MAX_NAME, Published, Wire
 from sidecar.review.failure_rate import Counts, verdict_counts
-from sidecar.review.plausible import plausible
+from sidecar.review.plausible import FAR_FUTURE, plausible
 from sidecar.review.settings import DAY
+from sidecar.review.spend import Spend
 from sidecar.review.view import Changelog, View
 from sidecar.telemetry.metrics import OTHER
 
@@ -21,6 +22,18 @@ SECONDS: dict[Grain, int] = {"minute": 60, "hour": 3600, "day": DAY}
 KEPT: dict[Grain, int] = {"minute": 2 * 3600, "hour": 2 * DAY, "day": 31 * DAY}
 MAX_NAMES = 100
 """Of agents, stages, judges or causes in one bucket. The rest, and overlong ones, count as `(other)`."""
+INSPECT = "(Inspect)"
+"""Stands for a stage, in the spend of the console's Inspect page."""
+REPLACES = "sidecar-replaces"
+"""The header of a replay's verdict. It holds a `Counted`."""
+
+
+class Counted(Wire):
+    """How an event's earlier verdict was counted, so that a replay's can be counted in its place."""
+
+    outcome: str
+    cause: str | None
+    time: float = Field(ge=0, le=FAR_FUTURE)
 
 
 class Bucket(Published):
@@ -32,8 +45,9 @@ class Bucket(Published):
     causes: dict[str, int] = Field(default_factory=dict)
     agents: dict[str, Counts] = Field(default_factory=dict)
     """What each agent's failure rate and savings are estimated from."""
-    stages: dict[str, Usage] = Field(default_factory=dict)
-    judges: dict[str, Usage] = Field(default_factory=dict)
+    stages: dict[str, Spend] = Field(default_factory=dict)
+    judges: dict[str, Spend] = Field(default_factory=dict)
+    dead_letters: int = 0
     lag: int | None = None
     """The most events that were waiting to be verified."""
 
@@ -44,6 +58,7 @@ class Bucket(Published):
             add(self.of_agent(agent), counts)
         _spend(self.stages, other.stages)
         _spend(self.judges, other.judges)
+        self.dead_letters += other.dead_letters
         if other.lag is not None:
             self.lag = max(self.lag or 0, other.lag)
 
@@ -60,8 +75,17 @@ class Tally:
         self._examples: dict[object, Verdict] = {}
         self._copies: Counter[object] = Counter()
 
-    def count(self, fields: dict[str, Any], value: bytes) -> None:
+    def count(self, fields: dict[str, Any], value: bytes, replaces: bytes | None = None) -> None:
         """Validating every verdict would double the role's cost, so free ones are counted by their kind."""
+        if replaces:
+            verdict, old = (
+                plausible(Verdict.model_validate_json(value)),
+                Counted.model_validate_json(replaces),
+            )
+            self._add(verdict, 1)
+            self._outcome(old, -1)
+            self._outcome(_counted(verdict), 1)
+            return
         if (
             fields["usage"]["calls"]
             or fields.get("supersedes")
@@ -87,6 +111,13 @@ class Tally:
     def lagging(self, events: int, now: float) -> None:
         self._bucket(now).absorb(Bucket(lag=events))
 
+    def dead_letter(self, time: float) -> None:
+        self._bucket(time).dead_letters += 1
+
+    def inspected(self, judge: str, usage: Usage, time: float) -> None:
+        _spend(self._bucket(time).stages, {INSPECT: usage})
+        _spend(self._bucket(time).judges, {judge: usage})
+
     def save(self) -> None:
         for kind, example in self._examples.items():
             self._add(example, self._copies[kind])
@@ -97,6 +128,8 @@ class Tally:
                 bucket = Bucket.model_validate_json(stored) if stored else Bucket(start=start)
                 bucket.expires = start + KEPT[grain]
                 bucket.absorb(fresh)
+                # What a replay takes back may have been in a bucket that has expired.
+                bucket.outcomes, bucket.causes = +Counter(bucket.outcomes), +Counter(bucket.causes)
                 if (value := bucket.to_bytes()) != stored:
                     self._changelog.put(grain, _name(start), value)
         self._fresh, self._examples, self._copies = {}, {}, Counter()
@@ -109,13 +142,17 @@ class Tally:
     def _add(self, verdict: Verdict, times: int) -> None:
         bucket = self._bucket(verdict.time.timestamp())
         if verdict.supersedes is None and verdict.scope == "turn":
-            add(bucket.outcomes, {verdict.outcome: times})
-            add(bucket.causes, {verdict.cause: times} if verdict.cause else {})
+            self._outcome(_counted(verdict), times)
         add(bucket.of_agent(verdict.agent), verdict_counts(verdict), times)
         for result in verdict.stages:
             if result.usage.calls:
-                _spend(bucket.stages, {result.stage: result.usage})
+                _spend(bucket.stages, {result.stage: Spend.of_stage(result)})
                 _spend(bucket.judges, result.judges or {})
+
+    def _outcome(self, counted: Counted, times: int) -> None:
+        bucket = self._bucket(counted.time)
+        add(bucket.outcomes, {counted.outcome: times})
+        add(bucket.causes, {counted.cause: times} if counted.cause else {})
 
     def _bucket(self, time: float) -> Bucket:
         start = int(time // 60 * 60)
@@ -134,10 +171,14 @@ def add(total: dict[str, NumberT], more: Mapping[str, NumberT], times: int = 1) 
         total[name] = total.get(name, 0) + amount * times
 
 
-def _spend(total: dict[str, Usage], more: Mapping[str, Usage]) -> None:
+def _counted(verdict: Verdict) -> Counted:
+    return Counted(outcome=verdict.outcome, cause=verdict.cause, time=verdict.time.timestamp())
+
+
+def _spend(total: dict[str, Spend], more: Mapping[str, Usage]) -> None:
     for name, usage in more.items():
         name = _bounded(name, total)
-        total[name] = total.get(name, NO_USAGE) + usage
+        total[name] = Spend.of(total[name], usage) if name in total else Spend.of(usage)
 
 
 def _bounded(name: str, known: Mapping[str, object]) -> str:

@@ -11,6 +11,7 @@ from sidecar.chain.policy import feedback
 from sidecar.config import Config
 from sidecar.events import AgentOutput, DeadLetter, Escalation, Position, RetryRequest, RetryWait, Verdict
 from sidecar.events.dead_letter import MAX_EXCERPT_BYTES
+from sidecar.events.ids import probable_id
 from sidecar.ingest import cloudevents
 from sidecar.kafka import topics
 from sidecar.kafka.cluster import Cluster
@@ -87,6 +88,7 @@ class Outputs:
             time=datetime.now(UTC),
             reason=_excerpt(reason.encode(errors="replace")),
             excerpt=_excerpt(value),
+            event_id=masking.scrub(probable_id(value.replace(b"\0", b"").decode(errors="replace"))),
         )
         if (
             self._config.dead_letters.whole_record

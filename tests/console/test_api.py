@@ -23,7 +23,7 @@ def test_every_route_needs_a_reviewer_and_is_documented(running):
             for method in methods:
                 assert f"`{method.upper()} {path}`" in manual
                 assert nobody.request(method, path).status_code == 401
-        for path in ("/", "/overview", "/lookup", "/inspect", "/items/v"):
+        for path in ("/", "/overview", "/drift", "/dead-letters", "/lookup", "/inspect", "/items/v"):
             assert nobody.get(path).headers["location"].startswith("/sign-in")
 
 
@@ -171,8 +171,8 @@ def test_the_overview_shows_outcomes_and_drift(running):
     wait_for(counted)
     wait_for(lambda: any(s["state"] == "drifting" for s in running.ana.get("/api/drift").json()["streams"]))
     alerts = wait_for(lambda: running.ana.get("/api/drift").json()["alerts"])
-    shown = running.ana.get("/overview").text
-    assert alerts[0]["signal"] in shown
+    assert "drifting." in running.ana.get("/overview").text
+    shown = running.ana.get("/drift").text
     assert "<polyline" in shown
     sent = running.ana.post(f"/api/drift/alerts/{alerts[0]['id']}/review").json()["sent"]
     assert sent

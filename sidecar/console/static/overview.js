@@ -1,14 +1,14 @@
-import { call, toast } from "./common.js";
+import { $ } from "./common.js";
 
-for (const button of document.querySelectorAll("[data-post]")) {
-  button.addEventListener("click", async () => {
-    button.disabled = true;
-    try {
-      const reply = await call("POST", button.dataset.post);
-      toast(reply ? `${reply.sent} examples are in the drift queue.` : "The stream learns this signal's normal again.");
-    } catch (error) {
-      button.disabled = false;
-      toast(error.message);
-    }
-  });
-}
+// A page that is left open must not go on showing old figures as if they were new.
+setInterval(async () => {
+  if (document.hidden) return;
+  try {
+    const response = await fetch(location.href, { redirect: "error", signal: AbortSignal.timeout(10_000) });
+    if (!response.ok) throw new Error();
+    const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+    $("main").replaceWith(fresh.querySelector("main"));
+  } catch {
+    $("#unreachable").hidden = false;
+  }
+}, 15_000);

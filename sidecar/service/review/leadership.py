@@ -14,18 +14,20 @@ from sidecar.chain.engine import Engine
 from sidecar.config import Config
 from sidecar.errors import InputError
 from sidecar.events import Review, Verdict
+from sidecar.events.notices import Notice
 from sidecar.events.wire import explain
 from sidecar.kafka import topics
 from sidecar.kafka.cluster import BrokerError, Cluster, describe
 from sidecar.kafka.commit_group import CommitGroup
 from sidecar.kafka.records import Outgoing, Record
+from sidecar.review import pulse
 from sidecar.review.decisions import SWEEP, Unusable
 from sidecar.review.erasures import is_forgotten
 from sidecar.review.lookup import Index
 from sidecar.review.queue import ReviewQueue
 from sidecar.review.retries import Retries
 from sidecar.review.superseding import REVIEW, Superseding
-from sidecar.review.tally import Tally
+from sidecar.review.tally import REPLACES, Tally
 from sidecar.review.view import Changelog, View
 from sidecar.service.decoding.verdicts import payload
 from sidecar.service.publishing import Outputs
@@ -72,6 +74,10 @@ class Leadership:
             cluster.name(topics.REVIEWS): self._review,
             cluster.name(topics.RETRY_WAITS): self._retry_wait,
             cluster.name(topics.VERDICTS): self._verdict,
+            cluster.name(topics.DEAD_LETTERS): lambda record: self._tally.dead_letter(
+                record.timestamp / 1000
+            ),
+            cluster.name(topics.NOTICES): self._notice,
         }
 
     @property
@@ -116,6 +122,7 @@ class Leadership:
                 now, before = time.time(), self._changelog.puts
                 if clocks.lag is not None:
                     self._tally.lagging(clocks.lag, now)
+                    pulse.beat(self._changelog, clocks.lag, clocks.heard.time, now)
                 self._tally.prune(now)
                 self._review_queue.sweep(now, clocks.heard.time)
                 begun = self._resuming.begin(clocks.verified.time)
@@ -139,13 +146,20 @@ class Leadership:
             supersedes = verdict.get("supersedes")
             if supersedes and verdict.get("decided_by") == REVIEW and not verdict["usage"]["calls"]:
                 return
-            self._tally.count(verdict, value)
+            self._tally.count(verdict, value, dict(record.headers).get(REPLACES) if supersedes else None)
             if supersedes and _saw_as_much(verdict):
                 self._review_queue.replaced(str(supersedes), verdict["id"], time.time())
             elif not supersedes and verdict["attempt"] > 1:
                 self._retries.answered(Verdict.model_validate_json(value), time.time())
         except (InputError, *reading.MISSHAPEN):
             PASSED_OVER.labels(record.topic, "not_a_verdict").inc()
+
+    def _notice(self, record: Record) -> None:
+        notice, sent = Notice.model_validate_json(record.value or b""), record.timestamp / 1000
+        if notice.kind != "inspection":
+            pulse.hear(self._changelog, notice, sent)
+        elif notice.usage:
+            self._tally.inspected(notice.judge, notice.usage, sent)
 
     def _escalation(self, record: Record) -> None:
         escalation, value = reading.escalation(record, self._cluster.limit(self._state))

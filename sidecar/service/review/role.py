@@ -6,7 +6,11 @@ from sidecar.kafka.access import Acl
 from sidecar.kafka.consumer import Consumer
 from sidecar.service.role import Needs, Parts, Role, Work
 
-_CONSUMED = (topics.VERDICTS, topics.ESCALATIONS, topics.REVIEWS, topics.RETRY_WAITS)
+_CONSUMED = (topics.VERDICTS, topics.ESCALATIONS, topics.REVIEWS, topics.RETRY_WAITS, topics.DEAD_LETTERS)
+
+
+def _consumed(config: Config) -> set[topics.Topic]:
+    return {*_CONSUMED, *([topics.NOTICES] if config.judges else [])}
 
 
 class ReviewRole(Role):
@@ -16,8 +20,10 @@ class ReviewRole(Role):
 
     def needs(self, config: Config) -> Needs:
         state = {topics.REVIEW_STATE, topics.REVIEW_CLAIMS}
-        reads = {*_CONSUMED, *state, topics.INPUT, topics.DRIFT, topics.DEAD_LETTERS}
+        reads = {*_consumed(config), *state, topics.INPUT, topics.DRIFT}
         writes = {*state, topics.VERDICTS, topics.ESCALATIONS, topics.REVIEWS, topics.DEAD_LETTERS}
+        if config.judges:
+            writes.add(topics.NOTICES)
         if config.drift.enabled:
             reads.add(topics.MONITOR_STATE)
             writes.add(topics.SIGNALS)
@@ -35,6 +41,6 @@ class ReviewRole(Role):
         from sidecar.service.review.worker import Reviewing
 
         config, cluster = parts.config, parts.cluster
-        names = sorted({*map(cluster.name, _CONSUMED), *config.review.topics})
+        names = sorted({*map(cluster.name, _consumed(config)), *config.review.topics})
         worker = Reviewing(config, cluster, parts.engine, parts.status.stopping)
         return Work([Consumer(cluster, self.name, names, worker, "single")])

@@ -1,9 +1,11 @@
 """What the `verify` role needs, and how it is put together."""
 
+from functools import partial
+
 from sidecar.config import Config
 from sidecar.kafka import topics
 from sidecar.kafka.access import Acl
-from sidecar.service.role import Needs, Parts, Role, Work
+from sidecar.service.role import Needs, Parts, Role, Server, Work
 
 
 class VerifyRole(Role):
@@ -16,6 +18,8 @@ class VerifyRole(Role):
             topics.VERDICTS, topics.ESCALATIONS, topics.RETRIES, topics.RETRY_WAITS, topics.DEAD_LETTERS,
             topics.DEFERRED,
         }  # fmt: skip
+        if config.judges:
+            writes.add(topics.NOTICES)
         if config.drift.enabled:
             writes.add(topics.SIGNALS)
         if config.ingest.gate.enabled:
@@ -28,6 +32,7 @@ class VerifyRole(Role):
         return Needs({topics.INPUT, topics.DEFERRED}, writes, acls, engine=True)
 
     def build(self, parts: Parts) -> Work:
+        from sidecar.service.verify.outages import announce
         from sidecar.service.verify.worker import Verifying
 
         config, cluster, engine, signals = parts.config, parts.cluster, parts.engine(), None
@@ -36,9 +41,10 @@ class VerifyRole(Role):
 
             signals = SignalPublisher(config.drift, cluster, parts.resources)
         worker = Verifying(config, cluster, engine, parts.resources.judges, signals)
+        servers: list[Server] = [partial(announce, cluster, parts.resources.judges)] if config.judges else []
         if not config.ingest.gate.enabled:
-            return Work([worker.consumer])
+            return Work([worker.consumer], servers)
         from sidecar.service.http.ingest import Gate
 
         gate = Gate(config, cluster, parts.status, engine, signals, worker.drawn)
-        return Work([worker.consumer], [gate.serve, gate.recorder.catch_up])
+        return Work([worker.consumer], [*servers, gate.serve, gate.recorder.catch_up])
