@@ -15,7 +15,7 @@ from sidecar.options import Options
 
 class EventBudget(Options):
     """The most that one event may use. With none of `usd`, `tokens` and `calls`, the
-    [default](budgets.md#the-budget-of-one-event) holds: about 70 calls and 500,000 tokens.
+    [default](budgets.md#the-budget-of-one-event) holds: for one judged stage, about 80 calls and 500,000 tokens.
     """
 
     usd: float | None = Field(default=None, ge=0)

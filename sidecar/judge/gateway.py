@@ -33,6 +33,8 @@ _SHAPE_BYTES = 1024
 _USUAL_PROMPT, _USUAL_REPLY = 400, 150
 # What an event may use unasked, and each call of a chain that makes very many.
 _EVENT_TOKENS, _CALL_TOKENS = 500_000, 10_000
+# About what an agent's turn is divided into for a judge with a context of 8,000 tokens.
+_USUAL_PARTS = 12
 
 
 class Gateway:
@@ -107,13 +109,14 @@ class Gateway:
         return EventBudget(calls=calls, tokens=tokens, seconds=seconds)
 
     def usual_limit(self, plan: Iterable[PlannedCall]) -> EventBudget:
-        """For a chain with no budget: each call with its retries, and one long text in many parts."""
+        """For a chain with no budget: each call with retries and some parts, and one text in very many."""
         calls = self._possible(plan)
         firsts = [self._route(call.judge)[0] for call in calls]
         # A text that the judge takes whole reserves a token for each byte, and must not be refused for that.
         largest = max((client.profile.context_tokens for client in firsts), default=0)
+        tries = sum(1 + client.settings.retries for client in firsts)
         return EventBudget(
-            calls=MAX_PARTS + sum(1 + client.settings.retries for client in firsts),
+            calls=MAX_PARTS + tries + _USUAL_PARTS * sum(not call.optional for call in calls),
             tokens=max(_EVENT_TOKENS, _CALL_TOKENS * len(calls), largest),
             seconds=self.worst_case(calls).seconds,
         )

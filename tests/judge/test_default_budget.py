@@ -17,11 +17,11 @@ def verify(size, context, **config):
 
 def test_the_default_is_some_dozens_of_calls_and_half_a_million_tokens():
     limit = gateway(j=ScriptedJudge(context_tokens=128_000)).usual_limit([PlannedCall(None, 512)])
-    assert (limit.calls, limit.tokens) == (67, 500_000)
+    assert (limit.calls, limit.tokens) == (79, 500_000)
 
 
 def test_it_grows_with_a_chain_that_plans_many_calls():
-    limit = gateway(j=ScriptedJudge()).usual_limit([PlannedCall(None, 512)] * 100)
+    limit = gateway(j=ScriptedJudge()).usual_limit([PlannedCall(None, 512, optional=True)] * 100)
     assert (limit.calls, limit.tokens) == (364, 1_000_000)
 
 
