@@ -80,7 +80,9 @@ class Erasures:
         unfinished = self._decisions.dismissals.withdraw(item)
         self._decisions.drop_content(item)
         item.verdict.metadata, item.erased, item.batch = {}, True, None
-        rejected = item.verdict.action == "escalate" and (unfinished or item.settled is None)
+        # A random sample, or an example of drift that passed, has its verdict already.
+        was_open = item.verdict.action == "escalate" and item.verdict.outcome not in ("pass", "skipped")
+        rejected = was_open and (unfinished or item.settled is None)
         if rejected:
             self._decisions.supersede(item, by_erasure(item, now), now)
         if unfinished or item.settled is None:

@@ -118,6 +118,7 @@ def test_what_waited_when_it_was_erased_is_rejected_and_later_events_are_kept():
     office, retried = Office(), escalation("retried", tenant="acme")
     office.escalate("pending", tenant="acme")
     office.escalate("sample", tenant="acme", outcome="pass", sample_probability=0.5)
+    office.escalate("drift", tenant="acme", outcome="pass", action="escalate", queue="drift")
     office.escalate("dismissed", tenant="acme", unchecked=["grounded"])
     office.review("dismissed", "dismiss")
     wait = RetryWait(verdict=retried.verdict, event=retried.event, due=retried.verdict.time)

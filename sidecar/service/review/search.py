@@ -17,7 +17,7 @@ from sidecar.review import lookup
 from sidecar.review.order import Selection
 from sidecar.review.view import View
 from sidecar.service.decoding.source_event import events_at
-from sidecar.service.decoding.verdicts import verdict_of
+from sidecar.service.decoding.verdicts import verdict_to_show
 from sidecar.service.review.reading import UNREADABLE
 
 MAX_FOUND = 20
@@ -59,7 +59,7 @@ async def verdicts(cluster: Cluster, view: View, wanted: str, selection: Selecti
     async with asyncio.timeout(_SECONDS), Reader(cluster, [topic], "latest", SEEKING_MS) as reader:
         for place in places:
             record = await reader.one(Partition(topic, place.partition), place.offset)
-            verdict = verdict_of(record) if record else None
+            verdict = verdict_to_show(record) if record else None
             if verdict and wanted in (verdict.event_id, verdict.id) and selection.covers(verdict.tenant):
                 found.append(verdict)
             if len(found) == MAX_FOUND:
