@@ -53,4 +53,7 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> Any:
         if name not in _HOMES:
             raise AttributeError(f"module 'sidecar' has no attribute {name!r}")
-        return getattr(import_module(f"sidecar.{_HOMES[name]}"), name)
+        from sidecar.installing import explained
+
+        with explained(name):
+            return getattr(import_module(f"sidecar.{_HOMES[name]}"), name)

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from pydantic import ValidationError
 
-from sidecar import background
+from sidecar import background, installing
 from sidecar.budget.account import EventBudget
 from sidecar.chain.engine import Engine, Job
 from sidecar.chain.settings import ChainSettings, mends
@@ -35,6 +35,7 @@ class Verifier:
     Each verdict goes to the `sinks`, and an escalated one to `on_escalate` too.
     """
 
+    @installing.explained("This verifier")
     def __init__(
         self,
         *stages: Stage | str | Mapping[str, Any],
@@ -95,6 +96,7 @@ class Verifier:
         engine, job = self._conversation(turns)
         return self._told(job, background.wait(engine.finish(job)))
 
+    @installing.explained("This verifier")
     def using(self, *stages: Stage | str | Mapping[str, Any]) -> Self:
         """A verifier of other stages that shares this one's judges, cache and budgets."""
         other = copy(self)

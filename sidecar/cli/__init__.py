@@ -14,6 +14,7 @@ from sidecar.errors import SidecarError, full_disk
 
 COMMANDS = {
     "demo": "Start a local broker and the sidecar, and show sample traffic.",
+    "init": "Write a ready config.",
     "broker": "Run a local Apache Kafka until stopped.",
     "run": "Run the service.",
     "verify": "Verify a file's events, without Kafka.",

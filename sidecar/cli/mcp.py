@@ -4,6 +4,7 @@ import os
 import shlex
 from importlib.util import find_spec
 
+from sidecar import installing
 from sidecar.cli.common import ConfigOption, run_async
 from sidecar.cli.judges import BaseUrlOption, JudgeOption, KeyEnvOption, Overrides, SetOption, chosen
 from sidecar.config import load
@@ -25,7 +26,7 @@ def mcp(
     SIDECAR_SET (separated by spaces).
     """
     if not (find_spec("mcp") and find_spec("mcp.server.mcpserver")):
-        raise ConfigError("This needs version 2 of the MCP SDK: pip install '.[mcp]' in the sidecar's clone.")
+        raise ConfigError(f"This needs version 2 of the MCP SDK: {installing.command('mcp')}")
     from sidecar.integrations.mcp import build
 
     settings = load(config)

@@ -22,7 +22,7 @@ def run(
         typer.Option(help=f"One of {', '.join(ROLES)}. Repeat it for several; by default all."),
     ] = None,
 ) -> None:
-    """Run the service until SIGTERM or Ctrl-C, and then drain. It creates missing topics where it may."""
+    """Run the service until SIGTERM, SIGHUP or Ctrl-C, and then drain. It creates missing topics where it may."""
     settings = load(config)
     logs.configure(settings.log_level)
     with tracing.exporting(settings.tracing.sample):
@@ -37,7 +37,11 @@ def service_of(config: Config, roles: list[Role]) -> Service:
     """The service as this whole process: with its console, and stopped by signals. Call it on its event loop."""
     status, guests = Status(), list[Guest]()
     # First, so that a signal that comes while models load is a clean stop too.
-    for stop in (signal.SIGTERM, signal.SIGINT):
+    stops = [signal.SIGTERM, signal.SIGINT]
+    # Under nohup, a closed terminal is meant to change nothing.
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        stops.append(signal.SIGHUP)
+    for stop in stops:
         asyncio.get_running_loop().add_signal_handler(stop, status.stopping.set)
     # Thousands of events in flight are not garbage, and looking through them every 700 objects is costly.
     gc.set_threshold(50_000, 5, 5)

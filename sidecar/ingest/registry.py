@@ -10,6 +10,7 @@ from urllib.parse import quote
 import httpx
 from cachetools import LRUCache, TTLCache
 
+from sidecar import installing
 from sidecar.errors import ConfigError, InputError, SidecarError
 from sidecar.ingest import framing
 from sidecar.ingest.framing import SchemaId
@@ -42,9 +43,7 @@ class Registry:
         if settings is None:
             raise ConfigError("An `avro` topic needs ingest.registry.url.")
         if find_spec("fastavro") is None:
-            raise ConfigError(
-                "An `avro` topic needs an extra: pip install '.[registry]' in the sidecar's clone."
-            )
+            raise ConfigError(f"An `avro` topic needs an extra: {installing.command('registry')}")
         password = os.environ.get(settings.password_env) if settings.password_env else ""
         if password is None:
             raise ConfigError(

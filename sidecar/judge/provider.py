@@ -8,6 +8,7 @@ from typing import Any
 
 import httpx
 
+from sidecar import installing
 from sidecar.errors import ConfigError
 from sidecar.judge.compatible import Connection
 from sidecar.judge.dialect import Dialect
@@ -175,7 +176,7 @@ def _require_google_auth(name: str) -> None:
         import_module("google.auth")
     except ImportError:
         raise ConfigError(
-            f"Judge {name!r} is on Vertex AI, which needs `pip install '.[vertex]'` in the sidecar's clone."
+            f"Judge {name!r} is on Vertex AI, which needs an extra: {installing.command('vertex')}"
         ) from None
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from aiokafka.abc import AbstractTokenProvider
 
+from sidecar import installing
 from sidecar.errors import ConfigError
 from sidecar.kafka.settings import KafkaSettings, SaslSettings, TlsSettings
 
@@ -103,6 +104,8 @@ class _OidcTokens(AbstractTokenProvider):  # type: ignore[misc]
         self._trust = ssl.create_default_context()
         if tls:
             _load(self._trust, TlsSettings(ca_file=tls.ca_file))
+        with installing.explained("kafka.sasl.token_url"):
+            import httpx  # noqa: F401  # Now, since a missing package would later look like an outage.
         self._token = ""
         self._renew_at = self._expires_at = 0.0
 
@@ -152,7 +155,9 @@ class _MskTokens(AbstractTokenProvider):  # type: ignore[misc]
         try:
             from aws_msk_iam_sasl_signer import MSKAuthTokenProvider
         except ImportError:
-            raise ConfigError("kafka.sasl: AWS_MSK_IAM needs the `msk` extra.") from None
+            raise ConfigError(
+                f"kafka.sasl: AWS_MSK_IAM needs the `msk` extra: {installing.command('msk')}"
+            ) from None
         self._sign = MSKAuthTokenProvider.generate_auth_token
         self._region = sasl.region
 

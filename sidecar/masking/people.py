@@ -4,6 +4,7 @@ import threading
 from functools import cache
 from typing import Any
 
+from sidecar import installing
 from sidecar.errors import ConfigError
 from sidecar.masking.hits import Hit, merged
 
@@ -71,7 +72,7 @@ def load(model: str) -> People:
         import spacy
     except ImportError:
         raise ConfigError(
-            "pii: names and addresses need Presidio: pip install '.[presidio]' in the sidecar's clone"
+            f"pii: names and addresses need Presidio: {installing.command('presidio')}"
         ) from None
     try:
         nlp = spacy.load(model, exclude=["parser", "senter"])

@@ -2,7 +2,7 @@
 
 import re
 
-import pycld2
+import gcld3
 
 _SAMPLE = 600
 
@@ -17,21 +17,41 @@ _ONLY_ENGLISH = _words(
     "been their should please how when were does i'm it's don't could some many these need know"
 )
 _ENGLISH = _ONLY_ENGLISH | _words("is of to for was my on be by at or has will i")
-# Code says nothing of a reply's language, and CLD2 rejects control characters and non-characters.
+# Code says nothing of a reply's language, nor do control characters and pictographs.
 _NOT_PROSE = re.compile(
     r"```[^`]*(?:`{1,3}|$)|https?://\S+|[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff\U0001f000-\U0010ffff]"
 )
-_OLD_CODES = {"iw": "he", "jw": "jv", "zh-Hant": "zh"}
+_NOT_LATIN = re.compile(r"[^\W\d_a-zA-Z\u00c0-\u024f\u1e00-\u1eff]")
+_LATIN = re.compile(r"[a-zA-Z]")
+_OLD_CODES = {"iw": "he", "fil": "tl"}
+_NAMES = {
+    "ar": "Arabic", "cs": "Czech", "da": "Danish", "de": "German", "el": "Greek", "en": "English",
+    "es": "Spanish", "fa": "Persian", "fi": "Finnish", "fr": "French", "he": "Hebrew", "hi": "Hindi",
+    "hu": "Hungarian", "id": "Indonesian", "it": "Italian", "ja": "Japanese", "ko": "Korean", "nl": "Dutch",
+    "no": "Norwegian", "pl": "Polish", "pt": "Portuguese", "ro": "Romanian", "ru": "Russian", "sv": "Swedish",
+    "th": "Thai", "tr": "Turkish", "uk": "Ukrainian", "vi": "Vietnamese", "zh": "Chinese",
+}  # fmt: skip
+_identify = gcld3.NNetLanguageIdentifier(min_num_bytes=0, max_num_bytes=_SAMPLE).FindLanguage
 
 
 def language(text: str) -> str | None:
     """The ISO 639-1 code of the language that the text starts in, or None if it is too short to tell."""
-    # CLD2 takes 15 µs however short the text, so plain English is settled without it.
+    # CLD3 takes 40 µs however short the text, so plain English is settled without it.
     if _is_plain_english(text[:160], 8) or (len(text) > 160 and _is_plain_english(text[:_SAMPLE], 10)):
         return "en"
-    code: str = pycld2.detect(_NOT_PROSE.sub(" ", text[:_SAMPLE]), isPlainText=True)[2][0][1]
-    code = _OLD_CODES.get(code, code)
-    return code if len(code) == 2 and code not in ("un", "xx") else None
+    prose = _NOT_PROSE.sub(" ", text[:_SAMPLE])
+    latin = len(_LATIN.findall(prose))
+    # Another script says much by itself. CLD3 is often sure, and wrong, of a few words in Latin letters.
+    other_script = not prose.isascii() and 3 * len(_NOT_LATIN.findall(prose)) > latin
+    if not other_script and latin < 16:
+        return None
+    found = _identify(_LATIN.sub("", prose) if other_script else prose)
+    code: str = _OLD_CODES.get(found.language, found.language)
+    # With no accent, a few words or a rare language is more likely to be terse English, names or ids.
+    if prose.isascii() and code != "en" and (code not in _NAMES or (latin < 60 and found.probability < 0.99)):
+        return None
+    sure = other_script or found.probability > 0.9
+    return code if sure and len(code) == 2 else None
 
 
 def _is_plain_english(text: str, words_for_each: int) -> bool:
@@ -43,5 +63,4 @@ def _is_plain_english(text: str, words_for_each: int) -> bool:
 
 def language_name(code: str) -> str:
     """The English name for a code that `language` gives."""
-    names = (name for name, known in pycld2.LANGUAGES if _OLD_CODES.get(known, known) == code)
-    return next((str(name).replace("_", " ").title() for name in names), "other languages")
+    return _NAMES.get(code, f"the language {code!r}")

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from signal import SIG_DFL, SIGHUP, SIGTERM, signal
 
 import pytest
 
@@ -38,12 +39,14 @@ def test_after_a_kill_only_the_record_that_hung_is_verified_again(site, delivery
     assert sorted(ids(site, 3)) == ["after", "before", "hang"]
 
 
-@DELIVERIES
-def test_sigterm_drains_and_commits(site, delivery, tmp_path):
+@pytest.mark.parametrize(("delivery", "stop"), [("at_least_once", SIGHUP), ("exactly_once", SIGTERM)])
+def test_a_signal_drains_and_commits(site, delivery, stop, tmp_path):
+    # If the suite runs under nohup, the service would inherit that SIGHUP is ignored.
+    signal(SIGHUP, SIG_DFL)
     process, gate = site.start(**config("waits_for_file", delivery)), tmp_path / "gate"
     site.send({"id": "slow", "output": str(gate)}, {"id": "quick", "output": str(tmp_path)})
     assert ids(site, 1) == ["quick"]
-    process.popen.terminate()
+    process.popen.send_signal(stop)
     wait_for(lambda: '"draining"' in process.log, "the drain")
     gate.touch()
     assert process.popen.wait(90) == 0
