@@ -32,13 +32,15 @@ def nli():
 def test_the_rag_assistant_starts_from_an_empty_cache_with_no_torch(tmp_path):
     script = f"""
 import sys
-sys.modules.update(torch=None, transformers=None, sentence_transformers=None)
+import sidecar.models.store
+sidecar.models.store.find_spec = lambda _: None
 from sidecar import Verifier
 from sidecar.config import load
 from sidecar.testing import ScriptedJudge
 config = load("streams/rag-assistant.yaml", {{"models": {{"cache_dir": {str(tmp_path)!r}}}}})
 verifier = Verifier(config=config, judges={{"fast": ScriptedJudge("", price={{"input": 1, "output": 1}})}})
 print([round(result.entailment) for result in verifier.resources.models.nli().infer_now({PAIRS[:3]!r})])
+assert not {{"torch", "transformers"}} & set(sys.modules)
 """
     root = Path(__file__).parents[2]
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, cwd=root)
