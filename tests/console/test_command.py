@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from typer.testing import CliRunner
@@ -11,10 +12,14 @@ HOSTILE = "\x1b]0;title\x07\x1b[2J[bold]\u202e\r"
 
 
 def review(*arguments, typed=None, token=None):
-    env = {"SIDECAR_REVIEW_TOKEN": token}
-    return (
-        CliRunner().invoke(app, ["review", *map(str, arguments)], typed, env, catch_exceptions=False).stdout
-    )
+    """On a thread, since the command runs an event loop, and so may a browser's driver."""
+    command, env = ["review", *map(str, arguments)], {"SIDECAR_REVIEW_TOKEN": token}
+    with ThreadPoolExecutor(1) as thread:
+        return (
+            thread.submit(CliRunner().invoke, app, command, typed, env, catch_exceptions=False)
+            .result()
+            .stdout
+        )
 
 
 def test_the_queue_is_listed_and_worked_through_with_agent_text_kept_inert(running):

@@ -1,4 +1,4 @@
-import { $, call, explain, keepTyped, openNext, toastOnNextPage } from "./common.js";
+import { $, call, explain, keepTyped, openNext, toast, toastOnNextPage } from "./common.js";
 
 const item = $("#item").dataset;
 const address = `/api/items/${encodeURIComponent(item.id)}`;
@@ -111,7 +111,8 @@ async function decide(choice, correction = "null") {
     scope,
     as_of: Number(item.asOf),
   });
-  const ruled = await call("POST", `${address}/decision`, `{"corrected_output":${correction},${ruling.slice(1)}`);
+  const slow = setTimeout(() => toast("Waiting for Kafka to confirm it…"), 3000);
+  const ruled = await call("POST", `${address}/decision`, `{"corrected_output":${correction},${ruling.slice(1)}`).finally(() => clearTimeout(slow));
   decided = true;
   for (const forget of forgetTyped) forget();
   const others = ruled.others ? ` and ${ruled.others.toLocaleString("en")} more` : "";
