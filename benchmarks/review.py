@@ -116,6 +116,7 @@ def main():
         )
         began = time.perf_counter()
         others = api.decide("v0", "reject", scope="group").json()["others"]
+        wait_for(lambda: api.get("/api/items/v0").json()["batch"]["done"], "the whole group", 600)
         bulk = time.perf_counter() - began
         memory = psutil.Process(role.pid).memory_info().rss / 2**20
 
