@@ -6,7 +6,7 @@ from sidecar.events import StageResult, Usage
 from sidecar.review import lookup
 from sidecar.review.overview import overview
 from sidecar.review.settings import DAY
-from sidecar.review.tally import MAX_NAMES, Tally
+from sidecar.review.tally import MAX_NAMES, Counted, Tally
 from tests.support.review import NOW, Office, verdict
 
 
@@ -84,3 +84,29 @@ def test_the_index_finds_recent_verdicts_knows_repeats_after_a_restart_and_forge
     assert list(lookup.places(office.view, "v4001")) == [(2, 4001)]
     assert list(lookup.places(office.view, "e1")) == []
     assert 1000 <= lookup.indexed(office.view) <= 1000 + 2 * lookup.BLOCK
+
+
+def test_a_call_with_no_price_does_not_hide_what_the_others_cost():
+    def judged(name, **judges):
+        usage = sum(judges.values(), Usage())
+        result = StageResult(stage="jury", outcome="pass", usage=usage, judges=judges)
+        return verdict(name, outcome="pass", usage=usage, stages=[result])
+
+    office, priced, free = Office(), Usage(calls=1, cost_usd=0.003), Usage(calls=1, cost_usd=None)
+    tallied(office, *(judged(f"v{number}", hosted=priced) for number in range(334)))
+    tallied(office, judged("mixed", hosted=priced, local=free))
+    office.restart()
+    seen = overview(office.view, "24h", NOW)
+    assert (seen.spend.cost_usd, seen.spend.calls, seen.spend.unpriced_calls) == (1.005, 336, 1)
+    assert [seen.steps[-1].cost_usd, seen.agents[0].spent_usd] == pytest.approx([1.005] * 2)
+    assert (seen.judges["local"].cost_usd, seen.judges["local"].unpriced_calls) == (None, 1)
+
+
+def test_a_replay_of_what_is_no_longer_counted_takes_nothing_below_zero():
+    office = Office()
+    replayed = verdict("new", outcome="pass", supersedes="old").to_bytes()
+    tally, old = Tally(office.changelog), Counted(outcome="unverified", cause="budget", time=NOW - 60)
+    tally.count(json.loads(replayed), replayed, old.to_bytes())
+    tally.save()
+    seen = overview(office.view, "1h", NOW)
+    assert (seen.outcomes, seen.causes) == ({"pass": 1}, {})
