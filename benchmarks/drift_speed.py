@@ -88,7 +88,7 @@ def costs(data):
     state = PartitionState(Plan(DriftSettings()), Room(1, 0))
     began = time.process_time()
     for offset, record in enumerate(published):
-        state.take(Signals.model_validate_json(record), offset, 0)
+        state.take(Signals.model_validate_json(record), offset, time.time())
     yield (
         "Decoding, ordering and monitoring it",
         f"{(time.process_time() - began) / len(events) * 1e6:.0f} µs",
