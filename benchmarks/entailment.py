@@ -26,10 +26,10 @@ def labelled(data):
 
 
 def sample(rows, most):
-    """At most so many rows of each label. A larger sample holds every smaller one."""
+    """At most so many supported and unsupported rows. A larger sample holds every smaller one."""
     rows = random.Random(0).sample(rows, len(rows))
-    labels = ("supported", "unsupported")
-    return [row for label in labels for row in [row for row in rows if row["label"] == label][:most]]
+    sizes = zip(("supported", "unsupported"), most, strict=True)
+    return [row for label, size in sizes for row in [row for row in rows if row["label"] == label][:size]]
 
 
 def auroc(scores, bad):
@@ -90,7 +90,9 @@ def thresholds(checked):
 async def main():
     parser = harness.parser(__doc__)
     parser.add_argument("--tuning", action="store_true")
-    parser.add_argument("--most", type=int, help="rows of each label from each set; by default all")
+    parser.add_argument(
+        "--most", type=int, nargs=2, default=(None, None), help="supported and unsupported rows a set"
+    )
     options = parser.parse_args()
     verifier, checked, accuracy = remembering_verifier("entailment"), {}, []
     for name, every in labelled(options.data).items():

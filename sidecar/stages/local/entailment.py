@@ -48,12 +48,12 @@ class Entailment(Grounding):
     """An NLI cross-encoder, by hub name or folder."""
     embedder: str = DEFAULT_EMBEDDER
     """The sentence-transformers model that picks the evidence of a claim that shares few words with it."""
-    threshold: Share = 0.7
+    threshold: Share = 0.85
     """The least score that passes. The score estimates the chance that every claim is supported."""
     fail_below: Share = 0.07
     """A lower score fails. Scores from here up to `threshold` are `uncertain`."""
     read_all: bool = False
-    """Reads every claim of an output that has already failed, which gives more findings and takes longer."""
+    """Reads every claim of an output that can no longer pass, which gives more findings and takes longer."""
     languages: Languages = ("en",)
     """The ISO 639-1 codes of the languages that both models know, or `any`."""
 
@@ -77,7 +77,7 @@ class Entailment(Grounding):
         return fitted().probe.name, self._embedder
 
     async def check(self, event: AgentOutput, context: Context) -> StageResult:
-        from sidecar.stages.local.support.scoring import score
+        from sidecar.stages.local.support.scoring import Stops, score
 
         library, gaps = context.resources.models, evidence_dropped(event)
         async with library.place(context.queued):
@@ -86,8 +86,8 @@ class Entailment(Grounding):
                 return StageResult(outcome="not_applicable", reason=brief)
             if isinstance(brief, StageResult):
                 return brief
-            stop = self.fail_below if brief.readable and not (self.read_all or gaps) else 0
-            scored = await score(brief.cases, library.nli(self.model), brief.english, stop, context.queued)
+            stops = Stops() if self.read_all or gaps else Stops(self.threshold, self.fail_below)
+            scored = await score(brief.cases, library.nli(self.model), brief.english, stops, context.queued)
         if gaps:
             return self._partial_result(scored)
         return self._result(scored, brief.readable, unread=len(brief.cases) - len(scored))
@@ -153,7 +153,7 @@ class Entailment(Grounding):
             )
         if unread:
             details["unchecked"] = (
-                f"{unread} of {details['claims']} claims were not read, since one had failed."
+                f"{unread} of {details['claims']} claims were not read, since the output could not pass."
             )
         failed = score < self.fail_below and readable
         doubted = sorted(

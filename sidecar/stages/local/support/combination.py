@@ -45,11 +45,16 @@ class Combination(BaseModel):
     def doubt(self, signals: Mapping[str, float], claims: int) -> float:
         return sum(weight * signals[name] for name, weight in self.weights.items()) - allowance(claims)
 
+    def chance(self, doubt: float) -> float:
+        return 1 / (1 + math.exp(min(50.0, self.slope * doubt + self.intercept)))
+
     def score(self, signals: Mapping[str, float], claims: int) -> float:
-        return 1 / (1 + math.exp(min(50.0, self.slope * self.doubt(signals, claims) + self.intercept)))
+        return self.chance(self.doubt(signals, claims))
 
 
 class Fitted(BaseModel):
+    """All that weights.json holds."""
+
     version: Literal[1] = 1
     model_weights: str
     """The hash of the one model whose token states the probe can read."""
