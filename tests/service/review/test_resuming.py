@@ -44,7 +44,8 @@ def test_the_review_role_runs_what_is_left_of_a_chain(site, judge):
         api = Console(url)
         ids = {item["event_id"]: item["id"] for item in api.pending(6)}
         assert "Not checked by" in api.get(f"/items/{ids['read']}").text
-        assert api.decide(ids["read"], "approve", scope="group").json()["others"] == 3
+        assert api.decide(ids["read"], "approve").status_code == 200
+        assert api.decide(ids["right"], "approve", scope="group").json()["others"] == 2
         for name in ("poor", "event-lost"):
             assert api.decide(ids[name], "dismiss").status_code == 200
         verdicts = later(site, 8)

@@ -184,9 +184,9 @@ def test_a_broker_outage_loses_nothing_and_the_console_says_what_is_wrong(kafka,
         broker.kill(0)
         assert len(api.pending(2)) == 2
         refused = api.decide("b", "reject")
-        assert (refused.status_code, "Kafka is not answering" in refused.text) == (503, True)
+        assert (refused.status_code, "Kafka has not confirmed it" in refused.text) == (504, True)
         broker.restart(0)
-        wait_for(lambda: api.decide("b", "reject").status_code != 503)
+        wait_for(lambda: api.decide("b", "reject").is_success)
         escalate(site, "d")
         site.send(review("c"), topic="reviews")
         assert sorted(verdict["supersedes"] for verdict in decisions(site, 3)) == ["a", "b", "c"]
