@@ -85,6 +85,18 @@ channels:
         $ref: '#/components/messages/verify.reviews:SubscribeMessage'
     servers:
     - $ref: '#/servers/development'
+  verify.shadow-verdicts:
+    address: verify.shadow-verdicts
+    bindings:
+      kafka:
+        bindingVersion: 0.4.0
+        topic: verify.shadow-verdicts
+    description: Verdicts of shadow chains. Nothing acts on them.
+    messages:
+      Message:
+        $ref: '#/components/messages/verify.shadow-verdicts:Message'
+    servers:
+    - $ref: '#/servers/development'
   verify.signals:
     address: verify.signals
     bindings:
@@ -153,6 +165,12 @@ components:
       payload:
         $ref: '#/components/schemas/Review'
       title: verify.reviews:SubscribeMessage
+    verify.shadow-verdicts:Message:
+      correlationId:
+        location: $message.header#/correlation_id
+      payload:
+        $ref: '#/components/schemas/Verdict'
+      title: verify.shadow-verdicts:Message
     verify.signals:Message:
       correlationId:
         location: $message.header#/correlation_id
@@ -1405,6 +1423,12 @@ operations:
       $ref: '#/channels/verify.reviews'
     messages:
     - $ref: '#/channels/verify.reviews/messages/SubscribeMessage'
+  verify.shadow-verdicts:
+    action: send
+    channel:
+      $ref: '#/channels/verify.shadow-verdicts'
+    messages:
+    - $ref: '#/channels/verify.shadow-verdicts/messages/Message'
   verify.signals:
     action: send
     channel:

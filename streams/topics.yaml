@@ -147,3 +147,10 @@ topics:
     cleanup.policy: delete
     retention.ms: '604800000'
     retention.bytes: '-1'
+- name: verify.shadow-verdicts
+  purpose: Verdicts of shadow chains. Nothing acts on them.
+  key: event id
+  partitions: 6
+  config:
+    cleanup.policy: delete
+    retention.ms: '604800000'

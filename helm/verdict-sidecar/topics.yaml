@@ -1,5 +1,6 @@
 # The service's own topics. What one leaves out comes from the config's `topics`. A test holds this to the code.
 verdicts: {}
+shadow-verdicts: {}
 escalations:
   config:
     cleanup.policy: delete

@@ -27,17 +27,22 @@ _TYPICAL_CALL = Amount(1, 1000, 0.0005)
 class Rule:
     """Budgets that count the same thing in the same way, and so share balances. The lowest cap holds."""
 
-    def __init__(self, label: str, budgets: Sequence[SharedBudget]) -> None:
+    def __init__(self, label: str, budgets: Sequence[SharedBudget], shadow: bool = False) -> None:
         self.label = label
         self.unit, self.per, self.by = budgets[0].unit, budgets[0].per, budgets[0].by
         self.pace = any(budget.pace for budget in budgets)
-        self._budgets = budgets
+        self._budgets, self._shadow = budgets, shadow
+
+    def for_shadows(self) -> "Rule":
+        """The share of it that shadow chains may spend, with a balance of its own."""
+        return Rule(f"{self.label}/shadow", self._budgets, shadow=True)
 
     def name(self, event: AgentOutput, judge: str) -> str:
         return {"tenant": event.tenant, "agent": event.agent, "judge": judge}.get(self.by or "") or ""
 
     def cap(self, name: str) -> int:
-        return round(min(budget.cap(name) for budget in self._budgets) * _UNITS[self.unit])
+        caps = (each.cap(name) * (each.shadow_share if self._shadow else 1) for each in self._budgets)
+        return round(min(caps) * _UNITS[self.unit])
 
     def units(self, amount: Amount) -> int:
         return amount.tokens if self.unit == "tokens" else round(amount.usd * _UNITS["usd"] + 0.499)
@@ -45,6 +50,8 @@ class Rule:
     def refusal(self, lease: Lease) -> CheckError:
         cap = f"{lease.cap:,} tokens" if self.unit == "tokens" else f"${lease.cap / _UNITS['usd']:.10g}"
         whose = f" for this {self.by}" if self.by else ""
+        if self._shadow:
+            whose += " that shadow chains have"
         until = datetime.fromtimestamp(lease.key.end, UTC)
         return CheckError(
             f"The budget of {cap} per {self.per}{whose} covers no further call before {until:%F %R} UTC.",
@@ -99,10 +106,15 @@ class LocalPool:
             return now
 
     async def reserve(self, event: AgentOutput, judge: str, amount: Amount) -> _Hold:
+        return await self.reserve_under(self.rules.values(), event, judge, amount)
+
+    async def reserve_under(
+        self, rules: Collection[Rule], event: AgentOutput, judge: str, amount: Amount
+    ) -> _Hold:
         while True:
             hold = _Hold(self, [])
             try:
-                if await self._gather(hold, event, judge, amount):
+                if await self._gather(rules, hold, event, judge, amount):
                     return hold
             except BaseException:
                 hold.settle(Amount())
@@ -110,11 +122,15 @@ class LocalPool:
             hold.settle(Amount())
 
     def probability(self, event: AgentOutput, judges: Collection[str] = ()) -> float:
-        if not self._paced:
+        return self.probability_under(self._paced, event, judges)
+
+    def probability_under(self, paced: Sequence[Rule], event: AgentOutput, judges: Collection[str]) -> float:
+        if not paced:
             return 1.0
         with self.lock:
             now, probability = self.now(), 1.0
-            paces = [(lease, lease.pace) for lease in self._paced_leases(event, judges, now) if lease.pace]
+            leases = self._paced_leases(paced, event, judges, now)
+            paces = [(lease, lease.pace) for lease in leases if lease.pace]
             for lease, pace in paces:
                 spent, since = self.progress(lease)
                 probability = min(probability, pace.probability(lease.cap, spent, since, lease.key.end, now))
@@ -144,15 +160,19 @@ class LocalPool:
                 lease.pace = Pace(rule.units(_TYPICAL_CALL), min(10, SECONDS[rule.per] / 30))
         return self.leases.get(key)
 
-    def _paced_leases(self, event: AgentOutput, judges: Collection[str], now: float) -> Iterator[Lease]:
-        for rule in self._paced:
+    def _paced_leases(
+        self, paced: Sequence[Rule], event: AgentOutput, judges: Collection[str], now: float
+    ) -> Iterator[Lease]:
+        for rule in paced:
             for judge in judges if rule.by == "judge" else [""]:
                 if lease := self._lease(rule, rule.name(event, judge), now):
                     yield lease
 
-    async def _gather(self, hold: _Hold, event: AgentOutput, judge: str, amount: Amount) -> bool:
+    async def _gather(
+        self, rules: Collection[Rule], hold: _Hold, event: AgentOutput, judge: str, amount: Amount
+    ) -> bool:
         """False if a window ended meanwhile: the call then belongs to the next one."""
-        for rule in self.rules.values():
+        for rule in rules:
             if not (units := rule.units(amount)):
                 continue
             lease, asked = self._ask(rule, rule.name(event, judge), units)
@@ -190,6 +210,22 @@ class LocalPool:
                     lease.settle(units, 0)
                 self.serve(lease)
             raise
+
+
+class ShadowPool:
+    """What shadow chains spend from. A call must fit both in their share and in the budget itself."""
+
+    def __init__(self, pool: LocalPool) -> None:
+        shares = [rule.for_shadows() for rule in pool.rules.values()]
+        # Their share goes first, so that a call which has to wait for it holds nothing that live ones need.
+        self._pool, self._rules = pool, [*shares, *pool.rules.values()]
+        self._paced = [rule for rule in shares if rule.pace]
+
+    async def reserve(self, event: AgentOutput, judge: str, amount: Amount) -> _Hold:
+        return await self._pool.reserve_under(self._rules, event, judge, amount)
+
+    def probability(self, event: AgentOutput, judges: Collection[str] = ()) -> float:
+        return self._pool.probability_under(self._paced, event, judges)
 
 
 def local_pool(budgets: Sequence[SharedBudget]) -> Pool | None:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from sidecar.options import Options
+from sidecar.options import Options, Share
 
 Period = Literal["minute", "hour", "day", "month"]
 Cap = Annotated[float, Field(ge=0, le=1e15)]
@@ -25,6 +25,8 @@ class SharedBudget(Options):
     """Other caps, by the name of the tenant, agent or judge."""
     pace: bool = False
     """Spreads the budget over its window, by checking a random share of the events."""
+    shadow_share: Share = 0.1
+    """The most of it that all shadow chains together may spend. It counts toward the cap."""
 
     @model_validator(mode="after")
     def _is_one_cap(self) -> Self:

@@ -93,6 +93,9 @@ class ChainSettings(Options):
     """With `conversation`, it checks all the events of one conversation together, once that has ended."""
     idle: Seconds = 600
     """A conversation with no `end` has ended after so long without an event, such as `10m`."""
+    shadow: bool = False
+    """[Tries it on live traffic](improving.md#try-it-as-a-shadow-chain), beside the chain that decides. Nothing
+    acts on its verdicts."""
     sample: Share = 1.0
     """The share of its events that it checks, chosen by event id. The rest are `skipped`."""
     budget: EventBudget = Field(default_factory=EventBudget)
@@ -114,6 +117,8 @@ class ChainSettings(Options):
     def _fits_its_scope(self) -> Self:
         if self.scope == "turn" and self.idle != type(self).model_fields["idle"].default:
             raise ValueError("`idle` needs `scope: conversation`")
+        if self.scope == "conversation" and self.shadow:
+            raise ValueError("a shadow chain checks turns; try this one with `sidecar replay --compare`")
         if self.scope == "conversation" and any(map(mends, (self.on_fail, self.on_uncertain))):
             raise ValueError("a conversation that has ended cannot be retried or repaired")
         return self

@@ -70,7 +70,9 @@ def check(
         "tenant": tenant,
     }
     names = [name.strip() for listed in stage or () for name in listed.split(",")]
-    specs: list[Stage | str] = [*names] or [s for chain in settings.chains.values() for s in chain.stages]
+    specs: list[Stage | str] = [*names] or [
+        s for chain in settings.live_chains.values() for s in chain.stages
+    ]
     wanted = not specs or "repair" in (on_fail or "") or _asks_a_judge(Overrides(set_).stages(specs))
     judges = chosen(judge, base_url, api_key_env, settings.judges, default=wanted)
     if not specs:
@@ -123,7 +125,7 @@ def _verifier(
         name: chain.model_copy(
             update={"stages": overrides.stages(chain.stages, bench), "budget": overrides.budget(chain.budget)}
         )
-        for name, chain in config.chains.items()
+        for name, chain in config.live_chains.items()
     }
     overrides.finish()
     return Verifier(config=config.model_copy(update={"chains": chains}), judges=judges, on_fail=on_fail)

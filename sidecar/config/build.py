@@ -39,7 +39,7 @@ def default_name(taken: Container[str]) -> str:
 
 def engine(config: Config, resources: Resources, chains: Mapping[str, ChainSettings] | None = None) -> Engine:
     """Loads every judge and model that the chains need, so that what is missing shows at start."""
-    settings = dict(chains or config.chains)
+    settings = {name: chain for name, chain in (chains or config.chains).items() if not chain.shadow}
     # Adding a conversation chain must not turn off the checks that each turn had.
     if not any(chain.scope == "turn" for chain in settings.values()):
         settings[default_name(settings)] = ChainSettings.model_validate({"stages": default_stages(resources)})

@@ -17,6 +17,8 @@ from sidecar.models.settings import ModelSettings
 from sidecar.options import Options, Share
 from sidecar.review.settings import ConsoleSettings, ReviewSettings
 
+MOST_SHADOW_CHAINS = 64
+
 
 def _input_topics(topics: Any) -> Any:
     listed = topics if isinstance(topics, list) else [topics]
@@ -77,7 +79,8 @@ class Config(Options):
     """Local models."""
     chains: dict[str, ChainSettings] = Field(default_factory=dict)
     """By name; an event gets the first turn chain that matches, and joins the first conversation chain that does.
-    With no turn chain: `secrets`, `pii`, `tools`, `actions`, and with a judge `grounded`."""
+    It also gets every shadow chain that matches.
+    With no live turn chain: `secrets`, `pii`, `tools`, `actions`, and with a judge `grounded`."""
     conversations: ConversationSettings = Field(default_factory=ConversationSettings)
     """The `conversations` role, which is on when a chain has `scope: conversation`."""
     budgets: list[SharedBudget] = Field(default_factory=list)
@@ -113,6 +116,14 @@ class Config(Options):
         }
 
     @property
+    def live_chains(self) -> dict[str, ChainSettings]:
+        return {name: chain for name, chain in self.chains.items() if not chain.shadow}
+
+    @property
+    def shadow_chains(self) -> dict[str, ChainSettings]:
+        return {name: chain for name, chain in self.chains.items() if chain.shadow}
+
+    @property
     def has_conversations(self) -> bool:
         return any(chain.scope == "conversation" for chain in self.chains.values())
 
@@ -130,8 +141,10 @@ class Config(Options):
                 )
             if topic.needs_registry and not self.ingest.registry:
                 raise ValueError(f"topics.input: the format of {topic.name} needs ingest.registry")
+        if len(self.shadow_chains) > MOST_SHADOW_CHAINS:
+            raise ValueError(f"chains: at most {MOST_SHADOW_CHAINS} may have `shadow: true`")
         takes_all: dict[str, str] = {}
-        for name, chain in self.chains.items():
+        for name, chain in self.live_chains.items():
             if first := takes_all.get(chain.scope):
                 raise ValueError(f"chains.{name} can never run, since {first} has no `match` and comes first")
             if not chain.match:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 
 from sidecar.budget.account import Account, EventBudget, Tab
-from sidecar.config import Config, build
+from sidecar.config import Config, build, shadows
 from sidecar.doctor.check import Check
 from sidecar.errors import CheckError, ConfigError
 from sidecar.events import AgentOutput
@@ -21,7 +21,10 @@ async def examine(config: Config, call: bool) -> AsyncIterator[Check]:
             yield found
     resources = build.resources(config, patient=True)
     try:
-        chains = ", ".join(chain.name for chain in build.engine(config, resources).chains)
+        names = [chain.name for chain in build.engine(config, resources).chains]
+        if config.shadow_chains:
+            names += shadows.engines(config, shadows.resources(config, resources))
+        chains = ", ".join(names)
         yield Check("ok", "chains", f"Built, with their models loaded: {chains}.")
     except ConfigError as error:
         yield Check("problem", "chains", str(error))

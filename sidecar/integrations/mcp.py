@@ -80,7 +80,7 @@ def build(verifier: Verifier, names: list[str]) -> MCPServer:
         tool_calls: list[ToolCall] | None = None,
     ) -> Verdict:
         """Checks one answer. `grounded` and `faithful` need sources; `verification` needs the task."""
-        chosen = stages or (["standard"] if names and not verifier.config.chains else [])
+        chosen = stages or (["standard"] if names and not verifier.config.live_chains else [])
         options = options or {}
         if stray := [name for name in options if name not in chosen or name in _RULES]:
             raise ToolError(f"options.{stray[0]}: only a judged stage that is in `stages` takes options.")

@@ -23,6 +23,7 @@ from sidecar.judge.settings import JudgeSettings
 from sidecar.judge.shapes import shape
 from sidecar.telemetry.calls import CACHE_HITS, UP, CallRecord
 from sidecar.telemetry.logs import log
+from sidecar.telemetry.muting import MUTED
 
 QUICK = Patience(outage=1.5, rate_limit=30.0, holds=False)
 """For commands and library calls, where somebody is waiting."""
@@ -51,7 +52,8 @@ class JudgeClient:
         self._patient = patient
         wait = settings.outage_wait
         self.health = health = Health(Patience(wait, wait, holds=True) if patient else QUICK)
-        UP.labels(name).set_function(lambda: health.fault is None)
+        if not MUTED.get():
+            UP.labels(name).set_function(lambda: health.fault is None)
         self._admission = Admission(name, settings)
         self._control_is_next = True
         retirement = self.profile.retirement

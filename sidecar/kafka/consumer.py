@@ -43,8 +43,8 @@ class Consumer:
         self.share = 1.0
         """This member's part of the partitions."""
         self.removals = Removals(role)
-        # These read the input topics, where `kafka.start` applies.
-        self._may_be_new = role in ("verify", "turns")
+        # These read the input topics, and so have a rule for their first start.
+        self._may_be_new = role in ("verify", "turns", "shadow")
         self._member: Member | None = None
         self._error: str | None = None
         self._stopping = asyncio.Event()

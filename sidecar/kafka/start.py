@@ -22,7 +22,9 @@ async def start_if_new(cluster: Cluster, role: str, topics: Sequence[str]) -> No
     """
     if await cluster.committed(role):
         return
-    async with Reader(cluster, topics, cluster.settings.start, wait_ms=20) as reader:
+    # A trial is for live traffic, and must not pay for all that the topics hold.
+    place = "latest" if role == "shadow" else cluster.settings.start
+    async with Reader(cluster, topics, place, wait_ms=20) as reader:
         starts, ends, ids = await reader.positions(), await reader.offsets("latest"), await reader.topic_ids()
     commits = {}
     for partition, start in starts.items():

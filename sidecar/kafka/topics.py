@@ -52,6 +52,7 @@ class Topic:
 
 INPUT = Topic("", "What agents said and did.", "the producer's choice")
 VERDICTS = Topic("verdicts", "A verdict for each event.", "the input record's key, or the event id")
+SHADOW_VERDICTS = Topic("shadow-verdicts", "Verdicts of shadow chains. Nothing acts on them.", "event id")
 ESCALATIONS = Topic("escalations", "Verdicts for people to settle.", "verdict id", retention_days=30)
 REVIEWS = Topic("reviews", "People's decisions.", "verdict id")
 RETRIES = Topic("retries", "Requests that an agent answer again.", "the input record's key, or the event id")
@@ -83,4 +84,5 @@ LEARNING = Topic("learning", "What cascades have learned.", "cascade", ordered=T
 OWN = (
     VERDICTS, ESCALATIONS, REVIEWS, RETRIES, RETRY_WAITS, DEAD_LETTERS, SIGNALS, DRIFT, AUDIT, LEDGER,
     MONITOR_STATE, REVIEW_STATE, REVIEW_CLAIMS, LEARNING, DEFERRED, TURNS, CONVERSATION_STATE, NOTICES,
+    SHADOW_VERDICTS,
 )  # fmt: skip

@@ -26,7 +26,7 @@ def topics_of(config: Config, role: Role) -> tuple[set[Topic], set[Topic]]:
     if needs.engine and config.budgets:
         reads.add(topics.LEDGER)
         writes.add(topics.LEDGER)
-    if needs.engine and any(_has_cascade(chain.stages) for chain in config.chains.values()):
+    if needs.engine and any(_has_cascade(chain.stages) for chain in config.live_chains.values()):
         reads.add(topics.LEARNING)
         writes |= {topics.LEARNING, topics.DRIFT}
     return reads, writes

@@ -10,6 +10,7 @@ from sidecar.config import Config, build
 from sidecar.errors import ConfigError
 from sidecar.kafka import topics
 from sidecar.kafka.cluster import BrokerError, Cluster
+from sidecar.kafka.consumer import Consumer
 from sidecar.kafka.topics import Topic
 from sidecar.service import acls
 from sidecar.service.audit.role import AuditRole
@@ -18,6 +19,7 @@ from sidecar.service.health import Health
 from sidecar.service.monitor.role import MonitorRole
 from sidecar.service.review.role import ReviewRole
 from sidecar.service.role import Parts, Role, Server
+from sidecar.service.shadow.role import ShadowRole
 from sidecar.service.status import Status
 from sidecar.service.verify.role import VerifyRole
 from sidecar.telemetry.logs import log
@@ -27,6 +29,7 @@ ROLES: dict[str, Role] = {
     for role in (
         VerifyRole(),
         ConversationsRole(),
+        ShadowRole(),
         MonitorRole(),
         ReviewRole(),
         AuditRole(),
@@ -78,8 +81,10 @@ class Service:
         engine = cache(partial(build.engine, config, resources))
         self.engine = engine() if any(role.needs(config).engine for role in roles) else None
 
-        works = [role.build(Parts(config, cluster, status, resources, engine)) for role in roles]
-        self.consumers = {consumer.role: consumer for work in works for consumer in work.consumers}
+        self.consumers: dict[str, Consumer] = {}
+        parts = Parts(config, cluster, status, resources, engine, self.consumers)
+        works = [role.build(parts) for role in roles]
+        self.consumers |= {consumer.role: consumer for work in works for consumer in work.consumers}
         self.health = Health(config, cluster, status, self.consumers)
         self._role_names = [role.name for role in roles]
         self._acls = acls.needed(config, roles)

@@ -1,7 +1,7 @@
 """What a role declares, and what it is given. Each role's folder has a `role.py` that builds on this one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Coroutine, Sequence
+from collections.abc import Callable, Collection, Coroutine, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -37,6 +37,8 @@ class Parts:
     resources: Resources
     engine: Callable[[], Engine]
     """Gives the one engine. A process whose roles never call it needs no judge's key and no model."""
+    consumers: Mapping[str, Consumer]
+    """Those of this process, by name. It is filled once every role is built."""
 
 
 Server = Callable[[], Coroutine[Any, Any, None]]

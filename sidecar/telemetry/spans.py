@@ -8,6 +8,7 @@ from opentelemetry.trace import NonRecordingSpan, Span, SpanContext, TraceFlags
 
 from sidecar.events import AgentOutput, StageResult, Usage, Verdict
 from sidecar.telemetry import names
+from sidecar.telemetry.muting import MUTED
 from sidecar.telemetry.traceparent import TraceParent
 
 tracer = trace.get_tracer(names.SCOPE)
@@ -15,7 +16,7 @@ tracer = trace.get_tracer(names.SCOPE)
 
 def enabled() -> bool:
     """Whether anyone has installed a tracer provider. The public getter reads the environment at each call."""
-    return trace._TRACER_PROVIDER is not None
+    return trace._TRACER_PROVIDER is not None and not MUTED.get()
 
 
 def owner(event: AgentOutput) -> dict[str, Any]:

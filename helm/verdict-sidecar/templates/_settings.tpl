@@ -14,6 +14,7 @@
 {{- $roles := list "verify" -}}
 {{- range $config.chains | default dict }}
 {{- if eq (dig "scope" "turn" (. | default dict)) "conversation" }}{{ $roles = append $roles "conversations" | uniq }}{{ end }}
+{{- if dig "shadow" false (. | default dict) }}{{ $roles = append $roles "shadow" | uniq }}{{ end }}
 {{- end -}}
 {{- /* These read the input topics, so a sidecar runs them itself. */ -}}
 {{- $reading := $roles -}}
@@ -21,7 +22,7 @@
 {{- $roles = append $roles "review" -}}
 {{- if hasKey $config "audit" }}{{ $roles = append $roles "audit" }}{{ end -}}
 {{- range ternary list .Values.roles $sidecar }}
-{{- if not (has . $roles) }}{{ fail (printf "The config leaves the %s role off: audit needs an `audit:` section, monitor drift.enabled, and conversations a chain with `scope: conversation`." .) }}{{ end }}
+{{- if not (has . $roles) }}{{ fail (printf "The config leaves the %s role off: audit needs an `audit:` section, monitor drift.enabled, shadow a chain with `shadow: true`, and conversations a chain with `scope: conversation`." .) }}{{ end }}
 {{- end }}
 {{- if or ($kafka.sasl | default dict).password (and (kindIs "map" $kafka.tls) $kafka.tls.key_password) }}
 {{- fail "The config becomes a ConfigMap, so it may hold no password: use kafka.sasl.passwordSecret, or `secrets`." }}

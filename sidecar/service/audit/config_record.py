@@ -52,6 +52,7 @@ def _outline(config: Config) -> dict[str, Any]:
             **chain.model_dump(
                 include={"sample", "on_fail", "on_uncertain", "on_unverified"}, exclude_none=True
             ),
+            **({"shadow": True} if chain.shadow else {}),
         }
         for name, chain in config.chains.items()
     }

@@ -15,6 +15,7 @@ from sidecar.kafka import topics
 
 PUBLISHED: dict[topics.Topic, type[BaseModel]] = {
     topics.VERDICTS: events.Verdict,
+    topics.SHADOW_VERDICTS: events.Verdict,
     topics.ESCALATIONS: events.Escalation,
     topics.RETRIES: events.RetryRequest,
     topics.RETRY_WAITS: events.RetryWait,

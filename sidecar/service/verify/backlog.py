@@ -23,7 +23,7 @@ HELD_SECONDS = 0.4
 _TICK_SECONDS = 0.05
 # With more unfinished records than this, a commit's metadata might not have room for all the gaps.
 _CROWDED = 256
-_LOCAL_MODELS = {"entailment", "similarity"}
+LOCAL_MODELS = {"entailment", "similarity"}
 _FOR_EACH_MODEL_THREAD = 16
 
 
@@ -59,20 +59,33 @@ Verify = Callable[[Waiting], Awaitable[list[Outgoing]]]
 """Gives what is to be published for an event. It reads the job again, if there is none."""
 
 
+def width(chain: Chain) -> int | None:
+    """Enough events to keep the chain's judges or models busy, and so few that a newcomer finds a short queue there."""
+    if calls := chain.resources.judges.concurrency(chain.plan):
+        return calls + calls // 2 + 1
+    return _FOR_EACH_MODEL_THREAD * chain.resources.models.threads if chain.kinds & LOCAL_MODELS else None
+
+
 class Backlog:
     """Starts events as the `FairQueue` allows. One that would keep its place in the window for long is deferred.
 
     A consumer gives up all its partitions together, so `wind_down` and `close` are for every commit group.
     """
 
-    def __init__(self, settings: KafkaSettings, chains: Iterable[Chain], verify: Verify) -> None:
+    def __init__(
+        self,
+        settings: KafkaSettings,
+        chains: Iterable[Chain],
+        verify: Verify,
+        widths: Callable[[Chain], int | None] = width,
+    ) -> None:
         # The last quarter of the window is for events that need not wait.
         most, most_bytes = (
             max(settings.max_in_flight * 3 // 4, 1),
             max(settings.max_in_flight_bytes * 3 // 4, 1),
         )
         self._queue = FairQueue[Waiting](
-            {chain.name: _width(chain) or most for chain in chains}, most, most_bytes
+            {chain.name: widths(chain) or most for chain in chains}, most, most_bytes
         )
         self._most_deferred, self._verify = settings.max_deferred, verify
         self._held: dict[Waiting, float] = {}
@@ -182,10 +195,3 @@ class Backlog:
         self._queue.done(waiting)
         if not task.cancelled():
             self._start()
-
-
-def _width(chain: Chain) -> int | None:
-    """Enough events to keep the chain's judges or models busy, and so few that a newcomer finds a short queue there."""
-    if calls := chain.resources.judges.concurrency(chain.plan):
-        return calls + calls // 2 + 1
-    return _FOR_EACH_MODEL_THREAD * chain.resources.models.threads if chain.kinds & _LOCAL_MODELS else None

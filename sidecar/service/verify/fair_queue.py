@@ -18,6 +18,10 @@ def queue_of(chain: str, tenant: str | None, urgent: bool = False) -> str:
     return f"{chain}/{xxh32_hexdigest((tenant or '').encode())}{'!' if urgent else ''}"
 
 
+def chain_of(queue: str) -> str:
+    return queue.rpartition("/")[0]
+
+
 class Queued(Protocol):
     """`queue` comes from `queue_of`, and `size` is the bytes that it holds while it runs."""
 
@@ -122,7 +126,7 @@ class FairQueue(Generic[ItemT]):
 
     def _chain(self, queue: str) -> _Chain[ItemT]:
         """Events may have been deferred under a config whose chain is gone by now."""
-        name = queue.rpartition("/")[0]
+        name = chain_of(queue)
         if (chain := self._chains.get(name)) is None:
             chain = self._chains[name] = _Chain(
                 self._widths.get(name) or min(self._widths.values(), default=1)

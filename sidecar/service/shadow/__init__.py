@@ -1,0 +1,1 @@
+"""The `shadow` role: tries chains on live traffic, and acts on nothing."""
