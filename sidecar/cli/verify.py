@@ -6,6 +6,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable
 from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -22,6 +23,8 @@ from sidecar.verifier import Verifier
 
 if TYPE_CHECKING:
     from sidecar.chain.gathering import Gathering
+    from sidecar.evaluation.gate import Gate
+    from sidecar.evaluation.labelled import Labelled
 
 _AHEAD, _CONVERSATIONS_AHEAD = 1024, 64
 
@@ -35,6 +38,16 @@ def verify(
     labels: Annotated[
         str | None, typer.Option(metavar="FIELD", help="Score each stage against this field of the rows.")
     ] = None,
+    min_recall: Annotated[
+        float | None, typer.Option(help="Gate: the least share of bad rows to flag, such as 0.9.")
+    ] = None,
+    max_false_alarms: Annotated[
+        float | None, typer.Option(help="Gate: the largest share of good rows to flag, such as 0.05.")
+    ] = None,
+    baseline: Annotated[
+        Path | None,
+        typer.Option(help="Gate: an earlier run's verdicts. No row that it had right may be wrong."),
+    ] = None,
     estimate: Annotated[
         bool, typer.Option("--estimate", help="Project a month's cost from this sample.")
     ] = False,
@@ -44,19 +57,20 @@ def verify(
 
     Verdicts on conversations follow those on turns, and are then the ones that --labels scores.
     Exits 0 if all passed, 1 if any failed, 2 for bad input, and 3 if any was left undecided.
+    With a gate, it exits 0 if that passes and 1 if not, whatever the verdicts are.
     """
     if estimate != (rate is not None):
         raise InputError("--estimate and --rate go together.")
+    gate = _gate(labels, min_recall, max_false_alarms, baseline)
     verifier = Verifier(config=config)
     rows = Rows(file, format, verifier.config.ingest)
     outcomes: Counter[str] = Counter()
     conversations: Counter[str] = Counter()
-    usage, scoreboard, projection = NO_USAGE, None, None
+    usage, labelled, projection = NO_USAGE, None, None
     if labels:
-        from sidecar.cli.labels import show_scoreboard
-        from sidecar.evaluation.labels import Scoreboard
+        from sidecar.evaluation.labelled import Labelled
 
-        scoreboard = Scoreboard()
+        labelled = Labelled(verifier, labels)
     if rate is not None:
         from sidecar.cli.estimate import show_estimate
         from sidecar.evaluation.estimate import Estimate
@@ -74,15 +88,13 @@ def verify(
         if gathering:
             if turn.event.conversation and (chain := verifier.engine.joins(turn.event)):
                 gathering.add(chain, turn.event, label)
-        elif scoreboard:
-            if labels not in (turn.row or {}):
-                raise InputError(f"{turn.place}: the row has no field {labels!r}.")
-            scoreboard.add(label, verdict)
+        elif labelled:
+            labelled.add(turn, verdict)
         show(verdict)
 
     def report_conversation(verdict: Verdict, given: list[Any]) -> None:
-        if scoreboard:
-            scoreboard.add_run(given, verdict)
+        if labelled:
+            labelled.add_conversation(given, verdict)
         show(verdict)
 
     def show(verdict: Verdict) -> None:
@@ -110,20 +122,45 @@ def verify(
         else:
             run_async(check_all())
     sys.stdout.flush()
+    passes = False
     if outcomes:
         counts = _counts(outcomes)
         if gathering:
             counts += f"; conversations: {_counts(conversations) or 'none, as no event joined one'}"
         cost = "an unknown cost" if usage.cost_usd is None else f"${usage.cost_usd:.4f}"
         print(counts + (f"; {usage.calls:,} judge calls, {cost}" if usage.calls else ""), file=sys.stderr)
-        if scoreboard and scoreboard.unlabelled == conversations.total() > 0:
+        if labelled and labelled.board.unlabelled == conversations.total() > 0:
             raise InputError(f"No conversation has a label in the field {labels!r}.")
-        if scoreboard:
-            show_scoreboard(scoreboard, Console(stderr=True))
         if projection:
             show_estimate(projection, Console())
+        if labelled and gate is not None:
+            passes = _show_labelled(labelled, gate)
     rows.finish()
+    if gate:
+        raise typer.Exit(0 if passes else 1)
     raise typer.Exit(0 if projection else exit_code(outcomes + conversations))
+
+
+def _gate(
+    labels: str | None, min_recall: float | None, max_false_alarms: float | None, baseline: Path | None
+) -> "Gate | None":
+    if not labels:
+        if (min_recall, max_false_alarms, baseline) != (None, None, None):
+            raise InputError("--min-recall, --max-false-alarms and --baseline need --labels.")
+        return None
+    if not all(share is None or 0 <= share <= 1 for share in (min_recall, max_false_alarms)):
+        raise InputError("--min-recall and --max-false-alarms are shares from 0 to 1: write 0.9 for 90%.")
+    from sidecar.evaluation.gate import Baseline, Gate
+
+    return Gate(min_recall, max_false_alarms, Baseline(baseline) if baseline else None)
+
+
+def _show_labelled(labelled: "Labelled", gate: "Gate") -> bool:
+    from sidecar.cli.gate import show_gate
+    from sidecar.cli.labels import show_scoreboard
+
+    show_scoreboard(labelled.board, Console(stderr=True))
+    return show_gate(gate, labelled.cases, labelled.scores())
 
 
 def _counts(outcomes: Counter[str]) -> str:

@@ -76,11 +76,6 @@ class Scoreboard:
         self.overall = Tally()
         self.unlabelled = 0
 
-    def add_run(self, labels: list[Any], verdict: Verdict) -> None:
-        """A conversation is good if all of its labelled rows are."""
-        given = [good for label in labels if (good := is_good(label)) is not None]
-        self.add(all(given) if given else None, verdict)
-
     def add(self, label: Any, verdict: Verdict) -> None:
         good = is_good(label)
         if good is None:
