@@ -283,6 +283,8 @@ class _Fetcher(Fetcher):  # type: ignore[misc]
                     finished = False
                     break
             result._update_position()
+            # Partitions take turns, or a quiet one would wait for a whole fetch of a busy one.
+            self._records.move_to_end(result._topic_partition)
             if finished:
                 result._partition_records = None
         return records

@@ -13,23 +13,29 @@ from collections import Counter
 from confluent_kafka.admin import NewPartitions
 
 from sidecar.testing import Reply, ScriptedServer
+from tests.faults import load
 from tests.faults.history import History, Sent
 from tests.support.command import sidecar
 from tests.support.spans import receiver
 
 GOOD = {"reason": "Scripted.", "confidence": 0.9, "relevance": 0.9}
 SESSION_SECONDS = 6
+FAULT_SECONDS = 12
 JUDGED_SHARE = 0.02
 # A little less than the judged events need, so that the cap is reached while faults still come.
 TOKENS_PER_JUDGED_EVENT = 160
 
 
 class Campaign:
-    def __init__(self, site, kafka, *, events, delivery, seed, replicas=3, broken=False):
+    def __init__(
+        self, site, kafka, *, events, delivery, seed, replicas=3, broken=False, waiting=0, strict=False
+    ):
+        """`waiting` is the noisy tenant's backlog. With `strict`, a late verdict or a drift alert is a violation."""
         self.site, self.kafka, self.events, self.delivery = site, kafka, events, delivery
         self.chance, self.sent, self.history = random.Random(seed), Sent(), History(site)
         self.cap = int(events * JUDGED_SHARE * TOKENS_PER_JUDGED_EVENT)
-        self.replicas, self.partitions = [None] * replicas, 3
+        self.replicas, self.partitions = [None] * replicas, load.PARTITIONS
+        self.waiting, self.strict = waiting, strict
         self._traffic_chance, self._allowed = random.Random(seed + 1), 0
         self._program = "tests.faults.commits_first" if broken else "sidecar"
         self._collector = contextlib.ExitStack()
@@ -38,7 +44,10 @@ class Campaign:
     def run(self, faults, patience=240):
         """Returns the violations found, by name. `patience` is how long what is still missing may take."""
         self.site.create(partitions=self.partitions, replication=self.brokers)
-        with ScriptedServer(GOOD, latency=0.02) as self.judge, self._collector:
+        self.load = load.Load(
+            self.site, self.sent, self.history, waiting=self.waiting, seconds=FAULT_SECONDS * len(faults)
+        )
+        with ScriptedServer(GOOD, latency=0.02) as self.judge, self.load.judge, self._collector:
             self.env = self._collector.enter_context(receiver("http/protobuf", lambda _: None))
             self.env["AUDIT_KEY"] = os.urandom(32).hex()
             self.replicas = [self._start() for _ in self.replicas]
@@ -50,7 +59,10 @@ class Campaign:
                 print(f"{time.strftime('%T')} fault {number}: {fault}", file=sys.stderr)
                 self._allowed = self.events * number // len(faults)
                 time.sleep(self.chance.uniform(0.5, 2))
-                getattr(self, fault)()
+                if fault in load.FAULTS:
+                    getattr(self.load, fault)(self.replicas)
+                else:
+                    getattr(self, fault)()
                 self._review_some()
             traffic.join()
             self._wait_until_nothing_is_missing(patience)
@@ -58,6 +70,7 @@ class Campaign:
                 assert replica.stop() == 0, replica.log
         self.history.update()
         violations = self.history.violations(self.sent, self.delivery == "exactly_once")
+        violations |= self.load.violations(self.strict)
         self.spent = self.judge.usage.input_tokens + self.judge.usage.output_tokens
         if self.spent > self.cap:
             violations["tokens over the budget"] = self.spent - self.cap
@@ -81,6 +94,13 @@ class Campaign:
         for which, replica in enumerate(self.replicas):
             assert replica.stop() == 0, replica.log
             self.replicas[which] = self._start().wait_until_ready()
+
+    def restart(self):
+        for replica in self.replicas:
+            assert replica.stop() == 0, replica.log
+        self.replicas = [self._start() for _ in self.replicas]
+        for replica in self.replicas:
+            replica.wait_until_ready()
 
     def kill_broker(self):
         which = self.chance.randrange(self.brokers)
@@ -115,6 +135,8 @@ class Campaign:
 
     def _start(self):
         stages = ["secrets", "pii", {"confidence": {"sample": JUDGED_SHARE}}]
+        judge, chains, budget = self.load.config()
+        cap = {"tokens": self.cap, "per": "month", "by": "judge", "overrides": {"shared": 10**12}}
         return self.site.start(
             "verify", "conversations", "monitor", "review", "audit",
             program=self._program,
@@ -122,9 +144,13 @@ class Campaign:
             env=self.env,
             kafka={"delivery": self.delivery, "session_seconds": SESSION_SECONDS, "drain_seconds": 5},
             topics={"partitions": 3},
-            judges={"scripted": self.judge.settings(timeout=2)},
-            chains={"main": {"stages": stages}, "runs": {"scope": "conversation", "idle": 5, "stages": ["stuck"]}},
-            budgets=[{"tokens": self.cap, "per": "month"}],
+            judges={"scripted": self.judge.settings(timeout=2), "shared": judge},
+            chains={
+                **chains,
+                "main": {"stages": stages},
+                "runs": {"scope": "conversation", "idle": 5, "stages": ["stuck"]},
+            },
+            budgets=[cap, budget],
             tracing={"sample": 0.05},
             audit={},
         )  # fmt: skip
@@ -134,7 +160,7 @@ class Campaign:
         while number < self.events:
             batch = []
             for number in range(number + 1, min(number + 60, self._allowed) + 1):  # noqa: B020
-                batch.append(self._event(f"e{number}", chance.random()))
+                batch.append(self._event(f"e{number:07}", chance.random()))
             self.site.send(*batch)
             time.sleep(0.1)
 
@@ -191,5 +217,6 @@ class Campaign:
                 "reviews": len(self.sent.reviewed),
                 "repeated": self.history.repeats(),
                 "tokens": f"{self.spent:,} of {self.cap:,}",
+                **self.load.summary(),
             }
         )

@@ -2,8 +2,10 @@ from tests.faults.campaign import Campaign
 
 
 def test_a_short_campaign_loses_nothing_and_repeats_nothing(site):
-    campaign = Campaign(site, None, events=6000, delivery="exactly_once", seed=1, replicas=2)
-    assert campaign.run(["judge_babbles", "kill", "add_partition", "freeze"], patience=90) == {}
+    campaign = Campaign(site, None, events=6000, delivery="exactly_once", seed=1, replicas=2, waiting=500)
+    faults = ["noisy_tenant", "judge_babbles", "kill", "add_partition", "freeze", "spent_budget"]
+    assert campaign.run(faults, patience=90) == {}
+    assert campaign.history.causes["noisy", "budget"]
     assert campaign.sent.reviewed
     assert campaign.history.wholes
     assert campaign.spent

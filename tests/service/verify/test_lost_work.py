@@ -90,6 +90,21 @@ async def test_no_more_is_fetched_while_enough_bytes_wait(site):
         await client.close()
 
 
+async def test_fetched_partitions_take_turns(site):
+    site.create(partitions=2)
+    for partition in range(2):
+        site.send(*[b"record"] * 50, partition=partition)
+    client = KafkaConsumer(MIB, bootstrap_servers=site.bootstrap, auto_offset_reset="earliest")
+    client.subscribe([site.input])
+    await client.start()
+    try:
+        await until(lambda: len(client._fetcher._records) == 2)
+        taken = [partition for _ in range(2) for _, partition in await client.take(seconds=1, most=1)]
+    finally:
+        await client.close()
+    assert sorted(taken) == [0, 1]
+
+
 def test_a_topic_that_is_made_again_is_read_from_its_start(site):
     site.create()
     site.send(*events("old"))
