@@ -20,11 +20,11 @@ def filled(queue, chain, tenant, count, size=1):
 
 
 def test_a_burst_runs_at_its_chains_width_and_a_newcomer_starts_at_once():
-    queue = FairQueue({"judged": 4}, 1000, 1000)
-    assert len(filled(queue, "judged", "noisy", 100)) == 4
+    queue = FairQueue({"judged": 12}, 1000, 1000)
+    assert len(filled(queue, "judged", "noisy", 100)) == 12
     assert not queue.has_room(queue_of("judged", "noisy"))
     assert queue.has_room(queue_of("judged", "noisy", urgent=True))
-    assert len(filled(queue, "judged", "quiet", 3)) == 1
+    assert len(filled(queue, "judged", "quiet", 9)) == 3
 
 
 def test_tenants_that_wait_take_turns():
