@@ -24,6 +24,7 @@ COMMANDS = {
     "emit": "Publish a file's events.",
     "tail": "Follow verdicts.",
     "review": "Work through the review queue.",
+    "report": "Rank the failures of a period by agent and kind.",
     "drift": "Accept a change as normal, or send its examples to review.",
     "audit": "Verify or export the audit trail.",
     "replay": "Verify stored events again.",

@@ -15,7 +15,17 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sidecar.config import Config
-from sidecar.console import api, conversations, deciding, incidents, insight, labelling, pages, signing_in
+from sidecar.console import (
+    api,
+    conversations,
+    deciding,
+    incidents,
+    insight,
+    labelling,
+    pages,
+    reporting,
+    signing_in,
+)
 from sidecar.console.context import Console, console_of
 from sidecar.console.identity import Identities
 from sidecar.console.wording import link
@@ -91,6 +101,7 @@ def create(console: Console) -> ASGIApp:
     app.include_router(labelling.router)
     app.include_router(signing_in.router)
     app.include_router(insight.router)
+    app.include_router(reporting.router)
     app.include_router(incidents.router)
     app.include_router(conversations.router)
     app.include_router(pages.router)

@@ -2,7 +2,8 @@
 
 import time
 from dataclasses import dataclass
-from typing import Annotated
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated
 
 from fastapi import Depends, HTTPException, Request
 
@@ -16,6 +17,9 @@ from sidecar.review.item import Item
 from sidecar.review.listing import Listing
 from sidecar.service.review.client import ReviewClient
 
+if TYPE_CHECKING:
+    from sidecar.models.library import Library
+
 
 class Console:
     """What one console keeps between requests."""
@@ -26,6 +30,12 @@ class Console:
         self.broker = BrokerWatch(cluster)
         self.drift = DriftBoard(cluster)
         self.inspector = Inspector(config)
+
+    @cached_property
+    def models(self) -> "Library":
+        from sidecar.models.library import Library
+
+        return Library(self.client.config.models)
 
 
 @dataclass

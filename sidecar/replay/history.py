@@ -9,6 +9,7 @@ from pydantic_core import to_json
 from sidecar.events import NO_USAGE, AgentOutput, DeadLetter, Position, Usage, Verdict
 from sidecar.events.wire import Time, Wire
 from sidecar.kafka.records import Partition, Record
+from sidecar.review.failure_tables import failure_key
 from sidecar.review.tally import REPLACES, Counted
 from sidecar.service.decoding.verdicts import verdict_as, verdict_of
 
@@ -17,7 +18,8 @@ LASTING = ("not_applicable", "unchecked", "no_evidence", "incomplete", "too_long
 
 _SCHEMA = """
 CREATE TABLE verdicts (
-    id TEXT PRIMARY KEY, outcome, action, cause, decided_by, chain_version, supersedes, time, taken, counted
+    id TEXT PRIMARY KEY, outcome, action, cause, decided_by, chain_version, supersedes, time, taken, counted,
+    failure
 ) WITHOUT ROWID;
 CREATE TABLE retries (event, attempt, time, PRIMARY KEY (event, attempt, time)) WITHOUT ROWID;
 CREATE INDEX successors ON verdicts (supersedes) WHERE supersedes IS NOT NULL;
@@ -44,6 +46,7 @@ class _Brief(Wire):
     action: str
     cause: str | None = None
     decided_by: str | None = None
+    failure_kind: str | None = None
     chain: str | None = None
     chain_version: str | None = None
     supersedes: str | None = None
@@ -91,7 +94,11 @@ class History:
                 self._add_conversation(record)
             else:
                 names = v.id, v.outcome, v.action, v.cause, v.decided_by, v.chain_version, v.supersedes
-                verdicts.append((*names, time, not v.supersedes or REPLACES in dict(record.headers)))
+                counted = not v.supersedes or REPLACES in dict(record.headers)
+                failure = (
+                    None if v.decided_by == "review" else failure_key(v.outcome, v.failure_kind, v.decided_by)
+                )
+                verdicts.append((*names, time, counted, failure))
             if v.attempt > 1 and not v.supersedes:
                 retries.append((to_json((v.tenant, v.agent, v.event_id)), v.attempt, time))
             if v.source:
@@ -100,7 +107,7 @@ class History:
                 count, usage = self.costs.get((v.chain, v.chain_version), (0, NO_USAGE))
                 self.costs[v.chain, v.chain_version] = count + 1, usage + v.usage if v.usage.calls else usage
         # Of verdicts with one id, the first stands.
-        self._database.executemany("INSERT OR IGNORE INTO verdicts VALUES (?,?,?,?,?,?,?,?,0,?)", verdicts)
+        self._database.executemany("INSERT OR IGNORE INTO verdicts VALUES (?,?,?,?,?,?,?,?,0,?,?)", verdicts)
         self._database.executemany("INSERT OR IGNORE INTO sources VALUES (?,?,?,?,?)", sources)
         self._database.executemany("INSERT OR IGNORE INTO retries VALUES (?,?,?)", retries)
 
@@ -195,13 +202,18 @@ class History:
 
     def counted(self, verdict: Standing) -> Counted | None:
         """The verdict of this line that the overview counts: the first, or a replay's, and never a review's."""
-        row = self._database.execute(
+        line = self._database.execute(
             "WITH RECURSIVE line (id) AS (SELECT ? UNION "
             "SELECT supersedes FROM line JOIN verdicts USING (id) WHERE NOT counted) "
-            "SELECT outcome, cause, time FROM line JOIN verdicts USING (id) WHERE counted",
+            "SELECT outcome, cause, time, counted, failure FROM line JOIN verdicts USING (id) ORDER BY time DESC",
             (verdict.id,),
-        ).fetchone()
-        return Counted(outcome=row[0], cause=row[1], time=row[2]) if row else None
+        ).fetchall()
+        # A failure was counted when it first appeared, which may have been after a dismissal.
+        failures = {failure: time for _, _, time, _, failure in line if failure}
+        for outcome, cause, time, counted, _ in line:
+            if counted:
+                return Counted(outcome=outcome, cause=cause, time=time, failures=failures)
+        return None
 
     def take(self, verdict: Standing) -> None:
         """So that an event which its producer sent twice is paid for once."""

@@ -4,6 +4,7 @@ from sidecar.events import Escalation, RetryWait, Verdict
 from sidecar.events.requests import Erasure
 from sidecar.events.wire import Published
 from sidecar.review.decisions import SWEEP, Decisions
+from sidecar.review.failure_tables import EXAMPLES
 from sidecar.review.item import Item, short_hash
 from sidecar.review.retries import Retries
 from sidecar.review.settings import DAY, ReviewSettings
@@ -95,14 +96,19 @@ class Erasures:
         erasure = forgotten.erasure
         # A verdict on a conversation shows the text of its turns.
         covered = """
-            NOT erased AND arrived <= ?1 AND tenant = coalesce(?2, tenant) AND (?3 IS NULL OR conversation = ?3)
+            tenant = coalesce(?2, tenant) AND (?3 IS NULL OR conversation = ?3)
             AND (?4 IS NULL OR event_id = ?4 OR ?4 IN (SELECT value FROM json_each(turns))) LIMIT ?5
         """
         names = erasure.tenant, erasure.conversation, erasure.event_id
-        items = self._view.items(covered, forgotten.time, *names, SWEEP)
+        items = self._view.items(f"NOT erased AND arrived <= ?1 AND {covered}", forgotten.time, *names, SWEEP)
+        examples = self._view.db.execute(
+            f"SELECT name FROM examples WHERE {covered}", (None, *names, SWEEP)
+        ).fetchall()
+        for (name,) in examples:
+            self._decisions.changelog.put(EXAMPLES, name, None)
         forgotten.items += len(items)
         forgotten.rejected += sum(self.erase(item, now) for item in items)
-        if len(items) < SWEEP:
+        if max(len(items), len(examples)) < SWEEP:
             forgotten.expires = now + self._kept
         self._decisions.changelog.put(KIND, _name(erasure), forgotten.to_bytes())
 

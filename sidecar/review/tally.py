@@ -34,6 +34,8 @@ class Counted(Wire):
     outcome: str
     cause: str | None
     time: float = Field(ge=0, le=FAR_FUTURE)
+    failures: dict[str, float] = Field(default_factory=dict)
+    """For the failure report: when each of the event's failures was counted, by its key."""
 
 
 class Bucket(Published):

@@ -14,6 +14,7 @@ from pydantic_core import from_json, to_json
 
 from sidecar.errors import InputError
 from sidecar.events import Escalation
+from sidecar.review import failure_tables
 from sidecar.review.item import Item
 
 # The view is never opened twice, so it needs no journal. Freed pages are zeroed and given back.
@@ -77,7 +78,7 @@ class View:
     def __init__(self) -> None:
         # An empty name is a file that SQLite unlinks as it opens it: even a kill leaves no content behind.
         self.db = sqlite3.connect("")
-        self.db.executescript(_SCHEMA)
+        self.db.executescript(_SCHEMA + failure_tables.SCHEMA)
         self.tenant_queues: dict[TenantQueue, TenantLoad] = {}
         self.opinions: Counter[Opinion] = Counter()
         self.counts: Counter[str] = Counter()
@@ -99,6 +100,7 @@ class View:
         else:
             expires = fields and fields.get("expires")
             self._apply_record(kind, name, expires and float(expires), value)
+        failure_tables.index(self.db, kind, name, fields)
 
     def checkpoint(self) -> None:
         """Gives freed pages back. Call it after a batch."""

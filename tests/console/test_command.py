@@ -11,14 +11,16 @@ from tests.support.review import TOKENS, decisions, escalate
 HOSTILE = "\x1b]0;title\x07\x1b[2J[bold]\u202e\r"
 
 
-def review(*arguments, typed=None, token=None):
+def review(*arguments, **given):
+    return command("review", *arguments, **given)
+
+
+def command(*arguments, typed=None, token=None):
     """On a thread, since the command runs an event loop, and so may a browser's driver."""
-    command, env = ["review", *map(str, arguments)], {"SIDECAR_REVIEW_TOKEN": token}
+    words, env = list(map(str, arguments)), {"SIDECAR_REVIEW_TOKEN": token}
     with ThreadPoolExecutor(1) as thread:
         return (
-            thread.submit(CliRunner().invoke, app, command, typed, env, catch_exceptions=False)
-            .result()
-            .stdout
+            thread.submit(CliRunner().invoke, app, words, typed, env, catch_exceptions=False).result().stdout
         )
 
 

@@ -23,6 +23,7 @@ from sidecar.kafka.records import Outgoing, Record
 from sidecar.review import pulse
 from sidecar.review.decisions import SWEEP, Unusable
 from sidecar.review.erasures import is_forgotten
+from sidecar.review.failures import Failures
 from sidecar.review.lookup import Index
 from sidecar.review.queue import ReviewQueue
 from sidecar.review.retries import Retries
@@ -64,6 +65,7 @@ class Leadership:
         self._retries = Retries(settings, changelog)
         self._index = Index(settings.lookup, changelog)
         self._tally = Tally(changelog)
+        self._failures = Failures(changelog, settings.retention)
         self._clocks = Clocks(cluster, {topic.name for topic in config.topics.input}, commit_group)
         self._refill = Refill(cluster, changelog, self._review_queue)
         self._resuming = Resuming(config, cluster, engine, commit_group, self._retries, self._review_queue)
@@ -97,6 +99,7 @@ class Leadership:
     def checkpoint(self) -> list[Outgoing]:
         self._index.save()
         self._tally.save()
+        self._failures.save()
         outbox, self._review_queue.outbox = self._review_queue.outbox, []
         happened, self._review_queue.happened = self._review_queue.happened, Counter()
         state = [Outgoing(self._state, key.encode(), value) for key, value in self._changelog.take().items()]
@@ -124,6 +127,7 @@ class Leadership:
                     self._tally.lagging(clocks.lag, now)
                     pulse.beat(self._changelog, clocks.lag, clocks.heard.time, now)
                 self._tally.prune(now)
+                self._failures.prune(now)
                 self._review_queue.sweep(now, clocks.heard.time)
                 begun = self._resuming.begin(clocks.verified.time)
                 gauges.update(now)
@@ -146,7 +150,9 @@ class Leadership:
             supersedes = verdict.get("supersedes")
             if supersedes and verdict.get("decided_by") == REVIEW and not verdict["usage"]["calls"]:
                 return
-            self._tally.count(verdict, value, dict(record.headers).get(REPLACES) if supersedes else None)
+            replaces = dict(record.headers).get(REPLACES) if supersedes else None
+            self._tally.count(verdict, value, replaces)
+            self._failures.count(verdict, value, replaces)
             if supersedes and _saw_as_much(verdict):
                 self._review_queue.replaced(str(supersedes), verdict["id"], time.time())
             elif not supersedes and verdict["attempt"] > 1:
