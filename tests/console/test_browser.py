@@ -41,7 +41,7 @@ def test_a_dismissed_finding_lets_the_rest_of_the_chain_decide(running, page):
     escalate(running.site, "d1", tenant="dismiss", chain="support", output=PII, unchecked=["grounded"])
     [item] = running.pending("dismiss", 1)
     page.goto(f"/items/{item['id']}?tenant=dismiss")
-    assert page.get_by_text("Not checked by").is_visible()
+    assert page.get_by_text("Not checked by grounded.").is_visible()
     page.keyboard.press("d")
     page.get_by_text("Dismissed event-d1").wait_for()
     [verdict] = decisions(running.site, 1, "dismiss")
