@@ -12,6 +12,7 @@ from pathlib import Path
 import xxhash
 from filelock import FileLock
 
+from sidecar import installing
 from sidecar.errors import ConfigError
 from sidecar.models.prepared import GRAPH, MANIFEST, TOKENIZER, Kind, Manifest, Runtime
 from sidecar.models.privacy import NO_TELEMETRY
@@ -126,9 +127,9 @@ def _default_nli(folder: Path) -> None:
 
 
 def _export(name: str, kind: Kind, runtime: Runtime, folder: Path) -> None:
-    if not (find_spec("sentence_transformers") and find_spec("onnx")):
+    if not find_spec("sentence_transformers"):
         raise ConfigError(
-            f"model {name!r} is not prepared yet, which needs the `models` extra of verdict-sidecar; "
+            f"model {name!r} is not prepared yet, which needs the `models` extra: {installing.command('models')}; "
             f"or run `sidecar models pull` elsewhere and copy its folder to {folder.parent}"
         )
     # In a process of its own, so that torch's memory is not kept for the life of the service.

@@ -86,7 +86,7 @@ def test_a_missing_model_is_an_error_and_never_a_substitute(tmp_path, name, mess
 
 def test_a_model_that_needs_the_extra_says_so(tmp_path, monkeypatch):
     monkeypatch.setattr("sidecar.models.store.find_spec", lambda _: None)
-    with pytest.raises(ConfigError, match="needs the `models` extra"):
+    with pytest.raises(ConfigError, match=r"needs the `models` extra: pip install .*\[models\]"):
         Library(ModelSettings(cache_dir=tmp_path)).nli("cross-encoder/nli-deberta-v3-small")
     assert not [path for path in tmp_path.iterdir() if path.is_dir()]
 
