@@ -42,7 +42,7 @@ async def themes_of_reasons(
     if not drawn:
         return themes.Themes(reasons=0, themes=[], other_share=0)
     embedder = await asyncio.to_thread(visit.console.models.embedder)
-    return themes.themes(drawn, await embedder.embed([each.example.reason for each in drawn]))
+    return themes.themes(drawn, await embedder.embed([each.words for each in drawn]))
 
 
 @router.get("/report", include_in_schema=False)

@@ -32,6 +32,7 @@ MAX_EXAMPLES_OF_DAY = 5000
 """Beyond these, a pair gets one example."""
 _EXAMPLES_OF_KIND, _EXAMPLES_BY_REASON = 3, 100
 _REASON = 400
+_MAX_EXAMPLE_BYTES = 100_000
 _BEGAN, _CONVERSATION = "failures-began", "failed-conversation"
 _MAX_CONVERSATIONS = 200_000
 
@@ -235,13 +236,14 @@ class Failures:
         for failure in sorted(failures):
             if len(kept) >= room and failure.draw >= kept[-1]:
                 break
-            if (example := self._example(of, counts, failure)) is None:
+            example = self._example(of, counts, failure)
+            if example is None or len(body := example.to_bytes()) > _MAX_EXAMPLE_BYTES:
                 continue
             if len(kept) >= room:
                 self._changelog.put(EXAMPLES, kept.pop(), None)
             else:
                 self._examples[day] += 1
-            self._changelog.put(EXAMPLES, failure.draw, example.to_bytes())
+            self._changelog.put(EXAMPLES, failure.draw, body)
             kept = sorted([*kept, failure.draw])
 
     def _example(self, of: str, counts: DayCounts, failure: _Failure) -> StoredExample | None:
@@ -286,7 +288,9 @@ def _homes(key: Key) -> list[Key]:
 def _reason(verdict: Verdict) -> str:
     """The stage's own words, without what the chain adds about unchecked stages and repairs."""
     own = (
-        each.reason for each in verdict.stages if each.stage == verdict.decided_by and each.outcome == "fail"
+        each.reason
+        for each in verdict.stages
+        if each.stage == verdict.decided_by and each.outcome == verdict.outcome
     )
     # Masked before it is cut, or half a secret would pass for plain text.
     reason = " ".join(scrub(next(own, "") or verdict.reason).split())

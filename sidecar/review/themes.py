@@ -26,6 +26,11 @@ class Drawn(NamedTuple):
     example: Example
     weight: float
 
+    @property
+    def words(self) -> str:
+        """The judge's own. A stage puts its score and a colon first, which would make all its reasons alike."""
+        return self.example.reason.split(": ", 1)[-1]
+
 
 class Theme(Wire):
     """Reasons that say much the same."""
@@ -66,7 +71,10 @@ def themes(drawn: Sequence[Drawn], vectors: NDArray[np.float32]) -> Themes:
     weights, found = np.array([each.weight for each in drawn]), []
     for members in clusters(vectors):
         typical = np.argsort(-vectors[members] @ vectors[members].sum(axis=0), kind="stable")
-        examples = [drawn[members[place]].example for place in typical[:SHOWN_EXAMPLES]]
+        different: dict[str, Example] = {}
+        for each in (drawn[members[place]] for place in typical):
+            different.setdefault(each.words, each.example)
+        examples = list(different.values())[:SHOWN_EXAMPLES]
         found.append(Theme(share=weights[members].sum() / weights.sum(), examples=examples))
     found.sort(key=lambda theme: -theme.share)
     rest = sum(theme.share for theme in found[MAX_THEMES:])

@@ -9,6 +9,7 @@ from tests.support.review import TOKENS, decisions, escalate, verdict
 from tests.support.service import wait_for
 
 MARKUP = '<img src=x onerror="alert(1)">'
+LEAD = "The score is 0.25, below 0.7; weakest on helpfulness: "
 RUDE = ["The reply is rude to the customer.", "The tone is insulting and rude.", "It mocks the customer."]
 LANGUAGE = ["It answers in German, but the user wrote in English.", "The answer is in the wrong language."]
 
@@ -49,12 +50,16 @@ def test_redeliveries_and_decisions_count_once_and_only_the_tenants_reviewers_se
 
 
 def test_the_command_clusters_reasons_and_keeps_names_inert(running):
-    failing(running, "themed", *map(by_reason, RUDE + LANGUAGE), {"agent": HOSTILE, "kind": HOSTILE})
+    reasons = [by_reason(LEAD + words) for words in [*RUDE, *LANGUAGE] * 2]
+    failing(running, "themed", *reasons, {"agent": HOSTILE, "kind": HOSTILE})
     asked = "report", "--url", running.url, "--tenant", "themed"
     themes = json.loads(command(*asked, "--json", token=TOKENS["ben"]))["failures"][0]["themes"]["themes"]
-    assert [(each["share"], {one["reason"] for one in each["examples"]}) for each in themes] == [
-        (0.6, set(RUDE)),
-        (0.4, set(LANGUAGE)),
+    assert [
+        (each["share"], sorted(one["reason"].removeprefix(LEAD) for one in each["examples"]))
+        for each in themes
+    ] == [
+        (0.6, sorted(RUDE)),
+        (0.4, sorted(LANGUAGE)),
     ]
     shown = command(*asked, token=TOKENS["ben"])
     assert not set(shown) & set("\x1b\x07\u202e\r")

@@ -2,6 +2,7 @@ import json
 from collections import Counter
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -179,6 +180,17 @@ def test_names_are_bounded_and_no_failure_is_lost_from_the_total(monkeypatch):
     assert (counts(office)["pii:email"], ranked(office).total, office.view.counts["failure"]) == (50, 150, 11)
     assert office.view.counts["failure-example"] <= 4 + 11
     assert ranked(office, tenants=["t49"]).incomplete
+
+
+def test_a_busy_tenant_weighs_more_in_the_themes_than_a_quiet_one_with_as_many_examples():
+    office = Office()
+    for tenant, times in {"busy": 800, "quiet": 100, "also quiet": 100}.items():
+        count(office, *(judged(f"v{len(tenant)}.{n}", tenant, tenant=tenant) for n in range(times)))
+    drawn = themes.draw(office.view, Selection(), Period.of("7d", NOW), "support", "judge")
+    vectors = np.array([[each.words == "busy", each.words != "busy"] for each in drawn], np.float32)
+    found = themes.themes(drawn, vectors)
+    assert found.reasons == themes.MAX_REASONS
+    assert [theme.share for theme in found.themes] == pytest.approx([0.8, 0.2], abs=0.04)
 
 
 @pytest.mark.parametrize("since", ["", "week", "-1d", "59m", "31d", "nan", "7"])
