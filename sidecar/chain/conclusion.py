@@ -21,13 +21,14 @@ def conclusion(run: Run, result: StageResult) -> dict[str, Any]:
     fields: dict[str, Any] = {
         "outcome": outcome,
         "decided_by": result.stage,
-        "unchecked": [entry.stage for entry in left],
+        "unchecked": [entry.stage for entry in left] if left else [],
     }
     if outcome == "pass" and not incomplete:
         reason = (
             len(entries) == 1 and result.reason
         ) or f"Every stage that {'ran' if left else 'applied'} passed."
-        return {**fields, "action": "accept", "reason": reason + not_checked(left) if left else reason}
+        fields["action"], fields["reason"] = "accept", reason + not_checked(left) if left else reason
+        return fields
     reason = result.reason or f"The stage {result.stage} gave {result.outcome}."
     objection: StageResult | None = result
     if incomplete and outcome != "fail":

@@ -5,6 +5,7 @@ from collections import Counter
 from hashlib import sha256
 from typing import Annotated, Any, Self, cast
 
+import orjson
 from pydantic import BeforeValidator, Field, ValidatorFunctionWrapHandler, WrapValidator, model_validator
 from pydantic_core import to_json
 
@@ -19,6 +20,7 @@ MAX_TOOL_CALLS = 1000
 MAX_CANDIDATES = 64
 
 _MAX_UNKNOWN_TYPES = 20
+_NESTING_FIELDS = "output", "input", "metadata", "tool_calls", "tools", "candidates"
 # Asking whether a value is a pydantic model is slow, so the usual values are ruled out first.
 _LEAVES = {str, int, float, bool, type(None)}
 _CONTAINERS = (dict, list, tuple, Wire)
@@ -161,7 +163,8 @@ class AgentOutput(Wire):
         fields, given = self.__dict__, self.__pydantic_fields_set__
         if self.output is None and not (self.tool_calls or self.candidates or self.incomplete):
             raise ValueError("output: required, unless there are candidates or tool_calls")
-        self._require_shallow("output", "input", "metadata", "tool_calls", "tools", "candidates")
+        self._require_shallow(_NESTING_FIELDS)
+        object.__setattr__(self, "_as_given", None)  # To read an empty slot would raise, which is slow.
         if "incomplete" in given and not self.sources and given == _FIELDS_OF_VERSION_1:
             fields["sources"] = _NotGiven()
         unknown = self._read_output() if self.tool_calls or type(self.output) is not str else []
@@ -171,9 +174,10 @@ class AgentOutput(Wire):
             self.name_unknown(unknown)
         return self
 
-    def _require_shallow(self, *names: str) -> None:
+    def _require_shallow(self, names: tuple[str, ...]) -> None:
+        fields = self.__dict__
         for name in names:
-            value = self.__dict__[name]
+            value = fields[name]
             if value and type(value) is not str and _too_deep(value):
                 raise ValueError(f"{name}: nested deeper than {MAX_NESTING} levels")
 
@@ -185,7 +189,7 @@ class AgentOutput(Wire):
             fields["tool_calls"] = _with_calls(self.tool_calls, replies)
             text = "\n".join(said.text for said in replies if said.text)
             fields["output"] = text or (None if self.tool_calls else "")
-            self._require_shallow("tool_calls")
+            self._require_shallow(("tool_calls",))
         if self.tool_calls and (call := self.output_call):
             fields["output"] = with_answer(self.output, call.arguments)
         if self.output is not given["output"]:
@@ -200,7 +204,7 @@ class AgentOutput(Wire):
     @property
     def unknown_parts(self) -> dict[str, int]:
         """How many parts of each unknown type were read as text."""
-        return dialects.as_object(self.metadata.get(UNKNOWN_PARTS))
+        return dialects.as_object(self.metadata.get(UNKNOWN_PARTS)) if self.metadata else {}
 
     def history(self) -> list[Said]:
         """The messages of `input`, read once however many stages ask. Stages use `reading.messages`."""
@@ -263,8 +267,10 @@ class AgentOutput(Wire):
             {"id": call.id, "name": call.name, "arguments": call.arguments, "result": call.result}
             for call in given.tool_calls
         ]
-        content = (self.input, given.output, self.sources, calls, tools, self.candidates, self.logprobs)
-        return sha256(to_json(content)).digest()
+        content = (self.input, given.output, self.sources or (), calls, tools, self.candidates, self.logprobs)
+        # orjson writes text as pydantic does, and sooner. It writes some numbers differently.
+        is_text = type(given.output) is str and type(self.input) is not list and not any(content[2:])
+        return sha256((orjson.dumps if is_text else to_json)(content)).digest()
 
 
 # A whole event as it was written before `end` existed, when `sources: []` stood for no sources.

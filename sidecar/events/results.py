@@ -4,6 +4,13 @@ from collections.abc import Iterable, Sequence
 
 from sidecar.events.verdict import StageResult
 
+_NO_FINDINGS = vars(StageResult(outcome="pass"))
+
+
+def passed(reason: str) -> StageResult:
+    """A rule's pass. Most events get several, and to validate one takes as long as most rules do."""
+    return StageResult.of_all({**_NO_FINDINGS, "score": 1.0, "reason": reason, "findings": [], "details": {}})
+
 
 def left_unchecked(result: StageResult) -> bool:
     """A stage that could check only a part says why in `details["unchecked"]`."""

@@ -37,12 +37,17 @@ class Wire(BaseModel):
     @classmethod
     def of_valid(cls, fields: dict[str, Any]) -> Self:
         """Takes fields unchecked, and defaults for the rest. `model_construct` is slower than validation."""
-        made = object.__new__(cls)
         defaults, factories = _defaults(cls)
         values = defaults | fields
         for name, factory in factories:
             if name not in fields:
                 values[name] = factory()
+        return cls.of_all(values)
+
+    @classmethod
+    def of_all(cls, values: dict[str, Any]) -> Self:
+        """Takes a value for every field, unchecked, and keeps the dict."""
+        made = object.__new__(cls)
         _set(made, "__dict__", values)
         _set(made, "__pydantic_fields_set__", _all_fields(cls))
         _set(made, "__pydantic_extra__", None)

@@ -1,9 +1,13 @@
 import io
 import json
 import pickle
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pydantic_core import to_json
 
 from sidecar import masking
 from sidecar.events import AgentOutput, Escalation, RetryWait, reading
@@ -116,3 +120,9 @@ def test_digests_are_those_that_version_1_wrote_to_audit_trails():
     for event, start in ((hinted, "dd7bc3b3115b356c2e1e4436"), (typed, "341995a67471869c036b622a")):
         assert event.digest() == as_event(event, {}).digest()
         assert event.digest().hex().startswith(start)
+
+
+@given(st.none() | st.text(), st.text())
+def test_the_digest_of_text_is_the_one_that_audit_trails_hold(asked, said):
+    stored = sha256(to_json((asked, said, [], [], None, [], None))).digest()
+    assert AgentOutput(input=asked, output=said).digest() == stored

@@ -14,6 +14,7 @@ from pydantic import Field, field_validator
 from sidecar.chain.context import Context, Resources
 from sidecar.chain.stage import Stage
 from sidecar.events import AgentOutput, Finding, StageResult
+from sidecar.events.results import passed
 from sidecar.masking import repair, scan
 from sidecar.masking.hits import Finder, Hit, merged
 from sidecar.masking.mentions import Mentions
@@ -80,8 +81,8 @@ class Pii(Stage):
                 )
             if expected:
                 reason = f"Only details that the agent may pass on: {tally(expected)}."
-                return StageResult(outcome="pass", score=1.0, reason=reason)
-        return StageResult(outcome="pass", score=1.0, reason="No personal data found.")
+                return passed(reason)
+        return passed("No personal data found.")
 
     def repaired(self, event: AgentOutput) -> Any:
         """The output, with a placeholder for all that would keep it from passing."""

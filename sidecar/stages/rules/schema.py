@@ -20,6 +20,7 @@ from sidecar.chain.stage import Stage
 from sidecar.errors import ConfigError
 from sidecar.events import AgentOutput, Finding, StageResult
 from sidecar.events.reading import pointer
+from sidecar.events.results import passed
 from sidecar.masking.values import safe_pointer
 from sidecar.stages.rules.json_schema import JsonSchema, Violation
 from sidecar.stages.rules.parts import MAX_FINDINGS, replies
@@ -67,7 +68,7 @@ class Schema(Stage):
             and not event.candidates
             and self._validator.is_valid(output)
         ):
-            return StageResult(outcome="pass", score=1.0, reason="The output fits the schema.")
+            return passed("The output fits the schema.")
         if output is None and not event.candidates:
             return StageResult(outcome="not_applicable", reason="There is no output, only tool calls.")
         if event.incomplete and isinstance(output, str) and not self._is_for_text:
@@ -88,7 +89,7 @@ class Schema(Stage):
             )
         ]
         if not broken:
-            return StageResult(outcome="pass", score=1.0, reason="The output fits the schema.")
+            return passed("The output fits the schema.")
         subject = "The output" if broken[0][0].path.startswith("/output") else "A candidate"
         more = "; and more" if len(broken) > 3 else ""
         return StageResult(

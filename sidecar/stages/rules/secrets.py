@@ -5,6 +5,7 @@ from typing import Any
 from sidecar.chain.context import Context, Resources
 from sidecar.chain.stage import Stage
 from sidecar.events import AgentOutput, StageResult
+from sidecar.events.results import passed
 from sidecar.masking import repair, scan
 from sidecar.masking.values import has_no_secret, is_clean, locate
 from sidecar.stages.rules.parts import MAX_FINDINGS, arguments, replies, tally
@@ -37,7 +38,7 @@ class Secrets(Stage):
             if findings:
                 reason = f"Found a credential: {tally(findings)}."
                 return StageResult(outcome="fail", score=0.0, reason=reason, findings=findings[:MAX_FINDINGS])
-        return StageResult(outcome="pass", score=1.0, reason="No credentials found.")
+        return passed("No credentials found.")
 
     def repaired(self, event: AgentOutput) -> Any:
         """The output, with a placeholder for each credential or part of one."""
