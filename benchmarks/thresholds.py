@@ -40,7 +40,7 @@ def flagged(rows, threshold, good):
 
 
 def trial(groups, wanted, splits):
-    chance, recalls, alarms = random.Random(0), [], []
+    chance, recalls, alarms = random.Random(1), [], []
     for _ in range(splits):
         first, second = halves(groups, chance)
         if (threshold := lowest_threshold([row for row in first if not row.case.good], wanted)) is not None:

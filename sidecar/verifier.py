@@ -128,7 +128,7 @@ class Verifier:
         return engine, job_of_events(engine.joins(events[-1]), events, self.config.conversations)
 
     def _engine(self, stages: Sequence[object], scope: str = "turn") -> Engine:
-        described = {name: dict(chain) for name, chain in self.config.chains.items()}
+        described = {name: dict(chain) for name, chain in self.config.live_chains.items()}
         if stages or not described:
             described = {
                 "default": {"stages": stages or build.default_stages(self.resources), "scope": scope}

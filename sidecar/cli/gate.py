@@ -6,7 +6,8 @@ from math import isinf
 
 from sidecar.cli.terminal import printable
 from sidecar.evaluation import thresholds
-from sidecar.evaluation.cases import Case, false_alarms, heaviest, recall, was_cut_short
+from sidecar.evaluation.cases import Case, false_alarms, heaviest, recall
+from sidecar.evaluation.flagging import was_cut_short
 from sidecar.evaluation.gate import Gate, percent
 from sidecar.evaluation.shares import Share
 from sidecar.evaluation.thresholds import Scored, Tunable

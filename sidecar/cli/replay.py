@@ -113,8 +113,10 @@ def _time(option: str, text: str | None, now: datetime) -> datetime | None:
 
 
 def _differs(old: Standing | None, new: Verdict) -> bool:
-    """A review or a retry's time-out changes the action, which says nothing of the config."""
-    return old is None or old.outcome != new.outcome or (not old.supersedes and old.action != new.action)
+    """An earlier replay asked for no retry, whatever its config said."""
+    if old is None or old.outcome != new.outcome:
+        return True
+    return old.action != new.action and not (old.supersedes and new.action == "retry")
 
 
 def _change(old: Standing | None, new: Verdict) -> str:

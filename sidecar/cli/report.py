@@ -24,7 +24,7 @@ def report(
     as_json: Annotated[bool, typer.Option("--json", help="One JSON object.")] = False,
 ) -> None:
     """Rank the failures of a period by agent and kind."""
-    from sidecar.cli import report_screen, review_api
+    from sidecar.cli import report_screen, review_api, shadow_screen
     from sidecar.review.report import Period
 
     # Before Kafka is read, which can take a while.
@@ -33,6 +33,7 @@ def report(
     async def fetch() -> Any:
         async with review_api.remote(url) if url else review_api.local(config, None) as api:
             found = await api.call("GET", "report", since=since, tenant=tenant, agent=agent, limit=limit)
+            found["shadows"] = await api.call("GET", "shadows", since=since, tenant=tenant, agent=agent)
             if themes:
                 await _add_themes(api, found["failures"], since=since, tenant=tenant)
             return found
@@ -42,6 +43,7 @@ def report(
         print(json.dumps(found))
     else:
         report_screen.print_report(found)
+        shadow_screen.print_trials(found["shadows"])
 
 
 async def _add_themes(api: "Api", failures: list[Any], **query: str | None) -> None:

@@ -24,6 +24,7 @@ from sidecar.console import (
     labelling,
     pages,
     reporting,
+    shadows,
     signing_in,
 )
 from sidecar.console.context import Console, console_of
@@ -55,6 +56,8 @@ async def serve(config: Config, cluster: Cluster, status: Status) -> None:
         async with asyncio.TaskGroup() as group:
             group.create_task(_keep_reading(console.client.follow))
             group.create_task(_keep_reading(console.broker.follow))
+            if config.shadow_chains:
+                group.create_task(_keep_reading(console.shadows.follow))
             if config.drift.enabled:
                 group.create_task(_keep_reading(console.drift.follow))
 
@@ -102,6 +105,7 @@ def create(console: Console) -> ASGIApp:
     app.include_router(signing_in.router)
     app.include_router(insight.router)
     app.include_router(reporting.router)
+    app.include_router(shadows.router)
     app.include_router(incidents.router)
     app.include_router(conversations.router)
     app.include_router(pages.router)

@@ -12,6 +12,7 @@ from sidecar.console.broker import BrokerWatch
 from sidecar.console.drift import DriftBoard
 from sidecar.console.identity import Identities, Reviewer
 from sidecar.console.inspecting import Inspector
+from sidecar.console.shadow_board import ShadowBoard
 from sidecar.kafka.cluster import Cluster
 from sidecar.review.item import Item
 from sidecar.review.listing import Listing
@@ -29,6 +30,7 @@ class Console:
         self.client = ReviewClient(cluster, config)
         self.broker = BrokerWatch(cluster)
         self.drift = DriftBoard(cluster)
+        self.shadows = ShadowBoard(cluster)
         self.inspector = Inspector(config)
 
     @cached_property

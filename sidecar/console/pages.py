@@ -36,6 +36,7 @@ def render(request: Request, page: str, code: int = 200, /, **values: Any) -> HT
     return HTMLResponse(
         _templates.get_template(f"{page}.html").render(
             reviewer=getattr(request.state, "reviewer", None),
+            has_shadows=bool(console_of(request).client.config.shadow_chains),
             signed_in=COOKIE in request.cookies,
             section="/" if path.startswith("/items/") else "/" + path.split("/")[1],
             broker_away=console_of(request).broker.away_since,

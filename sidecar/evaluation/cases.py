@@ -5,23 +5,12 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from sidecar.errors import InputError
+from sidecar.evaluation.flagging import flags, was_cut_short
 from sidecar.evaluation.shares import Share, Trial
 from sidecar.events import AgentOutput, Verdict
-from sidecar.replay.history import LASTING
 from sidecar.review.settings import SAMPLE_QUEUE
 
-_BY_DESIGN = (None, *LASTING)
 _LEAST_PROBABILITY = 1e-12
-
-
-def flags(outcome: str, action: str) -> bool:
-    """Whether a verdict stops the output or shows it to someone. A doubt that is accepted does neither."""
-    return outcome == "fail" or action not in ("accept", "none")
-
-
-def was_cut_short(outcome: str, cause: str | None) -> bool:
-    """Whether a judge, a budget or a fault kept the chain from saying what it otherwise would."""
-    return outcome == "unverified" and cause not in _BY_DESIGN
 
 
 def is_right(verdict: Verdict, good: bool) -> bool:
@@ -44,7 +33,7 @@ class Case:
     @classmethod
     def of(cls, place: str, good: bool, verdict: Verdict, event: AgentOutput, row: Mapping[str, Any]) -> Self:
         sources = tuple(each if isinstance(each, str) else each.text for each in event.sources)
-        cluster = event.conversation or (hash(sources) if sources else None)
+        cluster = str(row.get("group") or "") or event.conversation or (hash(sources) if sources else None)
         return cls(place, good, verdict, _weight(place, row), cluster)
 
     @property

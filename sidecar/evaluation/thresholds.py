@@ -11,14 +11,15 @@ import yaml
 from sidecar.chain.chain import Chain
 from sidecar.chain.groups import Group, Preset
 from sidecar.chain.stage import Stage
-from sidecar.evaluation.cases import Case, flags, heaviest, was_cut_short
+from sidecar.evaluation.cases import Case, heaviest
+from sidecar.evaluation.flagging import flags, was_cut_short
 from sidecar.evaluation.shares import Share, Trial
 from sidecar.events import StageResult
 
 USUAL_RECALL = 0.9
 # The promise is for the next rows, which vary as much as these do. That widens the margin of a 95% bound by the
-# root of 2, which makes it a 99% bound.
-_ERROR = 0.01
+# root of 2, which makes it a 99% bound. Half of that error is kept back, as the next rows may be fewer.
+_ERROR = 0.005
 _STEPS = 10_000
 
 

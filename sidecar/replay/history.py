@@ -27,6 +27,10 @@ CREATE TABLE sources (
     topic, part, place, event_id, id TEXT, PRIMARY KEY (topic, part, place, event_id, id)
 ) WITHOUT ROWID;
 CREATE TABLE conversations (whose PRIMARY KEY, turns, time, verdict);
+CREATE TABLE of_conversations (
+    id TEXT PRIMARY KEY, outcome, action, cause, decided_by, chain_version, supersedes, time, taken
+) WITHOUT ROWID;
+CREATE TABLE reviewed (id TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE wanted (topic, part, place, PRIMARY KEY (topic, part, place)) WITHOUT ROWID;
 """
 _FIELDS = "id, outcome, action, cause, decided_by, chain_version, supersedes, time, taken"
@@ -55,7 +59,7 @@ class _Brief(Wire):
 
 
 class Standing(NamedTuple):
-    """A verdict that nothing supersedes."""
+    """A verdict in brief: as a rule, one that nothing supersedes."""
 
     id: str
     outcome: str
@@ -70,6 +74,15 @@ class Standing(NamedTuple):
     @property
     def by_a_person(self) -> bool:
         return self.decided_by == "review" and self.cause is None
+
+
+def _follows_a_review(record: Record) -> bool:
+    """After a dismissal another stage decides, and the review is one of the entries."""
+    verdict = verdict_of(record)
+    return verdict is not None and "review" in (
+        verdict.decided_by,
+        *(entry.stage for entry in verdict.stages),
+    )
 
 
 class History:
@@ -90,10 +103,15 @@ class History:
             if (v := verdict_as(record, _Brief)) is None:
                 continue
             time = v.time.timestamp()
+            names = v.id, v.outcome, v.action, v.cause, v.decided_by, v.chain_version, v.supersedes
+            if v.supersedes and _follows_a_review(record):
+                self._database.execute("INSERT OR IGNORE INTO reviewed VALUES (?)", (v.id,))
             if v.scope == "conversation":
                 self._add_conversation(record)
+                self._database.execute(
+                    "INSERT OR IGNORE INTO of_conversations VALUES (?,?,?,?,?,?,?,?,0)", (*names, time)
+                )
             else:
-                names = v.id, v.outcome, v.action, v.cause, v.decided_by, v.chain_version, v.supersedes
                 counted = not v.supersedes or REPLACES in dict(record.headers)
                 failure = (
                     None if v.decided_by == "review" else failure_key(v.outcome, v.failure_kind, v.decided_by)
@@ -214,6 +232,25 @@ class History:
             if counted:
                 return Counted(outcome=outcome, cause=cause, time=time, failures=failures)
         return None
+
+    def of_the_chain(self, verdict: Standing) -> Standing:
+        """What the chain itself last said in this line, before any review or a retry's time-out took its place."""
+        seen = {verdict.id}
+        while (earlier := self._by_id(verdict.supersedes)) and earlier.id not in seen:
+            reviewed, replayed = self._database.execute(
+                "SELECT ?1 IN reviewed, EXISTS (SELECT 1 FROM verdicts WHERE id = ?1 AND counted)",
+                (verdict.id,),
+            ).fetchone()
+            if not reviewed and (replayed or earlier.action != "retry"):
+                break
+            seen.add((verdict := earlier).id)
+        return verdict
+
+    def _by_id(self, id: str | None) -> Standing | None:
+        tables = "verdicts", "of_conversations"
+        query = " UNION ".join(f"SELECT {_FIELDS} FROM {table} WHERE id = ?1" for table in tables)
+        row = self._database.execute(query, (id,)).fetchone() if id else None
+        return Standing(*row) if row else None
 
     def take(self, verdict: Standing) -> None:
         """So that an event which its producer sent twice is paid for once."""

@@ -193,6 +193,8 @@ class _Replayer:
 
     async def _verify(self, job: Job, old: Standing | None) -> list[Outgoing]:
         verdict, report = await self._engine.finish(job), self.report
+        if old and self._mode == "compare":
+            old = self._history.of_the_chain(old)
         report.events += 1
         report.usage += verdict.usage
         report.outcomes[old.outcome if old else None, verdict.outcome] += 1

@@ -106,17 +106,17 @@ def test_the_line_to_paste_keeps_the_stages_options_and_meets_the_recall(verify)
     bad = [sure(0.2 + n / 200, False) for n in range(100)]
     good = [sure(0.6 + n / 100, True) for n in range(40)]
     ran = verify(bad + good, ["secrets", {"all": [{"logprob": {"name": "sure"}}]}], "--min-recall", 0.9)
-    assert (ran.exit_code, suggested(ran)) == (1, [{"logprob": {"name": "sure", "threshold": 0.6801}}])
-    assert "Recall here: 97.0%. False alarms: 22.5%" in ran.stderr
+    assert (ran.exit_code, suggested(ran)) == (1, [{"logprob": {"name": "sure", "threshold": 0.6851}}])
+    assert "Recall here: 98.0%. False alarms: 22.5%" in ran.stderr
     tuned = verify(bad + good, suggested(ran), "--min-recall", 0.9)
-    assert (tuned.exit_code, "Recall: 97.0%" in tuned.stderr) == (0, True)
+    assert (tuned.exit_code, "Recall: 98.0%" in tuned.stderr) == (0, True)
 
 
 def test_what_other_stages_catch_counts_and_what_the_stage_cannot_score_does_not(verify):
     rows = [*[{"output": CARD, "ok": False}] * 60, sure(0.4, False), sure(0.9, True)]
     assert suggested(verify(rows, ["pii", "logprob"], "--min-recall", 0.8)) == [{"logprob": {"threshold": 0}}]
     assert "Even at 1, the chain catches 1.6%" in verify(rows, ["logprob"]).stderr
-    assert "at least 44 bad rows, and there are 1." in verify(rows[-2:], ["logprob"]).stderr
+    assert "at least 51 bad rows, and there are 1." in verify(rows[-2:], ["logprob"]).stderr
 
 
 def test_a_preset_is_tuned_by_its_own_name():

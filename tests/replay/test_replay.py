@@ -114,6 +114,29 @@ def test_compare_shows_what_would_change_and_a_replay_supersedes_without_asking_
     assert (summary["published"], summary["left"]) == (1, {"reviewed": 1, "pending": 1})
 
 
+def test_compare_goes_by_what_the_old_chain_said_and_not_by_what_followed(site):
+    live(site, [{"id": name, "output": CARD} for name in ("approved", "dismissed", "unanswered")], **STRICT)
+    approved, dismissed, unanswered = site.read("verdicts")
+    cleared = {"outcome": "pass", "action": "accept"}
+    review = {"stage": "review", "outcome": "pass"}
+
+    def after(verdict, **changes):
+        return {**verdict, "id": f"{verdict['id']}+", "supersedes": verdict["id"], **changes}
+
+    escalated = after(approved, action="escalate")
+    site.send(
+        escalated,
+        after(escalated, decided_by="review", **cleared),
+        after(dismissed, decided_by="secrets", stages=[review], **cleared),
+        after(unanswered, action="reject"),
+        topic="verdicts",
+    )
+    [unchanged] = replay(site, "--since", "1h", "--compare", **STRICT)
+    assert (unchanged["events"], unchanged["changed"]) == (3, 0)
+    *changes, _ = replay(site, "--since", "1h", "--compare", **LENIENT)
+    assert {each["before"]["id"] for each in changes} == {approved["id"], dismissed["id"], unanswered["id"]}
+
+
 def test_a_time_range_goes_by_the_records_own_times_also_where_the_service_never_ran(site):
     site.create()
     hour = int(time.time()) // 3600 * 3600

@@ -27,6 +27,8 @@ class ReviewRole(Role):
         if config.drift.enabled:
             reads.add(topics.MONITOR_STATE)
             writes.add(topics.SIGNALS)
+        if config.shadow_chains:
+            reads.add(topics.SHADOW_VERDICTS)
         if config.has_conversations:
             reads.add(topics.TURNS)
         acls = [
@@ -34,7 +36,7 @@ class ReviewRole(Role):
             Acl("group", config.kafka.group, "Describe"),
         ]
         # What follows an unanswered retry or a dismissal may spend, which must count toward shared budgets.
-        retries = any("retry" in chain.on_fail + chain.on_uncertain for chain in config.chains.values())
+        retries = any("retry" in chain.on_fail + chain.on_uncertain for chain in config.live_chains.values())
         return Needs(reads, writes, acls, engine=retries or bool(config.budgets and config.judges))
 
     def build(self, parts: Parts) -> Work:

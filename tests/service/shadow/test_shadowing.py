@@ -143,8 +143,8 @@ def test_a_shadow_call_must_fit_in_its_share_and_in_the_budget():
 
 
 def test_a_shadow_chain_never_decides_and_leaves_the_default_chain_on():
-    verdict = Verifier(config={"chains": {"trial": shadow("secrets")}}).verify(output=CARD)
-    assert (verdict.chain, verdict.outcome, verdict.action) == ("default", "fail", "escalate")
+    verdict = Verifier(config={"chains": {"trial": shadow("secrets")}}, on_fail="reject").verify(output=CARD)
+    assert (verdict.chain, verdict.outcome, verdict.action) == ("default", "fail", "reject")
 
 
 def test_a_shadow_chain_on_conversations_is_refused():
