@@ -163,14 +163,14 @@ def test_each_option_shapes_what_is_rendered(helm, monkeypatch):
     }
 
 
-def test_a_conversation_chain_turns_its_role_on_in_both_modes(helm, example):
-    config = "chains: {runs: {scope: conversation, stages: [stuck]}}"
+def test_conversation_and_shadow_chains_turn_their_roles_on_in_both_modes(helm, example):
+    config = "chains: {runs: {scope: conversation, stages: [stuck]}, trial: {shadow: true, stages: [pii]}}"
     values = {"config": config, "kafka": {"bootstrapServers": "kafka:9092"}}
     for objects in (render(helm, values), render(helm, {"verdict-sidecar": values}, example)):
         (deployment,) = named(objects, "Deployment").values()
         pod = deployment["spec"]["template"]["spec"]
         container = pod.get("initContainers", pod["containers"])[0]
-        assert container["args"][:3] == ["run", "--role=verify", "--role=conversations"]
+        assert container["args"][:4] == ["run", "--role=verify", "--role=conversations", "--role=shadow"]
 
 
 def test_a_changed_config_restarts_the_pods(helm, example):

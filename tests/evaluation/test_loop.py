@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import closing
 from math import log
 
 import yaml
@@ -36,7 +37,7 @@ def test_from_reviewers_decisions_to_a_better_live_chain(site, tmp_path):
     bad = [answer(f"bad-{n}", 0.205 + n / 100) for n in range(30)]
     good = [answer(f"good-{n}", 0.8 + n / 100) for n in range(5)]
 
-    with console(site, "verify", chains={"main": LAX}, review=SAMPLED) as url, Console(url) as api:
+    with console(site, "verify", chains={"main": LAX}, review=SAMPLED) as url, closing(Console(url)) as api:
         site.send(*bad, *good)
         for item in api.pending(35):
             decision = "reject" if item["event_id"].startswith("bad") else "approve"
@@ -53,7 +54,7 @@ def test_from_reviewers_decisions_to_a_better_live_chain(site, tmp_path):
     assert "20 better, 0 worse" in after.stderr
 
     both = {"main": LAX, "trial": {**tuned, "shadow": True}}
-    with console(site, "verify", "shadow", chains=both) as url, Console(url) as api:
+    with console(site, "verify", "shadow", chains=both) as url, closing(Console(url)) as api:
         site.send(
             answer("clear", 0.9), answer("plain", 0.1), answer("subtle", 0.4), answer("<b>shy</b>", 0.45)
         )

@@ -6,7 +6,7 @@ from sidecar.service.role import Needs, Parts, Role, Work
 
 
 class ShadowRole(Role):
-    """Runs each new event through every shadow chain that matches. It may write none of the live topics."""
+    """Runs each new event through every shadow chain that matches. It cannot publish a live verdict."""
 
     name = "shadow"
 
