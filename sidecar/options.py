@@ -2,10 +2,30 @@
 
 from difflib import get_close_matches
 from typing import Annotated, Any
+from urllib.parse import urlsplit
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 Share = Annotated[float, Field(ge=0, le=1)]
+
+
+def is_http_url(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        has_host = bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+    return has_host and parts.scheme in ("http", "https") and url.isprintable() and " " not in url
+
+
+def _base_url(url: str) -> str:
+    if not is_http_url(url) or any(mark in url for mark in "@?#"):
+        raise ValueError("give an address that begins with https:// or http://, with no password or query")
+    return url.rstrip("/")
+
+
+BaseUrl = Annotated[str, Field(max_length=512), AfterValidator(_base_url)]
+"""An address to which paths are added."""
 
 
 class Options(BaseModel):

@@ -1327,6 +1327,12 @@ components:
           - $ref: '#/components/schemas/Position'
           - type: 'null'
           default: null
+        span_id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          title: Span Id
         stages:
           items:
             $ref: '#/components/schemas/StageResult'

@@ -154,3 +154,12 @@ topics:
   config:
     cleanup.policy: delete
     retention.ms: '604800000'
+- name: verify.notify-state
+  purpose: Unsent notifications, and counts of failure kinds.
+  key: receiver or failure kind
+  partitions: 1
+  config:
+    cleanup.policy: compact
+    segment.bytes: '67108864'
+    segment.ms: '86400000'
+    max.compaction.lag.ms: '86400000'

@@ -63,3 +63,10 @@ conversation-state:
     segment.bytes: '67108864'
     segment.ms: '86400000'
     max.compaction.lag.ms: '86400000'
+notify-state:
+  partitions: 1
+  config:
+    cleanup.policy: compact
+    segment.bytes: '67108864'
+    segment.ms: '86400000'
+    max.compaction.lag.ms: '86400000'

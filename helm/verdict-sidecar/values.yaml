@@ -26,7 +26,7 @@ kafka:
     username: ""
     passwordSecret: {name: "", key: password}
 
-# Existing Secrets whose keys become variables: judges' keys, AUDIT_KEY and reviewers' tokens.
+# Existing Secrets whose keys become variables: judges' keys, webhooks' URLs, AUDIT_KEY and reviewers' tokens.
 secrets: []
 env: []
 # Where spans go, such as http://collector:4318.

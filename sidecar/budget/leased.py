@@ -14,6 +14,7 @@ from uuid import uuid4
 
 from sidecar.budget.lease import Lease
 from sidecar.budget.ledger import SILENT_SECONDS, Entry, Key, Ledger, Line
+from sidecar.budget.periods import window_end
 from sidecar.budget.pool import MAX_NAMES, LocalPool
 from sidecar.budget.settings import SharedBudget
 
@@ -46,6 +47,14 @@ class LeasedPool(LocalPool):
         self._active: dict[Key, _Said] = {}
         self._returning: dict[Key, int] = {}
         self._entries = 0
+
+    def shares(self, now: float) -> list[tuple[float, Key]]:
+        """How much of each cap is spent or leased in its present window, by all replicas."""
+        return [
+            (balance.taken / cap if (cap := rule.cap(key.name)) else 1.0, key)
+            for key, balance in list(self.ledger.balances.items())
+            if (rule := self.rules.get(key.budget)) and key.end == window_end(rule.per, now)
+        ]
 
     def propose(self, closing: bool = False) -> Entry | None:
         """Call it on `wake`, and a few times a second. When `closing`, it gives back all that is free."""

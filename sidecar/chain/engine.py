@@ -85,8 +85,9 @@ class Engine:
         return self._traced(job, job.run) if job.run and spans.enabled() else self._decide(job, job.run)
 
     async def _traced(self, job: Job, run: Run) -> Verdict:
-        span = spans.start_verdict(run.chain.name, job.trace)
-        job.trace = spans.as_parent(span) or job.trace
+        agent = job.trace
+        span = spans.start_verdict(run.chain.name, agent)
+        job.trace = spans.as_parent(span) or agent
         try:
             if run.chain.quick:
                 verdict = await self._decide(job, run)
@@ -96,6 +97,7 @@ class Engine:
         except BaseException:
             span.end()
             raise
+        verdict.span_id = agent.span_id if agent else None
         spans.end_verdict(span, job.event, verdict, run.spanned)
         return verdict
 
@@ -160,6 +162,7 @@ class Engine:
                 "metadata": _carried(event.metadata, self._metadata) if self._metadata else {},
                 "time": datetime.now(UTC),
                 "trace_id": job.trace.trace_id if job.trace else None,
+                "span_id": job.trace.span_id if job.trace else None,
                 "source": job.source,
                 "chain": run.chain.name if run else None,
                 "chain_version": version,

@@ -84,6 +84,17 @@ async def _keys(config: Config, roles: set[str]) -> AsyncIterator[Check]:
     if config.audit and "audit" in roles:
         config.audit.load_keys()
         yield Check("ok", "keys", "The audit key is set.")
+    if "notify" in roles:
+        from sidecar.service.notify.receiver import Receiver
+
+        names = [Receiver(each, config.console.address).name for each in config.notify]
+        yield Check("ok", "keys", f"These hold a webhook's URL, which was not called: {', '.join(names)}.")
+    if "scores" in roles:
+        from sidecar.service.scores.servers import server_of
+
+        for each in config.scores:
+            server_of(each)
+            yield Check("ok", "keys", f"{each.label} is set up for scores; not called.")
     if config.console.enabled and "review" in roles:
         from sidecar.console.identity import Identities
 

@@ -14,8 +14,10 @@ from sidecar.judge.settings import CacheSettings, JudgeSettings
 from sidecar.kafka.settings import KafkaSettings, TopicSettings
 from sidecar.kafka.topics import OWN
 from sidecar.models.settings import ModelSettings
+from sidecar.notify.settings import Receivers
 from sidecar.options import Options, Share
 from sidecar.review.settings import ConsoleSettings, ReviewSettings
+from sidecar.scores.settings import ScoreServers
 
 MOST_SHADOW_CHAINS = 64
 
@@ -97,6 +99,10 @@ class Config(Options):
     """The review console and its HTTP API."""
     audit: AuditSettings | None = None
     """The `audit` role, which is off without this section."""
+    notify: Receivers = Field(default_factory=list)
+    """Webhooks for the `notify` role, which is off with none."""
+    scores: ScoreServers = Field(default_factory=list)
+    """Servers for the `scores` role, which is off with none."""
     http: HttpSettings = Field(default_factory=HttpSettings)
     """Health and metrics."""
     tracing: TracingSettings = Field(default_factory=TracingSettings)

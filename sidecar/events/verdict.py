@@ -125,6 +125,8 @@ class Verdict(Published):
     metadata: dict[str, Any] = Field(default_factory=dict)
     time: Time
     trace_id: str | None = None
+    span_id: str | None = None
+    """The agent's own span, in that trace."""
     source: Position | None = None
     chain: str | None = None
     chain_version: str | None = None

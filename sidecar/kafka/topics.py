@@ -80,9 +80,16 @@ MONITOR_STATE = Topic("monitor-state", "The state of each drift stream.", "strea
 REVIEW_STATE = Topic("review-state", "Review items.", "item", ordered=True, compacted=True)
 REVIEW_CLAIMS = Topic("review-claims", "Who works on which item.", "item", ordered=True, retention_days=1)
 LEARNING = Topic("learning", "What cascades have learned.", "cascade", ordered=True, compacted=True)
+NOTIFY_STATE = Topic(
+    "notify-state",
+    "Unsent notifications, and counts of failure kinds.",
+    "receiver or failure kind",
+    ordered=True,
+    compacted=True,
+)
 
 OWN = (
     VERDICTS, ESCALATIONS, REVIEWS, RETRIES, RETRY_WAITS, DEAD_LETTERS, SIGNALS, DRIFT, AUDIT, LEDGER,
     MONITOR_STATE, REVIEW_STATE, REVIEW_CLAIMS, LEARNING, DEFERRED, TURNS, CONVERSATION_STATE, NOTICES,
-    SHADOW_VERDICTS,
+    SHADOW_VERDICTS, NOTIFY_STATE,
 )  # fmt: skip

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, IPvAnyNetwork, model_validator
 
-from sidecar.options import Options, Share
+from sidecar.options import BaseUrl, Options, Share
 
 SAMPLE_QUEUE = "sample"
 DAY = 86_400
@@ -142,6 +142,8 @@ class ConsoleSettings(Options):
     """Any address but loopback needs `reviewers` with tokens, or `proxy`."""
     port: int = Field(default=8081, ge=0, le=65535)
     """The port of the console and its HTTP API."""
+    url: BaseUrl | None = None
+    """The address at which people reach it, for links in notifications. By default `http://localhost:PORT`."""
     allowed_hosts: list[str] = Field(default_factory=list)
     """The names under which the console is reached, besides `localhost`. Other Host headers are refused."""
     reviewers: dict[str, ReviewerSettings] = Field(default_factory=dict)
@@ -150,6 +152,10 @@ class ConsoleSettings(Options):
     """A proxy that signs users in and names them in a header."""
     max_upload_mb: int = Field(default=32, gt=0)
     """The largest export that the Inspect page takes."""
+
+    @property
+    def address(self) -> str:
+        return self.url or f"http://localhost:{self.port}"
 
     @model_validator(mode="after")
     def _reviewers_can_sign_in(self) -> Self:

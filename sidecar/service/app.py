@@ -17,8 +17,10 @@ from sidecar.service.audit.role import AuditRole
 from sidecar.service.conversations.role import ConversationsRole
 from sidecar.service.health import Health
 from sidecar.service.monitor.role import MonitorRole
+from sidecar.service.notify.role import NotifyRole
 from sidecar.service.review.role import ReviewRole
 from sidecar.service.role import Parts, Role, Server
+from sidecar.service.scores.role import ScoresRole
 from sidecar.service.shadow.role import ShadowRole
 from sidecar.service.status import Status
 from sidecar.service.verify.role import VerifyRole
@@ -33,6 +35,8 @@ ROLES: dict[str, Role] = {
         MonitorRole(),
         ReviewRole(),
         AuditRole(),
+        NotifyRole(),
+        ScoresRole(),
     )
 }
 

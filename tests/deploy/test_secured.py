@@ -25,6 +25,7 @@ from sidecar.service import acls
 from sidecar.service.app import ROLES, all_topics, chosen
 from sidecar.testing import ScriptedServer
 from tests.support.command import sidecar
+from tests.support.receivers import Phoenix, Webhook
 from tests.support.secured import PASSWORD, Authority, SecuredKafka
 from tests.support.service import Site, wait_for
 
@@ -209,8 +210,11 @@ def documented(role, site):
 def everything(site, monkeypatch):
     """The sections of a config that uses every topic, with the topics made."""
     monkeypatch.setenv("AUDIT_KEY", os.urandom(32).hex())
-    with ScriptedServer() as judge:
+    with ScriptedServer() as judge, Webhook() as hook, Phoenix() as phoenix:
+        monkeypatch.setenv("HOOK", hook.url)
         sections = {
+            "notify": [{"url_env": "HOOK"}],
+            "scores": [{"format": "phoenix", "url": phoenix.address}],
             "judges": {"scripted": judge.settings()},
             "budgets": [{"tokens": 10**6, "per": "day"}],
             "audit": {},

@@ -21,8 +21,9 @@
 {{- if dig "enabled" true ($config.drift | default dict) }}{{ $roles = append $roles "monitor" }}{{ end -}}
 {{- $roles = append $roles "review" -}}
 {{- if hasKey $config "audit" }}{{ $roles = append $roles "audit" }}{{ end -}}
+{{- range list "notify" "scores" }}{{ if get $config . }}{{ $roles = append $roles . }}{{ end }}{{ end -}}
 {{- range ternary list .Values.roles $sidecar }}
-{{- if not (has . $roles) }}{{ fail (printf "The config leaves the %s role off: audit needs an `audit:` section, monitor drift.enabled, shadow a chain with `shadow: true`, and conversations a chain with `scope: conversation`." .) }}{{ end }}
+{{- if not (has . $roles) }}{{ fail (printf "The config leaves the %s role off: audit, notify and scores each need their section, monitor drift.enabled, shadow a chain with `shadow: true`, and conversations a chain with `scope: conversation`." .) }}{{ end }}
 {{- end }}
 {{- if or ($kafka.sasl | default dict).password (and (kindIs "map" $kafka.tls) $kafka.tls.key_password) }}
 {{- fail "The config becomes a ConfigMap, so it may hold no password: use kafka.sasl.passwordSecret, or `secrets`." }}

@@ -9,7 +9,7 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 
 from sidecar.budget.leased import LeasedPool
 from sidecar.budget.ledger import Entry, Ledger, restore
-from sidecar.budget.periods import SECONDS, window_end
+from sidecar.budget.periods import SECONDS
 from sidecar.budget.settings import SharedBudget
 from sidecar.chain.context import Resources
 from sidecar.kafka import topics
@@ -132,13 +132,7 @@ class _Used:
             labels=["budget", "name"],
         )
         if pool := self.pool:
-            now = time.time()
-            shares = [
-                (balance.taken / cap if (cap := rule.cap(key.name)) else 1.0, key)
-                for key, balance in list(pool.ledger.balances.items())
-                if (rule := pool.rules.get(key.budget)) and key.end == window_end(rule.per, now)
-            ]
-            for share, key in nlargest(_MOST_GAUGES, shares):
+            for share, key in nlargest(_MOST_GAUGES, pool.shares(time.time())):
                 used.add_metric([key.budget, key.name], share)
         yield used
 

@@ -39,6 +39,7 @@ def test_64_events_at_once_are_counted_exactly_in_verdicts_and_in_the_producers_
             assert sum(attributes(span)[f"sidecar.usage.{kind}"] for span in named[name]) == counted
     assert max(v["usage"]["input_tokens"] + v["usage"]["output_tokens"] for v in verdicts) <= 3000
     assert {span.trace_id.hex() for span in spans} == {TRACE}
+    assert {verdict["span_id"] for verdict in verdicts} == {PARENT}
     assert {span.parent_span_id.hex() for span in named["verify"]} == {PARENT}
     for parent, child in (("verify", "stage"), ("stage", "chat")):
         assert {span.parent_span_id for span in named[child]} == {span.span_id for span in named[parent]}

@@ -1,0 +1,1 @@
+"""What people are told, and when. It holds no Kafka and no HTTP."""

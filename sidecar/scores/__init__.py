@@ -1,0 +1,1 @@
+"""Verdicts and decisions as scores on the spans of agents."""
