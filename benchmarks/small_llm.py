@@ -1,4 +1,7 @@
-"""A real LLM with no key: SmolLM2-360M-Instruct under llama.cpp from conda-forge, set up in .tools/."""
+"""A real LLM with no key: SmolLM2-360M-Instruct under llama.cpp from conda-forge, set up in .tools/.
+
+Run as a program, it sets up the smaller model that the tests use.
+"""
 
 import json
 import shutil
@@ -14,6 +17,7 @@ import httpx
 from benchmarks.harness import TOOLS
 
 MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
 CONTEXT = 8192
 HOME = TOOLS / "real-judge"
 
@@ -31,18 +35,21 @@ def _program() -> Path:
     return program
 
 
-def _weights() -> Path:
+def weights_file(model: str) -> Path:
+    return HOME / f"{model.partition('/')[2].removesuffix('-Instruct').lower()}-q8.gguf"
+
+
+def _weights(model: str) -> Path:
     """The publisher's safetensors as an 8-bit GGUF file. conda-forge's llama.cpp comes with no converter."""
-    path = HOME / "smollm2-360m-q8.gguf"
+    path = weights_file(model)
     if path.exists():
         return path
     import gguf
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import hf_hub_download
     from safetensors.torch import load_file
 
-    folder = Path(
-        snapshot_download(MODEL, allow_patterns=["config.json", "*token*.json", "model.safetensors"])
-    )
+    for name in ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"):
+        folder = Path(hf_hub_download(model, name)).parent
     config = json.loads((folder / "config.json").read_text())
     HOME.mkdir(parents=True, exist_ok=True)
     writer = gguf.GGUFWriter(unfinished := path.with_suffix(".part"), "llama")
@@ -85,12 +92,12 @@ def _weights() -> Path:
 
 
 @contextmanager
-def serving(threads: int = 1) -> Iterator[str]:
+def serving(threads: int = 1, model: str = MODEL) -> Iterator[str]:
     """Gives the URL of an OpenAI-compatible server on loopback, which has /metrics beside its /v1."""
     command = [
         _program(),
         "--model",
-        _weights(),
+        _weights(model),
         "--ctx-size",
         CONTEXT,
         "--threads",
@@ -130,3 +137,7 @@ def _is_up(url: str) -> bool:
         return httpx.get(url, trust_env=False).is_success
     except httpx.TransportError:
         return False
+
+
+if __name__ == "__main__":
+    print(_program(), _weights(SMALLEST), sep="\n")
