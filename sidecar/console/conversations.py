@@ -10,7 +10,7 @@ from sidecar.console.context import Visiting
 from sidecar.console.pages import render
 from sidecar.conversations.dialogue import turns
 from sidecar.conversations.joining import told
-from sidecar.events.reading import Message, as_text
+from sidecar.events.reading import Message
 from sidecar.events.wire import MAX_NAME
 from sidecar.service.review import conversation
 from sidecar.service.review.conversation import Shown, ShownTurn
@@ -43,7 +43,6 @@ async def conversation_page(
         wanted=wanted,
         found=[(each, _rows(each)) for each in found],
         enabled=visit.client.config.has_conversations,
-        as_text=as_text,
     )
 
 

@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from sidecar.events import AgentOutput, Verdict
 from sidecar.review.highlight import Layout
+from sidecar.review.marking import Display
 
 # Control codes, bidirectional overrides and tag characters: they hide or reorder what a reviewer reads.
 _DECEPTIVE = re.compile(
@@ -76,6 +77,11 @@ def pretty(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, indent=2, ensure_ascii=False)
 
 
+def indented(value: Any) -> str:
+    """For reading only: unlike `pretty`, it also indents JSON that came as text, and escapes nothing."""
+    return Display(value, "").text
+
+
 def laid_out(event: AgentOutput, verdict: Verdict | None = None) -> Layout:
     return Layout(event, verdict)
 
@@ -89,4 +95,16 @@ def _seconds(moment: datetime | float) -> float:
     return moment.timestamp() if isinstance(moment, datetime) else moment
 
 
-FILTERS = (verbatim, number, plural, money, percent, milliseconds, stamp, relative, pretty, laid_out)
+FILTERS = (
+    verbatim,
+    number,
+    plural,
+    money,
+    percent,
+    milliseconds,
+    stamp,
+    relative,
+    pretty,
+    indented,
+    laid_out,
+)

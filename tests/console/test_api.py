@@ -158,27 +158,6 @@ def test_a_judged_inspection_spends_from_the_shared_budgets(site, judge):
     assert [balance.taken for balance in ledger.balances.values()] == [spent]
 
 
-def test_the_overview_shows_outcomes_and_drift(running):
-    replies = ["Your order arrives on Monday."] * 400 + ["I can't help with that."] * 400
-    running.site.send(
-        *({"id": f"d{n}", "agent": "drifter", "output": text} for n, text in enumerate(replies))
-    )
-
-    def counted():
-        agents = running.ana.get("/api/overview?period=24h").json()["agents"]
-        return {agent["agent"]: agent["events"] for agent in agents}.get("drifter") == 800
-
-    wait_for(counted)
-    wait_for(lambda: any(s["state"] == "drifting" for s in running.ana.get("/api/drift").json()["streams"]))
-    alerts = wait_for(lambda: running.ana.get("/api/drift").json()["alerts"])
-    assert "drifting." in running.ana.get("/overview").text
-    shown = running.ana.get("/drift").text
-    assert "<polyline" in shown
-    sent = running.ana.post(f"/api/drift/alerts/{alerts[0]['id']}/review").json()["sent"]
-    assert sent
-    wait_for(lambda: len(running.ana.get("/api/items?queue=drift").json()) == sent)
-
-
 def test_an_export_that_is_too_large_or_unreadable_is_refused_with_the_cause(running):
     assert "over 1 MB" in running.ana.post("/api/inspect", content=b" " * 1_100_000).json()["detail"]
     reply = running.ana.post("/api/inspect?name=notes.json", content=b'[{"colour": "red"}]')

@@ -81,8 +81,10 @@ def test_an_incident_shows_before_and_after_and_is_accepted_whole_and_once(runni
         wait_for(lambda: (incident()["status"] or {}).get("events") == first + count)
 
     send(800, step(0, 1, at=400), 0)
+    assert "drifting." in running.ana.get("/overview").text
     page.goto("/drift?stream=refuser")
     assert page.locator(".incident").count() == 1
+    assert page.locator(".incident .drifting polyline").count()
     page.locator("li", has_text="Refusals rose").get_by_text("Compare examples").click()
     page.wait_for_url("**/drift/alerts/*")
     assert "you can follow it in the app" in page.locator(".before").inner_text()
@@ -110,4 +112,10 @@ def test_an_incident_shows_before_and_after_and_is_accepted_whole_and_once(runni
     send(300, lambda _: 1, 800)
     learned = incident()
     assert not any(change["learning"] for change in learned["changes"])
+    assert (
+        running.ben.post(f"/api/drift/alerts/{learned['changes'][0]['alert']['id']}/accept").status_code
+        == 204
+    )
     assert running.ben.post("/api/drift/accept", json=stale).json() == learned
+    send(20, lambda _: 1, 1100)
+    assert incident()["changes"] == learned["changes"]

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from sidecar.events import StageResult, Usage
-from sidecar.review import lookup
+from sidecar.events.notices import Notice
+from sidecar.review import lookup, pulse
 from sidecar.review.overview import overview
 from sidecar.review.settings import DAY
 from sidecar.review.tally import MAX_NAMES, Counted, Tally
@@ -110,3 +111,14 @@ def test_a_replay_of_what_is_no_longer_counted_takes_nothing_below_zero():
     tally.save()
     seen = overview(office.view, "1h", NOW)
     assert (seen.outcomes, seen.causes) == ({"pass": 1}, {})
+
+
+def test_an_outage_ends_when_each_replica_has_recovered_or_fallen_silent():
+    office = Office()
+    for replica, kind in [("a", "outage"), ("b", "outage"), ("c", "outage"), ("a", "recovery")]:
+        pulse.hear(office.changelog, Notice(kind=kind, judge="main", replica=replica), NOW)
+    assert [(each.judge, each.replicas) for each in pulse.outages(office.view, NOW + 30)] == [("main", 2)]
+    assert pulse.outages(office.view, NOW + 60) == []
+    pulse.beat(office.changelog, 0, NOW, NOW + 60)
+    office.commit()
+    assert list(office.state) == ["pulse/now"]
