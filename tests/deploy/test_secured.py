@@ -220,6 +220,7 @@ def everything(site, monkeypatch):
             "audit": {},
             "chains": {
                 "runs": {"scope": "conversation", "stages": ["stuck"]},
+                "trial": {"shadow": True, "stages": ["secrets"]},
                 "again": {"match": {"agent": "again"}, "stages": ["pii"], "on_fail": "retry(1) -> escalate"},
                 "all": {"stages": ["pii", {"cascade": {"stages": ["figures", "confidence"], "recall": 0.9}}]},
             },
@@ -281,6 +282,7 @@ def test_every_role_works_with_only_its_documented_acls(secured, site, everythin
         site.send({"conversation": "c", "input": "Hi.", "output": "Hello.", "end": True})
         assert "conversation" in [verdict["scope"] for verdict in site.read("verdicts", 6)]
         assert httpx.get(f"{console}/conversations?id=c", timeout=60).json()[0]["turns"][0]["event"]
+        wait_for(lambda: httpx.get(f"{console}/shadows", timeout=60).json(), "the shadow chain's verdicts")
         wait_for(lambda: httpx.get(f"{console}/drift", timeout=60).is_success, "the drift page")
         for topic in ("retries", "retry-waits", "dead-letters", "ledger", "review-state", "monitor-state"):
             site.records(topic, 1)

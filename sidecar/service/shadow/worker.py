@@ -102,6 +102,8 @@ class Shadowing(Worker):
 
     def wind_down(self, commit_group: CommitGroup) -> None:
         self._stop_watching(commit_group)
+        # Or events that have begun would stand still for the whole of the drain.
+        self._clear.set()
         self._inputs.wind_down(commit_group)
         self._backlog.wind_down()
 
