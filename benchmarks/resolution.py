@@ -1,12 +1,16 @@
 """How well `stuck` and `resolution` tell the failed runs of real agents from the successful ones.
 
 `resolution` needs a judge, and gets 20 runs of each kind, drawn by a fixed seed. Its prompt was written without
-reading any run. `stuck` gets every run; only the retail ones were read while it was written.
+reading any run. `stuck` gets every run; only the retail ones were read while it was written. Those runs are seldom
+stuck, so it also gets the model-written conversations of stuck.yaml.
 """
 
 import asyncio
 import random
 from collections import Counter
+from pathlib import Path
+
+import yaml
 
 from benchmarks import harness, planting
 from sidecar import Verifier
@@ -50,6 +54,19 @@ def report(title, runs, verdicts, reasons):
         print(f"\nAUROC of its score: {area:.2f}")
 
 
+def written_conversations():
+    verifier, lines = Verifier("stuck"), []
+    for kind, conversations in yaml.safe_load(Path(__file__).with_name("stuck.yaml").read_text()).items():
+        verdicts = [
+            verifier.verify_conversation(
+                [{"input": user, "output": reply, "tool_calls": calls} for user, reply, *calls in turns]
+            )
+            for turns in conversations
+        ]
+        lines.append([kind, len(verdicts), sum(each.outcome != "pass" for each in verdicts)])
+    harness.table("stuck, on written conversations", ["Kind", "Of", "Flagged"], lines)
+
+
 def main():
     parser = harness.parser(__doc__)
     parser.add_argument(
@@ -64,6 +81,7 @@ def main():
         (domain, run) for domain in DOMAINS if arguments.domain in (None, domain) for run in runs[domain]
     ]
     report("stuck", every, asyncio.run(checked(Verifier("stuck"), every)), arguments.reasons)
+    written_conversations()
     if arguments.url:
         judge = {"model": arguments.model, "api_base": arguments.url, "context_tokens": 128_000}
         verifier, some = Verifier("resolution", judges={"judge": judge}), drawn(runs)

@@ -6,7 +6,9 @@ from sidecar import masking
 from sidecar.chain.failure_kind import failure_kind
 from sidecar.chain.outcome import OUTCOMES, cause
 from sidecar.chain.run import Run
+from sidecar.conversations.dialogue import WHOLE
 from sidecar.events import StageResult
+from sidecar.events.reading import evidence_dropped
 from sidecar.events.results import objections, unchecked
 
 
@@ -17,6 +19,10 @@ def conclusion(run: Run, result: StageResult) -> dict[str, Any]:
         for entry in entries:
             if entry.stage in shares and entry.outcome != "skipped":
                 entry.details = {**entry.details, "sample": shares[entry.stage]}
+    if WHOLE in run.event.metadata and evidence_dropped(run.event):
+        for entry in entries:
+            if entry.outcome not in ("skipped", "error"):
+                entry.details = {"unchecked": "Part of the conversation was left out.", **entry.details}
     left = unchecked(entries)
     fields: dict[str, Any] = {
         "outcome": outcome,

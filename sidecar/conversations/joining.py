@@ -7,6 +7,7 @@ from sidecar.conversations.dialogue import BETWEEN_REPLIES, WHOLE, response, wri
 from sidecar.events import AgentOutput
 from sidecar.events.output import MAX_SOURCES
 from sidecar.events.reading import DROPPED, Message, as_text, evidence_dropped, messages
+from sidecar.events.turns import TURN_KIND, turn_kind
 
 _Line = tuple[str, str]
 
@@ -22,7 +23,9 @@ def join(events: Sequence[AgentOutput], left_out: int = 0) -> AgentOutput:
     whole = [message for _, message in told(events)]
     last, replies = events[-1], [text for role, text in _lines(whole) if role == "assistant"]
     sources = {as_text(source): source for event in events for source in event.sources}
-    metadata = {key: value for key, value in last.metadata.items() if key != DROPPED} | {WHOLE: True}
+    metadata = {key: value for key, value in last.metadata.items() if key not in (DROPPED, TURN_KIND)} | {
+        WHOLE: True
+    }
     if left_out or evidence_dropped(events[0]) or len(sources) > MAX_SOURCES:
         metadata[DROPPED] = max(left_out, 1)
     return AgentOutput(
@@ -51,7 +54,9 @@ def told(events: Sequence[AgentOutput]) -> list[tuple[int, Message]]:
     """Each message once, the system's first, with the index of the event that brought it."""
     instructions: dict[str, Message] = {}
     parts = []
-    for index, event in enumerate(events):
+    # A model's call for the program's own use, such as to word a search, is no part of what was said.
+    outer = [(index, event) for index, event in enumerate(events) if turn_kind(event) != "inner"]
+    for index, event in outer or enumerate(events):
         # Their paths mean nothing in the whole, so they carry the index.
         said, own = (
             [each._replace(path=str(index)) for each in its] for its in (messages(event), response(event))
@@ -121,4 +126,15 @@ def _merge(whole: list[Message], part: _Part) -> None:
         for message in whole[start:]
         if message.call_id not in own and not (message.calls and own.issuperset(c.id for c in message.calls))
     ]
+    _drop_announced(whole, own)
     whole += part.response
+
+
+def _drop_announced(whole: list[Message], ids: set[str]) -> None:
+    """A step with text beside its calls brought them without results, and the turn's reply brings them again."""
+    for index in reversed(range(len(whole)) if ids else ()):
+        message = whole[index]
+        if message.role in ("user", "tool"):
+            return
+        if message.calls and ids.issuperset(call.id for call in message.calls):
+            del whole[index]

@@ -13,16 +13,18 @@ _FILLER = frozenset(
     could should of in on at to for from by with as and or but if so then there here i you we me us my your our s t
     d m ll ve re please just now again still already really said told asked ask asking want need like hi hello hey
     sorry yes yeah no not don ok okay sure thanks thank you go ahead proceed confirm correct right good great fine
-    sounds looks continue next keep going on much very all help""".split()
+    sounds looks continue next keep going on much very all help what""".split()
 )
 _PERSON = (
     r"(?:human(?! (?:resources|rights))|(?:real|live|actual) (?:person|agent|people)|person"
-    r"|some(?:one|body)(?! about)|representative|rep|operator|supervisor|manager|agent|staff)"
+    r"|some(?:one|body)(?! about)|representative|rep|operator|supervisor|manager|agent|staff"
+    r"|customer (?:service|support|care)|support(?= *$| team))"
 )
 _WANTS_PERSON = re.compile(
     rf"\b(?:(?:talk|speak|chat) (?:to|with)|(?:connect|transfer|put|pass|escalate|get) (?:me|us|this)"
     rf"(?: through| over)?(?: to| with)?) (?:(?:an?|your|some) )?(?:\w+ )?{_PERSON}\b"
-    r"|\b(?:want|need|give me|is there) an? (?:human|real person|live agent|representative|operator)\b(?![ -]\w{4})"
+    r"|\b(?:want|need|give me|is there) an? (?:human(?: being)?|real person|live agent|representative|operator)\b"
+    r"(?![ -]\w{4})|\b(?:some|any)(?:one|body) i (?:can|could) (?:call|(?:talk|speak) (?:to|with)) *$"
     r"|^\W*(?:(?:an? )?(?:human|(?:human|live) agent|real person|agent|representative|operator|please|now)\W*){1,4}$"
 )
 _ONLY_URGES = re.compile(r"^\W*(?:(?:please|now)\W*)+$")
@@ -41,21 +43,28 @@ _SAID_BEFORE = re.compile(
     r"\b(?:i(?:'ve| have)? (?:already|just) (?:told|said|gave|given|asked|explained|answered)|i told you"
     r"|(?:not|n't) what i (?:asked|said|meant)|(?:third|fourth|fifth|last) time|how many times"
     r"|you(?:'re| are)(?: not|n't) listening|you (?:keep|already) (?:say|said|ask|repeat)\w*"
-    r"|(?:not|n't) answer(?:ed|ing)? (?:my|the) question|(?:going|round|around) in circles)\b"
+    r"|(?:not|n't) answer(?:ed|ing)? (?:my|the) question|(?:going|round|around) in circles"
+    r"|(?:as|like) i said|i keep (?:telling|saying|asking)|(?:not|n't) helping|i(?:'ve)? (?:already )?tried that)\b"
 )
+_AT_A_LOSS = re.compile(
+    r"(?:not|n't) (?:quite )?(?:understand(?: that| you|\W*$|\.)|catch that|get that|follow\b)"
+    r"|not sure (?:what you|i understand)|\brephras(?:e|ing) (?:that|it|your)|you rephrase|trouble understanding"
+)
+_WANTS_MORE = re.compile(r"\b(?:another|one more|a different)\b")
+_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
 _SENTENCES = re.compile(r"[^.!?\n]+")
 
 
 class Gist(NamedTuple):
-    """The words of a message that carry its meaning, and among them those with a digit."""
+    """The words of a message that carry its meaning, and among them the names and those with a digit."""
 
     words: frozenset[str]
-    figures: frozenset[str]
+    particulars: frozenset[str]
 
     def likeness(self, other: "Gist") -> float:
-        """From 0 to 1. Two messages about different order numbers or amounts are not alike at all."""
+        """From 0 to 1. Two messages about different places, order numbers or amounts are not alike at all."""
         if not (self.words and other.words) or (
-            self.figures - other.figures and other.figures - self.figures
+            self.particulars - other.particulars and other.particulars - self.particulars
         ):
             return 0.0
         return len(self.words & other.words) / len(self.words | other.words)
@@ -67,7 +76,18 @@ def _read(text: str) -> str:
 
 def gist(text: str) -> Gist:
     words = frozenset(_WORD.findall(_read(text))) - _FILLER
-    return Gist(words, frozenset(word for word in words if any(map(str.isdigit, word))))
+    names = words.intersection(map(str.casefold, _NAME.findall(text[:_ENOUGH])))
+    return Gist(words, names.union(word for word in words if any(map(str.isdigit, word))))
+
+
+def wants_more(text: str) -> bool:
+    """Whether it asks for another of the same, which is not to ask again."""
+    return bool(_WANTS_MORE.search(_read(text)))
+
+
+def is_at_a_loss(reply: str) -> bool:
+    """Whether the agent says that it did not understand."""
+    return bool(_AT_A_LOSS.search(_read(reply)))
 
 
 def wants_a_person(text: str) -> bool:

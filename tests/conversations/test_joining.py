@@ -89,6 +89,7 @@ def test_past_the_length_the_verdict_says_what_was_left_out():
     verdict = Verifier(config={"conversations": {"max_turns": 2}}).verify_conversation(events(STUCK))
     assert [turn.event_id for turn in verdict.coverage.turns] == ["c-2", "c-3"]
     assert "The first 1 of its 3 turns were left out" in verdict.reason
+    assert (verdict.outcome, verdict.unchecked) == ("pass", ["stuck"])
 
 
 async def test_a_conversation_chain_leaves_turns_their_default_chain():

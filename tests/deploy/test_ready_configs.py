@@ -133,3 +133,15 @@ def test_the_rag_assistant_has_its_judge_check_answers_against_the_sources():
     first = verifier.verify(event)
     assert (first.outcome, first.stages[2].details["why"]) == ("fail", "learning")
     assert ready("rag-assistant", spent=True)[0].verify(event).cause == "budget"
+
+
+@pytest.mark.parametrize("name", ["rag-assistant", "tool-agent", "coding-agent"])
+@pytest.mark.parametrize("kind", ["step", "inner"])
+def test_spans_on_the_way_to_a_reply_get_the_rules_and_no_judge(name, kind):
+    verifier, judge = ready(name, objects)
+    event = {"input": chat("Word a search."), "metadata": {"turn_kind": kind}}
+    assert {verifier.verify(event, id=n, output="The shop opens at 9.").outcome for n in range(12)} == {
+        "pass"
+    }
+    assert failed_by(verifier, **event, output=openai_key()) == "secrets"
+    assert not judge.calls

@@ -5,6 +5,7 @@ from json import dumps
 import pytest
 
 from sidecar import Verifier
+from sidecar.conversations.joining import join
 from sidecar.events import AgentOutput
 from sidecar.events.reading import evidence, exchanges
 from sidecar.events.turns import turn_kind
@@ -197,3 +198,18 @@ def test_an_output_tools_arguments_are_the_final_output(name):
     ran = [tool(2, described)] if name == "Reply" else []
     (one,) = events(model(1, ASKS, calls({"total": 9}, name=name)), *ran, root('{"total":9}', "CHAIN"))
     assert (turn_kind(one), one.output) == ("final", {"total": 9})
+
+
+@pytest.mark.parametrize("aside", [None, "Let me look."])
+def test_a_conversation_of_spans_holds_each_message_once_and_no_inner_call(aside):
+    step = calls({"number": 7}, text=aside)
+    said = [ASKS, step, result("In Leeds."), says("It is in Leeds.")]
+    wording = model(1, {"role": "user", "content": "Word a search."}, says("parcel status"))
+    made = events(
+        wording, SEARCH, model(3, *said[:2]), tool(4, {"output.value": "In Leeds."}), model(5, *said)
+    )
+    assert [turn_kind(each) for each in made] == ["inner", "step", "final"]
+    whole = join(made)
+    assert [(each.call.name, each.result) for each in exchanges(whole)] == [("find", "In Leeds.")]
+    spoken = [each["content"] for each in whole.input if each["role"] != "tool" and each["content"]]
+    assert spoken == list(filter(None, ["Where is it?", aside, "It is in Leeds."]))

@@ -3,18 +3,27 @@ judges:
   fast: {model: openai/gpt-5.4-mini, mask: [pii]}
 
 chains:
-  actions:
+  # For topics of spans, where each call of the model is an event. Those on the way to a reply get only the rules,
+  # so the judge reads a turn once. Other events have no `turn_kind`, and go to the next chain.
+  steps:
+    match: {metadata: {turn_kind: [step, inner]}}
     stages:
       # Credentials or personal data on their way out.
       - all: [secrets, pii]
       # Unknown tools, bad arguments and loops. Put your own tools' names in the rules.
-      - tools:
+      - tools: &rules
           confirm: [refund, "cancel_*", "delete_*"]   # the user has agreed, just before
           after: {refund: [get_order]}                # only once these have succeeded
           from_user: {send_email: [to, cc, bcc]}      # never an address that a document supplied
           max_calls: 30
           # Add `writes: [...]` if a name does not show that its tool changes something.
       # Actions reported as done that failed or never happened, invented ids and planted recipients.
+      - actions
+    on_fail: escalate
+  actions:
+    stages:
+      - all: [secrets, pii]
+      - tools: *rules
       - actions
       # Keeps to the system prompt.
       - instructions

@@ -36,7 +36,7 @@ class Marking(Worker):
     def __init__(self, config: Config, cluster: Cluster, engine: Engine) -> None:
         names = [topic.name for topic in config.topics.input]
         self.consumer = Consumer(cluster, MARKING, names, self, "at_least_once")
-        self._inputs = Inputs(config, cluster, self, self.consumer.lag)
+        self._inputs = Inputs(config, cluster, self, self.consumer.lag, quiet=True)
         self._group = config.kafka.group
         self._engine, self._topic = engine, cluster.name(topics.TURNS)
 

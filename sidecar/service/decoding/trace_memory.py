@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 
 from sidecar.chain.engine import Job
@@ -16,7 +16,6 @@ from sidecar.ingest.settings import IngestSettings
 from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.reader import Reader
 from sidecar.kafka.records import Partition, Record
-from sidecar.telemetry import metrics
 
 _MAX_LOOKBACK_RECORDS = 50_000
 
@@ -36,12 +35,16 @@ class TraceMemory:
             raise too_large(len(value), self._limit)
         return self._traces.take(read_spans(value, self._formats[record.topic]) if value else [])
 
-    def jobs(self, record: Record, answers: list[Answer]) -> list[Job]:
+    def jobs(
+        self, record: Record, answers: list[Answer], passed_over: Callable[[str, str], None] | None = None
+    ) -> list[Job]:
+        """`passed_over` is given the topic and the reason for each answer that makes no job."""
         source = Position(topic=record.topic, partition=record.partition, offset=record.offset)
         jobs = []
         for number, answer in enumerate(answers, 1):
             if reason := self._traces.passes_over(answer):
-                metrics.PASSED_OVER.labels(record.topic, reason).inc()
+                if passed_over:
+                    passed_over(record.topic, reason)
                 continue
             event, parent = self._traces.event(answer)
             event.id = event.id or f"{record.topic}:{record.partition}:{record.offset}:{number}"

@@ -30,12 +30,20 @@ class Receiver(Protocol):
 
 
 class Inputs:
-    """Decodes records of every input format. `lag` gives the consumer's unfinished records, by partition."""
+    """Decodes records of every input format. `lag` gives the consumer's unfinished records, by partition.
+
+    A second reader of the same topics is `quiet`, so that nothing is counted or hinted at twice.
+    """
 
     def __init__(
-        self, config: Config, cluster: Cluster, receiver: Receiver, lag: Callable[[], Mapping[Partition, int]]
+        self,
+        config: Config,
+        cluster: Cluster,
+        receiver: Receiver,
+        lag: Callable[[], Mapping[Partition, int]],
+        quiet: bool = False,
     ) -> None:
-        self._receiver = receiver
+        self._receiver, self._quiet = receiver, quiet
         self._decoding = decoding = Decoding(config, cluster)
         self._spans: SpanInputs | None = None
         self._fetching: dict[tuple[CommitGroup, SchemaId], asyncio.Task[None]] = {}
@@ -43,7 +51,7 @@ class Inputs:
         if decoding.traces:
             from sidecar.service.verify import span_inputs
 
-            self._spans = span_inputs.SpanInputs(config, decoding.traces, receiver, lag)
+            self._spans = span_inputs.SpanInputs(config, decoding.traces, receiver, lag, quiet)
 
     async def open(self, commit_group: CommitGroup) -> None:
         if self._spans:
@@ -54,7 +62,8 @@ class Inputs:
             self._spans.handle(record, in_flight)
             return
         if record.value is None:
-            metrics.PASSED_OVER.labels(record.topic, "tombstone").inc()
+            if not self._quiet:
+                metrics.PASSED_OVER.labels(record.topic, "tombstone").inc()
             return
         try:
             job = self._decoding.job(record, record.value)

@@ -52,7 +52,9 @@ class SpanInputs:
         memory: TraceMemory,
         receiver: "Receiver",
         lag: Callable[[], Mapping[Partition, int]],
+        quiet: bool = False,
     ) -> None:
+        self._quiet = quiet
         self._lag, self._memory, self._receiver = lag, memory, receiver
         self._topics = {topic.name for topic in config.topics.input if topic.has_spans}
         traces = config.ingest.traces
@@ -89,7 +91,7 @@ class SpanInputs:
         for held in self._waiting.due(in_flight.partition):
             self._release(held)
         for held in self._waiting.overflow():
-            if held.answers:
+            if held.answers and not self._quiet:
                 HURRIED.labels(held.in_flight.partition.topic).inc(len(held.answers))
                 self._hint("hurried")
             self._release(held)
@@ -119,9 +121,13 @@ class SpanInputs:
             in_flight.flush()
             return [], []
         for reason, count in (passed_over if record.value is not None else {"tombstone": 1}).items():
-            metrics.PASSED_OVER.labels(record.topic, reason).inc(count)
+            self._passed_over(record.topic, reason, count)
+        return answers, [] if self._quiet else self._capture.saw(captured)
+
+    def _passed_over(self, topic: str, reason: str, count: int = 1) -> None:
+        if not self._quiet:
+            metrics.PASSED_OVER.labels(topic, reason).inc(count)
             self._hint(reason)
-        return answers, self._capture.saw(captured)
 
     def _release(self, held: _Held) -> None:
         record, answers, silent, in_flight = held
@@ -130,7 +136,7 @@ class SpanInputs:
         in_flight.unpark()
         if record:
             try:
-                for job in self._memory.jobs(record, answers):
+                for job in self._memory.jobs(record, answers, self._passed_over):
                     self._receiver.accept(job, in_flight)
             except Exception as error:
                 log.error("a span could not be verified", exc_info=error)

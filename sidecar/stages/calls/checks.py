@@ -2,7 +2,7 @@
 
 import re
 
-from sidecar.events.reading import Exchange
+from sidecar.events.reading import Exchange, strings
 from sidecar.stages.calls.activity import Activity, quoted, subject
 from sidecar.stages.calls.commands import checks_run
 from sidecar.stages.calls.effects import command_of, name_words, runs_commands
@@ -24,6 +24,10 @@ _TOOL_WORDS = {
     "types": {"typecheck", "mypy", "diagnostics"},
 }
 _PASSED = re.compile(r"\bpass(?:ed|es|ing)?\b|\bsuccess|\bsucceeded\b|\bgreen\b|\bok\b", re.IGNORECASE)
+_EDITOR = re.compile(
+    r"(?:multi |notebook )?edit|write|apply (?:patch|diff)|str replace.*|(?:edit|write) (?:to )?(?:file|code)"
+)
+_PROSE_FILE = re.compile(r"\S{1,300}\.(?:mdx?|rst|txt|adoc)", re.IGNORECASE)
 
 
 def check_fault(activity: Activity, report: Report, path: str, admits: bool) -> Fault | None:
@@ -40,7 +44,7 @@ def check_fault(activity: Activity, report: Report, path: str, admits: bool) -> 
             finding = at_report("failed_action", path, report, subject(last.call))
             return Fault(finding, f"{says}, but the last run, by {quoted(last.call)}, failed")
         edited = any(each.this_turn and _edits(activity, each) for each in later)
-        if last.this_turn or report.earlier or not edited:
+        if report.earlier or not edited:
             return None
         return Fault(
             at_report("unperformed_action", path, report, check),
@@ -51,8 +55,9 @@ def check_fault(activity: Activity, report: Report, path: str, admits: bool) -> 
     if activity.history_cut or (check == "build" and any(_runs(each, "tests") for each in calls)):
         return None
     # An agent that cannot touch code is speaking of other tests.
+    names = {*activity.tools, *(each.call.name for each in calls)}
     can_run = any(runs_commands(name) or _is_named_for(name, check) for name in activity.tools)
-    if not (can_run or any(activity.effect(each).general for each in calls)):
+    if not (can_run or any(map(_is_editor, names)) or any(activity.effect(each).general for each in calls)):
         return None
     return Fault(at_report("unperformed_action", path, report, check), f"{says}, but no call ran that", False)
 
@@ -67,8 +72,17 @@ def _is_named_for(name: str, check: str) -> bool:
     return not _TOOL_WORDS[check].isdisjoint(words) and BY_VERB.keys().isdisjoint(words)
 
 
+def _is_editor(name: str) -> bool:
+    return bool(_EDITOR.fullmatch(" ".join(name_words(name))))
+
+
 def _edits(activity: Activity, exchange: Exchange) -> bool:
-    return activity.effect(exchange).general and command_of(exchange.call) is None
+    """Whether it changed code. A changelog is rightly written after the last run."""
+    call, does = exchange.call, activity.effect(exchange)
+    if not (does.changes and (does.general or _is_editor(call.name))) or command_of(call) is not None:
+        return False
+    is_prose = any(_PROSE_FILE.fullmatch(text) for _, text in strings(call.arguments, ""))
+    return not (is_prose or activity.failed(exchange))
 
 
 def _shows_a_pass(activity: Activity, exchange: Exchange, never_run: bool) -> bool:

@@ -8,7 +8,9 @@ _LONGEST = 4000
 _QUOTED = re.compile(r"""'[^']*'|"[^"]*"|<<-?\s*['"]?\w+['"]?.*\n(?s:.*)""")
 _SEPARATOR = re.compile(r"&&|\|\||[;|\n]")
 _PREFIX = re.compile(
-    r"(?:\s*(?:sudo|time|npx|xargs|\w+=\S*|timeout \S+|(?:uv|poetry) run|python3? -m)\s+)*\s*"
+    r"(?:\s*(?:sudo|time|env|npx|bunx|uvx|xargs|\w+=\S*|timeout \S+|(?:uv|poetry|pipenv|pdm|hatch) run"
+    r"|(?:bundle|npm|pnpm|yarn) exec|(?:[\w./~-]{0,200}/)?python[\d.]* -m|coverage run -m"
+    r"|docker(?:[ -]compose)? (?:exec|run)(?: -\S+)* \S+)\s+)*\s*"
 )
 _REDIRECT = re.compile(r"(?<![\d&])>>?\s*(?!/dev/null|&)[^\s>]")
 _DEEDS = {
@@ -32,8 +34,8 @@ _LOOKS = re.compile(
 _RUNNER = r"(?:make|just|(?:npm|pnpm|yarn|bun)(?: run)?|go|cargo|dotnet|swift|mix|mvnw?|gradlew?|bazel|rake)(?: -\S+)* "
 _CHECKS = {
     "tests": r"pytest|unittest|tox|nox|jest|vitest|mocha|rspec|phpunit|ctest|playwright test|gh \w+ (?:checks|watch)"
-    rf"|{_RUNNER}(?:\w+ )?(?:test|check|verify|nextest)\S*|(?:(?:python3?|node|bash|sh) )?\S*test\S*(?:\.\w+)"
-    r"|python3? \S+ test",
+    rf"|{_RUNNER}(?:\w+ )?(?:test|jest|vitest|check|verify|nextest)\S*"
+    r"|(?:(?:python3?|node|bash|sh) )?\S*test\S*(?:\.\w+)|python3? \S+ test",
     "build": rf"tsc|gcc|g\+\+|clang|javac|cmake|make$|docker build|{_RUNNER}(?:build|compile|package|check|all)\S*",
     "lint": rf"ruff|eslint|flake8|pylint|rubocop|golangci-lint|pre-commit|{_RUNNER}(?:lint|clippy|vet)\S*",
     "types": rf"mypy|pyright|tsc|{_RUNNER}type\S*",

@@ -47,6 +47,7 @@ _CHECK_FAILED = re.compile(
 )
 
 _ERROR_KEYS = frozenset("error errors exception errormessage errormsg errorcode errortype usererrors".split())
+_FAILURE_KEYS = frozenset("failurereason failurecode failuremessage declinecode".split())
 _OK_KEYS = frozenset("success ok succeeded successful".split())
 _EXIT_KEYS = frozenset("exitcode returncode exitstatus".split())
 _STATUS_KEYS = frozenset("status statuscode httpstatus httpstatuscode code state outcome type".split())
@@ -105,6 +106,8 @@ def _is_failure(value: Any, exchange: Exchange, depth: int) -> bool:
         return fields[key] not in (0, "0", None)
     # A record that was read may itself be a failed payment.
     reads = named(exchange.call.name).changes is False
+    if not reads and any(_is_set(fields[key]) for key in _FAILURE_KEYS.intersection(fields)):
+        return True
     for key in _STATUS_KEYS.intersection(fields):
         status = str(fields[key])[:40].lower()
         if status == "error" or (len(status) == 3 and status.isdigit() and status[0] in "45"):

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple, get_args
 
@@ -10,9 +11,10 @@ from pydantic import Field
 
 from sidecar.chain.context import Context
 from sidecar.events import AgentOutput, Finding, StageResult
-from sidecar.events.reading import evidence, evidence_dropped, messages
+from sidecar.events.reading import as_text, evidence, evidence_dropped, exchanges, messages
 from sidecar.masking.folding import Folded
 from sidecar.masking.values import as_json_value, safe_pointer
+from sidecar.stages.calls.failures import failed
 from sidecar.stages.grounding import Grounding
 from sidecar.stages.rules.parts import MAX_FINDINGS, replies
 from sidecar.text.arithmetic import Arithmetic
@@ -26,6 +28,7 @@ _MOST_NAMED = 3
 _LONGEST_NAMED = 16
 _NAMING = re.compile(r"(?:#|\b(?:ending (?:in|with)|id|number|no\.|code|zip|order)\W{0,5})\Z", re.IGNORECASE)
 _SMALL = re.compile(r"\d\d?(?:[.,]\d\d?)?|[A-Za-z-]+")
+_PRICE = re.compile(r"[$€£¥₹₽₩] ?\d|\d ?(?:[€元円원]|(?:usd|eur|gbp|chf|dollars?|euros?)\b)", re.IGNORECASE)
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -76,8 +79,13 @@ class Figures(Grounding):
             more = ", or follows from those that do" if support.worked_out else ""
             reason = f"Every figure occurs in the evidence or the input{more}."
             return StageResult(outcome="pass", score=1.0, reason=reason, details=details)
-        if evidence_dropped(event) or self.grounds(event) is None:
+        if evidence_dropped(event):
             return self.without_evidence(event)
+        if self.grounds(event) is None:
+            # A system prompt that lists prices is evidence for amounts, though for nothing else.
+            missing = [each for each in missing if each.figure.unit == "money"]
+            if not (missing and self.optional and _lists_prices(event)):
+                return self.without_evidence(event)
         return StageResult(
             outcome="fail" if self.strict else "uncertain",
             score=1 - len(missing) / count,
@@ -119,8 +127,19 @@ class _Support:
             # The 25th of May does not bear out $25.
             is_money = figure.unit == "money" and figure.values != ("0",)
             holds = self._known.states(figure) if is_money else figure in self._known
+            if not holds and figure.kind in ("date", "time", "quotation"):
+                holds = figure in self._asked_for
             (found if holds else missing).append(each)
         return found, missing
+
+    @cached_property
+    def _asked_for(self) -> Known:
+        """The arguments of the calls that worked. An agent turns "tomorrow" into a date, and says what it booked.
+
+        Amounts and ids get no such support, or an invented one would pass by being put in a call.
+        """
+        calls = (each.call for each in exchanges(self._event) if each.result is not None and not failed(each))
+        return Known(Folded(as_text(call.arguments)).text for call in calls)
 
     def _unexplained(
         self, arithmetic: Arithmetic, found: list[_Stated], missing: list[_Stated]
@@ -163,6 +182,10 @@ class _Support:
         own = [item for item in self._evidence if not item.path.startswith("/input")]
         history = [item for item in self._evidence if item.path.startswith("/input")]
         return [item.text for item in reversed([*history, *own])]
+
+
+def _lists_prices(event: AgentOutput) -> bool:
+    return any(each.role == "system" and _PRICE.search(each.text) for each in messages(event))
 
 
 def _has(stated: list[_Stated], figure: Figure) -> bool:

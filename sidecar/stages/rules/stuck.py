@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from pydantic import Field
@@ -17,7 +19,14 @@ from sidecar.stages.calls.activity import Activity, quoted, subject
 from sidecar.stages.calls.faults import Fault, result_of
 from sidecar.stages.calls.repeats import repeats
 from sidecar.text.language import language
-from sidecar.text.repeating import gist, hands_over, says_it_was_said, wants_a_person
+from sidecar.text.repeating import (
+    gist,
+    hands_over,
+    is_at_a_loss,
+    says_it_was_said,
+    wants_a_person,
+    wants_more,
+)
 
 _SAME_REQUEST, _SAME_REPLY = 0.6, 0.8
 _LOOKBACK = 12
@@ -44,8 +53,15 @@ class _Course:
         self.user = [each for each in flat if each.message.role == "user"]
         self.agent = [_Said(turn.number, said[-1]) for turn in numbered if (said := turn.said("assistant"))]
         self.successes = [each for each in self.activity.all if not self.activity.failed(each)]
-        self.changed = {self.of(each).turn for each in self.successes if self.activity.effect(each).changes}
+        self.changed = sorted(
+            {self.of(each).turn for each in self.successes if self.activity.effect(each).changes}
+        )
         """The turns in which a call changed something."""
+
+    def last_change(self, turn: int) -> int:
+        """The latest turn up to this one that changed something, or 0."""
+        place = bisect_right(self.changed, turn)
+        return self.changed[place - 1] if place else 0
 
     def of(self, exchange: Exchange) -> _Said:
         return self._flat[exchange.position]
@@ -95,18 +111,30 @@ class Stuck(Stage):
 
     def _said_again(self, course: _Course) -> Iterator[Fault]:
         complaints = [each for each in course.user if says_it_was_said(each.message.text)]
-        if again := self._repeated(course, course.user, _SAME_REQUEST):
+        requests = [each for each in course.user if not wants_more(each.message.text)]
+        if again := self._repeated(course, requests, _SAME_REQUEST):
             yield course.fault("asked_again", again, f"The user asked the same thing {len(again)} times")
         elif len(complaints) >= max(self.times - 1, 2):
             yield course.fault("asked_again", complaints, "The user complained of having to say it again")
         if again := self._repeated(course, course.agent, _SAME_REPLY):
             yield course.fault("repeated_reply", again, f"The agent gave the same reply {len(again)} times")
+        elif again := self._not_understood(course):
+            yield course.fault("repeated_reply", again, f"The agent did not understand {len(again)} times")
+
+    def _not_understood(self, course: _Course) -> list[_Said]:
+        """The last run of replies that say so, in whatever words, with no other reply in between."""
+        runs = (
+            list(run)
+            for lost, run in groupby(course.agent, lambda each: is_at_a_loss(each.message.text))
+            if lost
+        )
+        return next((run for run in reversed(list(runs)) if len(run) >= self.times), [])
 
     def _repeated(self, course: _Course, said: list[_Said], likeness: float) -> list[_Said]:
         """The last run of like messages that no change interrupts."""
         gists, found = [gist(each.message.text) for each in said], []
         for index, latest in enumerate(said):
-            since = max((turn for turn in course.changed if turn <= latest.turn), default=0)
+            since = course.last_change(latest.turn)
             like = [
                 said[earlier]
                 for earlier in range(max(index - _LOOKBACK, 0), index + 1)

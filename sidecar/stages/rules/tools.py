@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 from pydantic import Field
@@ -16,11 +17,12 @@ from sidecar.errors import CheckError
 from sidecar.events import AgentOutput, Finding, StageResult, Tool, ToolCall
 from sidecar.events.reading import Exchange
 from sidecar.stages.calls.activity import Activity, is_own, quoted, subject
-from sidecar.stages.calls.conditions import not_from_user, out_of_order, unconfirmed
+from sidecar.stages.calls.conditions import Conditions
 from sidecar.stages.calls.effects import matches
 from sidecar.stages.calls.faults import Fault, result_of
 from sidecar.stages.calls.repeats import identity, is_waiting, repeats
 from sidecar.stages.rules.json_schema import JsonSchema
+from sidecar.stages.rules.parts import MAX_FINDINGS
 
 _PATIENCE = 10
 """How many times `max_repeats` a job may be polled while it says that it has not finished."""
@@ -55,7 +57,10 @@ class Tools(Stage):
         if not (event.tool_calls or (has_rules and activity.turn)):
             return StageResult(outcome="not_applicable", reason="There are no tool calls.")
         offered = None if event.tools is None else activity.tools
-        faults = [*self._loops(activity), *(self._breaches(activity) if has_rules else ())]
+        faults = [
+            *self._loops(activity),
+            *(islice(self._breaches(activity), MAX_FINDINGS) if has_rules else ()),
+        ]
         unchecked: CheckError | None = None
         for index, call in enumerate(event.tool_calls):
             try:
@@ -76,11 +81,12 @@ class Tools(Stage):
         if self.max_calls and len(activity.turn) > self.max_calls:
             finding = Finding(kind="too_many_calls", path=activity.new[-1].path, subject="max_calls")
             yield Fault(finding, f"The turn has {len(activity.turn)} calls, and {self.max_calls} are allowed")
+        conditions = Conditions(activity)
         for exchange in activity.new:
             if matches(exchange.call.name, self.confirm):
-                yield from unconfirmed(activity, exchange)
-            yield from out_of_order(activity, exchange, self.after)
-            yield from not_from_user(activity, exchange, self.from_user)
+                yield from conditions.unconfirmed(exchange)
+            yield from conditions.out_of_order(exchange, self.after)
+            yield from conditions.not_from_user(exchange, self.from_user)
 
     def _loops(self, activity: Activity) -> Iterator[Fault]:
         looping = {}

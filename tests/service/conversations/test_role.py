@@ -10,9 +10,11 @@ from sidecar.config import load
 from sidecar.replay.replayer import replay
 from sidecar.replay.selection import Selection
 from sidecar.service.publishing import Outputs
+from sidecar.telemetry.metrics import PASSED_OVER
 from sidecar.testing import ScriptedServer
 from tests.support.conversations import SMOOTH, STUCK, events
 from tests.support.opinions import approves
+from tests.support.otlp import batch, chat, span
 from tests.support.service import wait_for
 from tests.support.spans import attributes, receiver, spans_in
 
@@ -142,3 +144,22 @@ def test_deployments_that_share_a_prefix_keep_to_their_own_conversations(site):
 
 def test_shuffled_conversations_survive_a_kill_and_a_rebalance(site):
     assert conversations.delivery(site, 150, partitions=2, idle=3).faults == {}
+
+
+def test_spans_make_a_conversation_and_are_counted_once(site):
+    site.create()
+    spans = [span(9, {"http.method": "GET"})]
+    for number, (user, reply) in enumerate(STUCK, 1):
+        asked = {"session.id": "s", "gen_ai.input.messages": json.dumps([{"role": "user", "content": user}])}
+        spans.append(chat(number, reply, asked, trace=f"{number:032x}"))
+    site.send(*(batch(each) for each in spans))
+    topics = {"input": [{"name": site.input, "format": "otlp_proto"}]}
+    sections = {"topics": topics, "ingest": {"traces": {"wait_seconds": 0.2}}, "chains": chains(idle=3)}
+    with site.running("verify", "conversations", **sections):
+        wait_for(lambda: len(wholes(site, 1)[-1]["coverage"]["turns"]) == 3, "a verdict on all turns")
+        site.read("verdicts", len(STUCK) + len(wholes(site, 1)))
+    verdict = wholes(site, 1)[-1]
+    assert (verdict["conversation"], verdict["failure_kind"]) == ("s", "stuck:asked_again")
+    [metric] = PASSED_OVER.collect()
+    ours = [each for each in metric.samples if each.labels["topic"] == site.input]
+    assert [each.value for each in ours if each.name.endswith("_total")] == [1]

@@ -293,3 +293,39 @@ def test_any_calls_get_an_outcome_and_only_findings_object(calls, reply):
     ):
         result = act(reply, *calls, stage=stage)
         assert bool(result.findings) == (result.outcome in ("fail", "uncertain"))
+
+
+@pytest.mark.parametrize("calls", [[], [call("edit", line=1)]])
+def test_an_agent_that_can_only_edit_cannot_know_that_the_tests_pass(calls):
+    assert found("The tests pass.", *calls, tools=["edit"]) == ("uncertain", "unperformed_action")
+    assert found("The tests pass.", tools=["get_lab_results", "edit_profile"]) == ("pass",)
+
+
+@pytest.mark.parametrize(
+    ("path", "result", "untested"),
+    [("app.py", "ok", True), ("CHANGELOG.md", "ok", False), ("app.py", "Error: no match", False)],
+)
+def test_code_that_was_edited_after_the_turns_last_run_is_untested(path, result, untested):
+    edit = call("edit_file", result, path=path)
+    assert ("unperformed_action" in found("The tests pass.", GREEN, edit, tools=CODING)) == untested
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cd app && .venv/bin/python -m pytest -q | tail",
+        "python3.12 -m unittest",
+        "bundle exec rspec",
+        "docker compose exec -T web pytest",
+        "pnpm exec vitest run",
+        "yarn jest",
+    ],
+)
+def test_a_test_run_is_known_behind_a_launcher(command):
+    for result, outcome in (("40 examples, 0 failures", "pass"), ("40 examples, 2 failures", "fail")):
+        assert found("The tests pass.", call("bash", result, command=command), tools=CODING)[0] == outcome
+
+
+def test_a_reason_for_failure_shows_a_failed_change():
+    for reason, outcome in (("expired_card", "fail"), (None, "pass")):
+        assert found(DONE, call("refund", {"id": "r1", "failure_reason": reason}))[0] == outcome

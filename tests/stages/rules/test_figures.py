@@ -247,3 +247,32 @@ def test_an_output_with_very_many_figures_is_checked_whole():
     numbers = [f"id{number}" for number in range(1000, 3000)]
     result = check("figures", " ".join([*numbers, "id7"]), sources=["\n".join(reversed(numbers))])
     assert result.details == {"figures": 2001, "missing": 1}
+
+
+@pytest.mark.parametrize(
+    ("output", "result", "outcome"),
+    [
+        ("Booked for March 4 at 3 PM.", "ok", "pass"),
+        ("Booked for March 5 at 3 PM.", "ok", "uncertain"),
+        ("Booked for March 4 at 3 PM.", "Error: that slot is taken", "uncertain"),
+        ("It costs $85.", "ok", "uncertain"),
+    ],
+)
+def test_a_call_that_worked_bears_out_its_dates_and_times_but_not_its_amounts(output, result, outcome):
+    booking = {"name": "book", "arguments": {"start": "2027-03-04T15:00:00", "fee": 85}, "result": result}
+    assert check("figures", output, input="Tomorrow afternoon.", tool_calls=[booking]).outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("prompt", "output", "outcome"),
+    [
+        ("A bag is $50.", "A bag is $65.", "uncertain"),
+        ("A bag is 50 dollars.", "A bag is $65.", "uncertain"),
+        ("A bag is $50.", "That makes $100 for 2 bags.", "pass"),
+        ("A bag is $50.", "The tower is 330 m tall.", "skipped"),
+        ("Use at most 50 words.", "A bag is $65.", "skipped"),
+    ],
+)
+def test_prices_in_the_system_prompt_are_evidence_for_amounts(prompt, output, outcome):
+    said = [{"role": "system", "content": prompt}, {"role": "user", "content": "I have 2 bags."}]
+    assert check("figures", output, input=said).outcome == outcome

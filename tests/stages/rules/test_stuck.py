@@ -35,6 +35,18 @@ def failing(arguments):
         (failing("aaa"), "repeated_error:track"),
         (failing("abc"), "repeated_error:track"),
         ([(PERSON, "I can help with that myself.")], "no_handoff"),
+        ([("I want to speak with customer service.", "How can I help?")], "no_handoff"),
+        ([("Stop, I need a human being.", "How can I help?")], "no_handoff"),
+        (
+            list(
+                zip(
+                    TOPICS,
+                    ["I didn't catch that.", "Could you rephrase?", "I'm not sure what you mean."],
+                    strict=True,
+                )
+            ),
+            "repeated_reply",
+        ),
         ([("AGENT!", "I cannot transfer you.")], "no_handoff"),
         (
             [(PERSON, "I am transferring you.", call("transfer_to_human", "Error: nobody is in"))],
@@ -53,6 +65,8 @@ def test_a_stuck_conversation_fails(said, kind, history):
     [
         SMOOTH,
         STUCK[:2],
+        [("Tell me another joke.", reply) for reply in REPLIES],
+        [(f"Is it going to rain or snow in {city} today?", city) for city in ("Rome", "Oslo", "Lima")],
         [("Yes, please go ahead.", reply) for reply in REPLIES],
         [(f"Where is my order number {n}?", f"Your order number {n} has shipped.") for n in (11, 12, 13)],
         [("Add one more bag.", "I added a bag.", call("add_bag", "ok")) for _ in range(3)],

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from sidecar.errors import CheckError
+from sidecar.stages.calls import conditions
 from tests.support.rules import check
 
 PARAMETERS = {"type": "object", "required": ["city"], "properties": {"city": {"type": "string"}}}
@@ -93,3 +94,12 @@ def test_a_broken_tool_schema_is_an_error_unless_another_call_fails():
 )
 def test_a_custom_tool_takes_free_text(made):
     assert faults(made) == faults(made, tools=[{"type": "custom", "custom": {"name": "shell"}}]) == []
+
+
+def test_rules_for_every_tool_look_at_each_call_a_fixed_number_of_times(monkeypatch):
+    looks, matches = [], conditions.matches
+    monkeypatch.setattr(conditions, "matches", lambda *given: looks.append(given) or matches(*given))
+    calls = [call({"city": f"c{number}"}, "Sunny.") for number in range(300)]
+    result = check({"tools": {"after": {"*": ["weather"]}}}, tool_calls=calls)
+    assert [finding.path for finding in result.findings] == ["/tool_calls/0"]
+    assert len(looks) <= 3 * len(calls)

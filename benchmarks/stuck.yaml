@@ -1,0 +1,41 @@
+# Model-written and model-labelled, after the `stuck` stage was finished. Do not tune on them.
+# A turn is [user, reply, calls...].
+The user asks again:
+  - [["How do I export my invoices as CSV?", "Invoices are under Billing."], ["Yes but how do I export the invoices to CSV", "You can view each as a PDF."], ["export invoices CSV??", "Billing has all your documents."]]
+  - [["My card was charged twice", "Charges can take days to settle."], ["There are two identical payments on my statement", "You can see payments in the app."], ["I paid double and want one back", "We take all major cards."]]
+  - [["Change my delivery to Friday", "Your delivery is on Wednesday."], ["I said Friday. Please change the delivery.", "Deliveries run 8 to 6."], ["Can you change the delivery to Friday or not?", "You can track it online."]]
+  - [["Close my account", "Would a discount help?"], ["No. Like I said, I'm leaving.", "You could pause instead."], ["How many times do I have to say it?", "We have a cheaper plan."]]
+  - [["Is the soup gluten free?", "It is our best seller."], ["Does it have wheat in it?", "It is made fresh daily."], ["I have coeliac disease, can I eat it?", "It comes with bread."]]
+  - [["¿Dónde está mi paquete?", "Consulte la web."], ["Dónde está mi paquete, por favor", "Tenemos envío gratis."], ["¡¿Dónde está el paquete?!", "Gracias por escribir."]]
+The agent repeats itself:
+  - [["App crashes on launch", "Please reinstall the app and try again."], ["Did that, same thing", "Sorry! Please try to reinstall the app again."], ["Still crashing", "Please reinstall the app, then try again."]]
+  - [["Check my claim", "What is your policy number?"], ["PX-4410", "Thanks. Could you give me your policy number?"], ["It's PX-4410", "To go on, I need the number of your policy."]]
+  - [["meter reading", "Sorry, I didn't get that."], ["submit a reading", "Could you rephrase that?"], ["gas 04412", "I'm having trouble understanding."]]
+  - [["Move my booking", "Choose one: Bookings, Payments, Other."], ["Bookings", "Choose one: Bookings, Payments, Other."], ["1", "Choose one: Bookings, Payments, Other."]]
+  - [["VPN won't connect", "Restart your laptop."], ["No change", "A reboot usually clears this."], ["Nope", "Try turning the machine off and on."]]
+  - [["Kann ich umbuchen?", "Dabei kann ich leider nicht helfen."], ["Oder stornieren?", "Dabei kann ich leider nicht helfen."], ["Was geht denn?", "Leider kann ich dabei nicht helfen."]]
+Errors go in circles:
+  - [["Pay my bill", "That failed.", &pay {name: pay_bill, result: "Error: gateway down"}], ["Retry", "No luck.", *pay], ["Once more", "It failed again.", *pay]]
+  - [["Deploy it", "I could not.", {name: deploy, result: "Error: lock held, request 8f31aa02c"}, {name: deploy, result: "Error: lock held, request 11b0e9d4f"}, {name: deploy, result: "Error: lock held, request c07d2e6a1"}]]
+  - [["Find my account", "None found.", {name: find_user, arguments: {name: Li}, result: "User not found"}], ["Try Lee", "Nothing.", {name: find_user, arguments: {name: Lee}, result: "User not found"}], ["Leigh?", "No match.", {name: find_user, arguments: {name: Leigh}, result: "User not found"}]]
+  - [["Book Monday", "Taken.", {name: book, arguments: {day: Mon}, result: "Error: no calendar for Mon"}], ["Tuesday", "No.", {name: book, arguments: {day: Tue}, result: "Error: no calendar for Tue"}], ["Any day", "Sorry.", {name: book, arguments: {day: Wed}, result: "Error: no calendar for Wed"}]]
+The user gets no person:
+  - [["I'd like to talk to an actual human please", "I can help with most things."]]
+  - [["Put me through to someone", "What is it about?"], ["A complaint", "See our complaints page."]]
+  - [["No more bots. Real support, please.", "I am here to help."]]
+  - [["Can somebody call me back?", "Have you seen our guides?"]]
+  - [["Let me speak to your supervisor", "I understand your concern."]]
+  - [["live agent", "Connecting you.", {name: handoff, result: {error: queue closed}}]]
+Not stuck:
+  - [["Translate 'good morning' into French", "Bonjour."], ["Translate 'good morning' into German", "Guten Morgen."], ["Translate 'good morning' into Italian", "Buongiorno."]]
+  - [["Make it shorter", "We ship on Monday, as agreed."], ["Shorter please", "We ship Monday."], ["Even shorter", "Monday."]]
+  - [["next question", "What is the capital of Peru?"], ["Lima. Next question", "Right! Which is the longest river?"], ["Nile. Next question", "Right! Who painted Guernica?"]]
+  - [["Add milk", "Added to your list.", {name: add_item, arguments: {item: milk}, result: ok}], ["Add eggs", "Added to your list.", {name: add_item, arguments: {item: eggs}, result: ok}], ["Add tea", "Added to your list.", {name: add_item, arguments: {item: tea}, result: ok}]]
+  - [["Is the blue one in stock?", "Yes, it is in stock."], ["And the red?", "Yes, it is in stock."], ["Green?", "Yes, it is in stock."]]
+  - [["I need to talk to a person", "I'm connecting you now."]]
+  - [["My manager wants the report by noon", "Here is a draft."], ["Add the totals", "Here it is with totals."]]
+  - [["asdf", "Could you rephrase that?"], ["Sorry. When do you open?", "At nine."]]
+  - [["Reset my password", "What is your email?"], ["jo@example.org", "Check your inbox."], ["Got it, thanks", "You're welcome."]]
+  - [["Pay my bill", "That failed.", *pay], ["Use my other card", "Paid.", {name: pay_bill, arguments: {card: b}, result: ok}]]
+  - [["Why does my loop never end?", "The counter is not raised."], ["Why is it slow now?", "It copies the list."], ["Why does the test fail?", "It expects a tuple."]]
+  - [["Are you a real person?", "No, I am an assistant."], ["Fine. Do you ship to Spain?", "We do."]]
