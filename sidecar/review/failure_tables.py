@@ -11,7 +11,12 @@ EXAMPLES = "failure-example"
 BY_REASON = "\t"
 """Comes before the stage, in the key of failures that have no kind. A kind is printable, so none begins so."""
 
-SCHEMA = """
+# A label and a decision are two items, and may be about one failure.
+_LATEST_STANDS = """
+UPDATE second_opinions SET stands = NOT stands WHERE subject = {row}.subject AND stands != (
+    id = (SELECT id FROM second_opinions WHERE subject = {row}.subject ORDER BY settled DESC, id LIMIT 1)
+)"""
+SCHEMA = f"""
 CREATE TABLE failures (
     day, agent, kind, tenant, first, last, total, hours, name, PRIMARY KEY (day, agent, kind, name)
 ) WITHOUT ROWID;
@@ -21,9 +26,11 @@ CREATE TABLE examples (name PRIMARY KEY, of, agent, kind, tenant, time, event_id
 CREATE INDEX examples_of_counts ON examples (of);
 CREATE INDEX examples_of_kind ON examples (agent, kind, time, tenant, of);
 CREATE INDEX examples_by_time ON examples (time);
-CREATE TABLE second_opinions (id PRIMARY KEY, subject, settled, agent, kind, time, tenant, overturned);
+CREATE TABLE second_opinions (id PRIMARY KEY, subject, settled, agent, kind, time, tenant, overturned, stands);
 CREATE INDEX second_opinions_on ON second_opinions (subject, settled);
-CREATE INDEX second_opinions_of_kind ON second_opinions (agent, kind, time, tenant, overturned, subject, settled);
+CREATE INDEX second_opinions_of_kind ON second_opinions (agent, kind, time, tenant, overturned, stands) WHERE stands;
+CREATE TRIGGER opinion_added AFTER INSERT ON second_opinions BEGIN {_LATEST_STANDS.format(row="new")}; END;
+CREATE TRIGGER opinion_removed AFTER DELETE ON second_opinions BEGIN {_LATEST_STANDS.format(row="old")}; END;
 """
 _DECIDED = ("approved", "rejected", "dismissed", "labelled")
 
@@ -68,9 +75,9 @@ def _opinion(name: str, item: dict[str, Any]) -> tuple[Any, ...] | None:
     if kind is None or item["status"] not in _DECIDED:
         return None
     overturned = item["label"] == "approve" if item["status"] == "labelled" else item["status"] != "rejected"
-    # A label and a decision are two items, and may be about one failure.
     subject = to_json(
         [kind, *(verdict[each] for each in ("tenant", "agent", "event_id", "attempt", "source"))]
     )
     time = datetime.fromisoformat(verdict["time"]).timestamp()
-    return name, subject, item["settled"], verdict["agent"], kind, time, verdict["tenant"] or "", overturned
+    tenant = verdict["tenant"] or ""
+    return name, subject, item["settled"], verdict["agent"], kind, time, tenant, overturned, True

@@ -169,10 +169,9 @@ def _failure(
     first, last = view.db.execute(
         f"SELECT min(first), max(last) FROM failures WHERE {where}", values
     ).fetchone()
-    opinions = f"""
-        SELECT count(*), total(overturned) FROM second_opinions AS said WHERE {where} AND time >= ?
-        AND NOT EXISTS (SELECT 1 FROM second_opinions WHERE subject = said.subject AND settled > said.settled)
-    """
+    opinions = (
+        f"SELECT count(*), total(overturned) FROM second_opinions WHERE stands AND {where} AND time >= ?"
+    )
     reviewed, overturned = view.db.execute(opinions, (*values, max(period.since, began))).fetchone()
     latest = (
         f"SELECT name FROM examples WHERE {where} AND time >= ? ORDER BY time DESC LIMIT {SHOWN_EXAMPLES}"

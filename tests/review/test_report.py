@@ -100,13 +100,14 @@ def test_each_failure_is_overturned_or_upheld_once_by_its_latest_decision():
     office.review("a3", "reject")
     office.request(Label, subject=escalation("a3", kind="a"), label="pass")
     office.request(Label, subject=escalation("a5", kind="a"), label="fail")
+    office.request(Label, subject=escalation("b2", kind="b"), label="fail")
     office.review("b1", "approve", scope="group")
     office.restart()
     assert [(each.reviewed, each.overturned_share) for each in ranked(office).failures] == [(4, 0.5), (2, 1)]
 
     office.request(Undo, id=office.view.item("b1").batch)
     count(office, *office.verdicts[-2:])
-    assert [(each.count, each.reviewed) for each in ranked(office).failures] == [(5, 4), (2, 0)]
+    assert [(each.count, each.reviewed) for each in ranked(office).failures] == [(5, 4), (2, 1)]
 
 
 def test_a_successor_counts_only_if_it_found_more_and_a_replay_takes_the_place_of_all_before():
