@@ -1,4 +1,4 @@
-"""An agent that publishes its answer, and answers again when the sidecar asks it to. Needs no judge.
+"""A FastStream agent that publishes its answer, and answers again when the sidecar asks it to. Needs no judge.
 
 sidecar broker &
 sidecar run --config examples/retrying_agent.yaml &
@@ -8,13 +8,15 @@ python examples/retrying_agent.py examples/retrying_agent.yaml
 import asyncio
 import sys
 
-from aiokafka import AIOKafkaConsumer
-
-from sidecar import Emitter, Verdict
-from sidecar.config import load
+from sidecar import AgentOutput, Emitter, Verdict
 from sidecar.events import RetryRequest
+from sidecar.integrations.faststream import SidecarRouter, kafka_broker
 
-TASK = "Where is order 1042?"
+config = sys.argv[1]
+router = SidecarRouter("orders", config=config)
+# By event id, until the last verdict. An agent with several replicas keeps them in its database.
+tasks: dict[str, str] = {}
+done = asyncio.Event()
 
 
 def answer(task: str, feedback: str | None = None) -> dict[str, object]:
@@ -23,27 +25,27 @@ def answer(task: str, feedback: str | None = None) -> dict[str, object]:
     return reply | {"order": 1042} if feedback else reply
 
 
-async def main(config_file: str) -> None:
-    config = load(config_file)
-    retries, verdicts = f"{config.topics.prefix}.retries", f"{config.topics.prefix}.verdicts"
-    # A real agent would join a consumer group, and keep each task under its event's id until its verdict.
-    consumer = AIOKafkaConsumer(
-        retries, verdicts, bootstrap_servers=config.kafka.bootstrap_servers, auto_offset_reset="earliest"
-    )
-    async with consumer, Emitter(config=config, agent="orders") as emitter:
-        event_id = emitter.emit(input=TASK, output=answer(TASK))
-        async for record in consumer:
-            if record.topic == retries:
-                request = RetryRequest.model_validate_json(record.value)
-                if request.event_id == event_id:
-                    print(f"asked for attempt {request.attempt}: {request.feedback}")
-                    output = answer(TASK, request.feedback)
-                    emitter.emit(id=event_id, attempt=request.attempt, input=TASK, output=output)
-            else:
-                verdict = Verdict.model_validate_json(record.value)
-                if verdict.event_id == event_id and verdict.action != "retry":
-                    print(f"{verdict.outcome} on attempt {verdict.attempt}")
-                    return
+@router.retries(agent="orders")
+async def again(request: RetryRequest) -> AgentOutput | None:
+    if (task := tasks.get(request.event_id)) is None:
+        return None
+    print(f"asked for attempt {request.attempt}: {request.feedback}")
+    return AgentOutput(input=task, output=answer(task, request.feedback))
 
 
-asyncio.run(main(sys.argv[1]))
+@router.verdicts(agent="orders")
+async def settled(verdict: Verdict) -> None:
+    if verdict.action != "retry" and tasks.pop(verdict.event_id, None):
+        print(f"{verdict.outcome} on attempt {verdict.attempt}")
+        done.set()
+
+
+async def main(task: str) -> None:
+    broker = kafka_broker(config, routers=[router], logger=None)
+    async with broker, Emitter(config=config, agent="orders") as emitter:
+        await broker.start()
+        tasks[emitter.emit(input=task, output=answer(task))] = task
+        await done.wait()
+
+
+asyncio.run(main("Where is order 1042?"))

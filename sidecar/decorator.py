@@ -91,7 +91,7 @@ def verify(
             while True:
                 value = function(*call.args, **call.kwargs)
                 if not call.again(verdict := verifier.verify(call.event(value))):
-                    return verdict if returns == "verdict" else _accepted(value, verdict)
+                    return verdict if returns == "verdict" else accepted(value, verdict)
 
         @wraps(function)
         async def awaited(*args: Any, **kwargs: Any) -> Any:
@@ -99,7 +99,7 @@ def verify(
             while True:
                 value = await function(*call.args, **call.kwargs)
                 if not call.again(verdict := await verifier.averify(call.event(value))):
-                    return verdict if returns == "verdict" else _accepted(value, verdict)
+                    return verdict if returns == "verdict" else accepted(value, verdict)
 
         # A sync wrapper, such as another decorator's, can hide an async function.
         layers = (function, inspect.unwrap(function), type(function).__call__)
@@ -171,7 +171,8 @@ def _refuse_typos(given: Mapping[str, Any], signature: inspect.Signature) -> Non
             raise ConfigError(f"The function has no parameter {how!r}; did you mean {near[0]!r}?")
 
 
-def _accepted(value: Any, verdict: Verdict) -> Any:
+def accepted(value: Any, verdict: Verdict) -> Any:
+    """What may go on: the value, or its repair. Raises `VerificationError` if nothing may."""
     if verdict.action == "accept" or verdict.cause == "sampled_out":
         return value
     if verdict.action != "repair":

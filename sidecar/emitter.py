@@ -13,9 +13,11 @@ from typing import Any, Self
 from opentelemetry import trace
 
 from sidecar import background
+from sidecar.config import Config
 from sidecar.config.file import ConfigSource, load
 from sidecar.errors import ConfigError, InputError, SidecarError
 from sidecar.events.given import Given, as_event
+from sidecar.ingest.settings import event_topic
 from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.records import Outgoing
 from sidecar.kafka.topics import INPUT
@@ -28,6 +30,12 @@ _EXIT_SECONDS = 10
 
 class EmitterFull(SidecarError):
     """Kafka has been away for so long that the buffer is full. The event was not taken."""
+
+
+def topic_to_emit_to(config: Config) -> str:
+    if topic := event_topic(config.topics.input):
+        return topic
+    raise ConfigError("topics.input has no topic of plain events to publish to.")
 
 
 class Emitter:
@@ -50,10 +58,7 @@ class Emitter:
             update={"bootstrap_servers": bootstrap_servers} if bootstrap_servers else {}
         )
         self._topics = settings.topics
-        plain = [each.name for each in settings.topics.input if each.format == "json" and not each.fields]
-        if not (topic or plain):
-            raise ConfigError("topics.input has no topic of plain events to publish to.")
-        self.topic = topic or plain[0]
+        self.topic = topic or topic_to_emit_to(settings)
         self._agent = agent
         self._buffer_bytes = buffer_bytes
         self._reset()

@@ -90,3 +90,14 @@ def test_the_rules_need_no_package_beyond_the_few_of_lite_and_the_rest_says_what
     assert len(packages) < 30
     done = subprocess.run([sys.executable, "-c", ON_LITE, *packages], capture_output=True, text=True)
     assert done.stdout.split() == ["set()", "0", "True", "True"], done.stderr
+
+
+def test_the_faststream_integration_needs_only_lite_and_its_extra():
+    extra = LITE["optional-dependencies"]["faststream"]
+    assert set(extra) < set(FULL["dependencies"])
+    script = (
+        ON_LITE.partition("from sidecar")[0] + "import sidecar.integrations.faststream as f; f.kafka_broker()"
+    )
+    packages = set(closure(LITE["dependencies"] + extra))
+    done = subprocess.run([sys.executable, "-c", script, *packages], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr

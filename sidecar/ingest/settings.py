@@ -1,5 +1,6 @@
 """Input topics and their formats, and the `ingest` section."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -57,6 +58,11 @@ class InputTopic(Options):
         return self
 
 
+def event_topic(inputs: Iterable[InputTopic]) -> str | None:
+    """Where we publish events. A topic in another format has other readers, whom our JSON would break."""
+    return next((topic.name for topic in inputs if topic.format == "json" and not topic.fields), None)
+
+
 class RegistrySettings(Options):
     """A schema registry with Confluent's HTTP API."""
 
@@ -84,10 +90,14 @@ class TraceSettings(Options):
 
 
 class GateSettings(Options):
-    """HTTP ways in, for an agent on the same host or in the same Pod. Always on 127.0.0.1."""
+    """HTTP ways in, for agents that have no Kafka client."""
 
     enabled: bool = False
     """Whether the `verify` role listens. Setting any other key here turns it on."""
+    host: str = "127.0.0.1"
+    """Any address but loopback needs `token_envs`."""
+    token_envs: list[str] = Field(default_factory=list)
+    """The environment variables that each hold a token. With any, a request needs one as its bearer token."""
     port: Annotated[int, Field(ge=0, le=65535)] = 8082
     """The port of `/v1/events`, `/v1/traces` and `/v1/verify`."""
     max_requests: Count = 256

@@ -284,7 +284,7 @@ def test_the_example_consumer_settles_what_its_rule_covers(site):
         site.send(
             {"id": "theirs", "output": PII}, {"id": "ours", "output": "Write to noor@acme-support.com."}
         )
-        command = [sys.executable, example, site.bootstrap, site.topic("escalations"), site.topic("reviews")]
+        command = [sys.executable, example, site.config_file()]
         with subprocess.Popen(command) as consumer:
             try:
                 [verdict] = decisions(site, 1)
