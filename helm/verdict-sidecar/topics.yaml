@@ -70,3 +70,9 @@ notify-state:
     segment.bytes: '67108864'
     segment.ms: '86400000'
     max.compaction.lag.ms: '86400000'
+notices:
+  partitions: 1
+  config:
+    cleanup.policy: delete
+    retention.ms: '604800000'
+    retention.bytes: '-1'
