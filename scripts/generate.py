@@ -13,7 +13,7 @@ from sidecar.chain.registry import BUILT_IN, stage_class
 from sidecar.config import Config
 from sidecar.events.drift import Signals
 from sidecar.kafka import topics
-from sidecar.service.http import asyncapi
+from sidecar.service.http import asyncapi, openapi
 
 ROOT = Path(__file__).resolve().parent.parent
 DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
@@ -117,6 +117,7 @@ def files():
         "schemas/config.json": as_json(schema),
         "streams/topics.yaml": as_yaml({"topics": topic_list()}),
         "streams/asyncapi.yaml": as_yaml(asyncapi.document(Config())),
+        "schemas/openapi.json": as_json(openapi.document()),
         "docs/config.md": reference.config_page(schema),
         "docs/stages.md": reference.stages_page(schema),
     }

@@ -658,6 +658,27 @@ components:
       - offset
       title: Position
       type: object
+    RetryOrigin:
+      description: The service that asked for a retry. A native sidecar has other chains and topics than the `review`
+        role.
+      properties:
+        group:
+          title: Group
+          type: string
+        inputs:
+          items:
+            type: string
+          title: Inputs
+          type: array
+        policy:
+          title: Policy
+          type: string
+      required:
+      - group
+      - inputs
+      - policy
+      title: RetryOrigin
+      type: object
     RetryRequest:
       description: Asks the agent to answer again, under the same event id and with this `attempt`.
       properties:
@@ -716,6 +737,11 @@ components:
           - type: 'null'
           default: null
           title: Key
+        origin:
+          anyOf:
+          - $ref: '#/components/schemas/RetryOrigin'
+          - type: 'null'
+          default: null
         schema_version:
           const: 1
           default: 1

@@ -79,6 +79,10 @@ console:
   # A Service for the console, which needs reviewers or a proxy in the config. Without it, use port-forward.
   expose: false
 
+gate:
+  # A Service for the HTTP gate. It needs ingest.gate.token_envs in the config, and those variables in `secrets`.
+  expose: false
+
 serviceAccount:
   create: true
   name: ""
@@ -111,6 +115,7 @@ networkPolicy:
   # Peers that may reach each port. With none, nobody may.
   metricsFrom: []
   consoleFrom: []
+  gateFrom: []
   # Egress rules for Kafka, judges and the collector; DNS is added. With none, egress is not limited.
   egress: []
 

@@ -1,6 +1,7 @@
 """What to do about a failure: `retry(2) -> repair -> escalate`."""
 
 import re
+from collections.abc import Iterable
 from typing import Literal, NamedTuple, cast, get_args
 
 from sidecar.events import Verdict
@@ -28,6 +29,18 @@ def parse(policy: str) -> tuple[PolicyStep, ...]:
     if len(set(moves)) < len(moves):
         raise ValueError("each step can be used once")
     return (*steps, PolicyStep("escalate")) if moves[-1] in ("retry", "repair") else tuple(steps)
+
+
+def written(policy: Iterable[PolicyStep]) -> str:
+    """The text that `parse` reads, without the steps that can never be reached."""
+    texts: dict[Move, str] = {}
+    for move, retries, queue in policy:
+        texts.setdefault(
+            move, {"retry": f"retry({retries})", "escalate": f"escalate({queue})"}.get(move, move)
+        )
+        if move not in ("retry", "repair"):
+            break
+    return " -> ".join(texts.values())
 
 
 def _step(text: str) -> PolicyStep:

@@ -1,5 +1,6 @@
 """Takes up a chain where an earlier verdict left it: after an unanswered retry, or a dismissed finding."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -25,10 +26,14 @@ def has_stars(value: Any) -> bool:
 
 
 async def after_retry(
-    chain: Chain | None, event: AgentOutput | None, earlier: Verdict, masked: bool
+    chain: Chain | None,
+    event: AgentOutput | None,
+    earlier: Verdict,
+    masked: bool,
+    policy: Sequence[PolicyStep] = (),
 ) -> Verdict:
-    """The policy's next step."""
-    policy = chain.policy(earlier) if chain else ()
+    """The next step of `policy`, which by default is the chain's."""
+    policy = policy or (chain.policy(earlier) if chain else ())
     moves = [step.move for step in policy]
     steps = policy[moves.index("retry") + 1 :] if "retry" in moves else [PolicyStep("escalate")]
     # What the earlier verdict spent stays on it, so that sums over the topic are right.

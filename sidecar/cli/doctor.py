@@ -84,6 +84,11 @@ async def _keys(config: Config, roles: set[str]) -> AsyncIterator[Check]:
     if config.audit and "audit" in roles:
         config.audit.load_keys()
         yield Check("ok", "keys", "The audit key is set.")
+    if config.ingest.gate.enabled and "verify" in roles:
+        from sidecar.service.http.ingest import gate_tokens
+
+        if gate_tokens(config):
+            yield Check("ok", "keys", "The gate's tokens are set.")
     if "notify" in roles:
         from sidecar.service.notify.receiver import Receiver
 

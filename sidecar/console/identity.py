@@ -2,7 +2,6 @@
 
 import getpass
 import hmac
-import os
 import secrets
 from collections.abc import Iterator
 from hashlib import sha256
@@ -16,10 +15,10 @@ from sidecar.events.wire import MAX_NAME
 from sidecar.review.claims import SignOut
 from sidecar.review.order import Selection
 from sidecar.review.settings import ConsoleSettings
+from sidecar.service.http.tokens import bearer, is_loopback, owner, token_in
 
 COOKIE = "sidecar_session"
 SESSION_SECONDS = 12 * 3600
-MIN_TOKEN = 16
 
 
 class Reviewer(NamedTuple):
@@ -54,12 +53,12 @@ class Identities:
         if len(set(self._tokens.values())) < len(self._tokens):
             raise ConfigError("console.reviewers: two reviewers have the same token.")
         self._open = not self._tokens and settings.proxy is None
-        if self._open and not _is_loopback(settings.host):
+        if self._open and not is_loopback(settings.host):
             raise ConfigError(
                 f"console.host is {settings.host}, where others can reach it. "
                 "Name console.reviewers with tokens, or a console.proxy that signs users in."
             )
-        if self._open and not all(map(_is_loopback, settings.allowed_hosts)):
+        if self._open and not all(map(is_loopback, settings.allowed_hosts)):
             raise ConfigError(
                 "console.allowed_hosts lets others reach the console through a proxy. "
                 "Name console.reviewers with tokens, or a console.proxy that signs users in."
@@ -72,8 +71,7 @@ class Identities:
     def of(self, request: Request, now: float) -> Reviewer | None:
         if self._open:
             return self._local
-        scheme, _, token = request.headers.get("authorization", "").partition(" ")
-        name = (self.owner(token) if scheme.lower() == "bearer" else None) or self._from_proxy(request)
+        name = self.owner(bearer(request)) or self._from_proxy(request)
         cookie = "" if name else request.cookies.get(COOKIE, "")
         name = name or self._from_session(cookie, now)
         listed = self._settings.reviewers
@@ -82,8 +80,7 @@ class Identities:
         return Reviewer(name, listed[name].tenants if listed else None, _hashed(cookie) if cookie else None)
 
     def owner(self, token: str) -> str | None:
-        given = token.strip().encode()
-        return next((name for name, known in self._tokens.items() if hmac.compare_digest(known, given)), None)
+        return owner(self._tokens, token)
 
     def session(self, name: str, until: int) -> str:
         """A cookie that any replica can check, that expires, and that dies with the token."""
@@ -129,16 +126,4 @@ def _hashed(cookie: str) -> str:
 def _tokens(settings: ConsoleSettings) -> Iterator[tuple[str, bytes]]:
     for name, reviewer in settings.reviewers.items():
         if reviewer.token_env is not None:
-            token = os.environ.get(reviewer.token_env, "").strip()
-            if len(token) < MIN_TOKEN:
-                raise ConfigError(
-                    f"console.reviewers.{name}: set {reviewer.token_env} to a token of at least {MIN_TOKEN} characters."
-                )
-            yield name, token.encode()
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
+            yield name, token_in(reviewer.token_env, f"console.reviewers.{name}")

@@ -6,7 +6,7 @@ from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from sidecar.events.output import MAX_NESTING, AgentOutput, _too_deep
 from sidecar.events.verdict import Finding, Verdict
-from sidecar.events.wire import Name, Published, Time
+from sidecar.events.wire import Name, Published, Time, Wire
 
 LEAST_PROBABILITY = 1e-12
 """Estimates weigh an event by the inverse of its probability, and square that."""
@@ -88,7 +88,18 @@ class RetryRequest(Published):
     feedback: str
 
 
+class RetryOrigin(Wire):
+    """The service that asked for a retry. A native sidecar has other chains and topics than the `review` role."""
+
+    group: str
+    inputs: list[str]
+    """The topics on which the answer may come."""
+    policy: str
+    """The steps that the verdict's chain has for it, as in `on_fail`."""
+
+
 class RetryWait(_Open):
     """What the `review` role needs to move on to the next policy step if a retry is not answered by `due`."""
 
     due: Time
+    origin: RetryOrigin | None = None

@@ -173,9 +173,10 @@ class Cluster:
         """Below these offsets, the role has finished every record."""
         return {partition: commit.offset for partition, commit in (await self.commits(role)).items()}
 
-    async def commits(self, role: str) -> dict[Partition, Commit]:
+    async def commits(self, role: str, group: str | None = None) -> dict[Partition, Commit]:
+        """`group` is that of the role in another service."""
         async with self.admin() as admin:
-            offsets = await admin.list_consumer_group_offsets(self.group(role))
+            offsets = await admin.list_consumer_group_offsets(group or self.group(role))
         return {
             Partition(*partition): Commit(stored.offset, stored.metadata or "")
             for partition, stored in offsets.items()

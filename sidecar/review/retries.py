@@ -43,12 +43,16 @@ class Mark(Published):
     expires: float
     ended: list[int] = Field(default_factory=list)
     """For an answer: the attempts for which it has ended a request."""
+    drained: bool = False
+    """For a request of another service: that service has verified all that it was sent before the due time."""
 
 
 class Unanswered(NamedTuple):
     name: str
     wait: RetryWait
     traceparent: str | None
+    final: bool
+    """Whether it must move on now, whatever backlog the service that asked may have."""
 
 
 class Retries:
@@ -108,9 +112,15 @@ class Retries:
             if (wait := self._view.record("wait", name)) is None:
                 self._changelog.put("retry", name, None)
             else:
-                traceparent = Mark.model_validate_json(body).traceparent
-                found.append(Unanswered(name, RetryWait.model_validate_json(wait), traceparent))
+                mark = Mark.model_validate_json(body)
+                final = crowded or mark.drained
+                found.append(Unanswered(name, RetryWait.model_validate_json(wait), mark.traceparent, final))
         return found
+
+    def postpone(self, name: str, until: float, drained: bool) -> None:
+        """Has `unanswered` return an open wait again once `verified` reaches `until`."""
+        if self._view.record("wait", name) is not None and (mark := self._stored(name)):
+            self._mark(name, mark.model_copy(update={"expires": until, "drained": drained}))
 
     def _waits(self, answer: Verdict) -> list[str]:
         """The open requests that it may be an answer to. Either of the two may leave out its conversation."""

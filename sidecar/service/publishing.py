@@ -1,16 +1,17 @@
 """The records that a verdict or an unreadable record causes, each made to fit its topic."""
 
 import base64
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 
 from sidecar import masking
 from sidecar.chain.engine import Job
-from sidecar.chain.policy import feedback
+from sidecar.chain.policy import PolicyStep, feedback, written
 from sidecar.config import Config
 from sidecar.events import AgentOutput, DeadLetter, Escalation, Position, RetryRequest, RetryWait, Verdict
 from sidecar.events.dead_letter import MAX_EXCERPT_BYTES
+from sidecar.events.followups import RetryOrigin
 from sidecar.events.ids import probable_id
 from sidecar.ingest import cloudevents
 from sidecar.kafka import topics
@@ -37,7 +38,8 @@ class Outputs:
     def of(self, job: Job, verdict: Verdict, sample_probability: float | None = None) -> list[Outgoing]:
         """The verdict first, and then what its action calls for."""
         headers = [job.trace.header()] if job.trace else ()
-        return self.following(job.event, verdict, job.key, headers, sample_probability)
+        policy = job.run.chain.policy(verdict) if verdict.action == "retry" and job.run else ()
+        return self.following(job.event, verdict, job.key, headers, sample_probability, policy)
 
     def following(
         self,
@@ -46,6 +48,7 @@ class Outputs:
         key: bytes | None,
         headers: Headers = (),
         sample_probability: float | None = None,
+        policy: Sequence[PolicyStep] = (),
     ) -> list[Outgoing]:
         if key and len(key) > MAX_KEY_BYTES:
             key = sha256(key).digest()
@@ -58,10 +61,17 @@ class Outputs:
         records = [record]
         if verdict.action == "retry":
             records.append(
-                Outgoing(self._cluster.name(topics.RETRIES), routing, _retry(verdict).to_bytes(), headers)
+                Outgoing(
+                    self._cluster.name(topics.RETRIES), routing, retry_request(verdict).to_bytes(), headers
+                )
             )
             due = verdict.time + timedelta(seconds=self._config.review.retry_timeout)
             wait = RetryWait(verdict=verdict, event=event and masking.mask_event(event), key=key, due=due)
+            if policy:
+                inputs = [topic.name for topic in self._config.topics.input]
+                wait.origin = RetryOrigin(
+                    group=self._config.kafka.group, inputs=inputs, policy=written(policy)
+                )
             records.append(self._open(self._cluster.name(topics.RETRY_WAITS), wait, headers))
         if verdict.action == "escalate" or sample_probability:
             review, queue = self._config.review, verdict.queue or SAMPLE_QUEUE
@@ -123,7 +133,7 @@ class Outputs:
                 return record
 
 
-def _retry(verdict: Verdict) -> RetryRequest:
+def retry_request(verdict: Verdict) -> RetryRequest:
     return RetryRequest(
         event_id=verdict.event_id,
         agent=verdict.agent,

@@ -26,6 +26,7 @@ chains:
   aardvark: {stages: [pii]}
 review: {queues: {legal: {topic: legal.escalations}, plain: {}}}
 console: {reviewers: {ana: {token_env: ANA}}, allowed_hosts: [review.example]}
+ingest: {gate: {token_envs: [GATE_TOKEN]}}
 audit:
 """
 EVERYTHING = {
@@ -42,6 +43,7 @@ EVERYTHING = {
     },
     "otlpEndpoint": "http://collector:4318",
     "console": {"expose": True},
+    "gate": {"expose": True},
     "serviceAccount": {"annotations": {"role": "sidecar"}},
     "podLabels": {"team": "1"},
     "tolerations": [{"operator": "Exists"}],
@@ -50,6 +52,7 @@ EVERYTHING = {
     "networkPolicy": {
         "enabled": True,
         "metricsFrom": [{"podSelector": {}}],
+        "gateFrom": [{"namespaceSelector": {}}],
         "egress": [{"ports": [{"port": 9093}]}],
     },
     "serviceMonitor": {"enabled": True},
@@ -111,6 +114,9 @@ def test_lint_passes(helm, example):
         ({"config": {"chains": {}}}, "want string"),
         ({"config": "chains: ["}, "not a YAML mapping"),
         ({"console": {"expose": True}}, "needs console.reviewers"),
+        ({"gate": {"expose": True}}, "needs ingest.gate.token_envs"),
+        ({"gate": {"expose": True}, "config": "ingest: {gate: true}"}, "needs ingest.gate.token_envs"),
+        ({"gate": {"expose": True}, "roles": ["review"]}, "needs the verify role"),
         ({"keda": {"enabled": True}, "kafka": {"tls": {"enabled": True}}}, "keda.authentication"),
         ({"roleValues": {"verify": {"replicas": 2}}}, "needs perRole"),
         ({"roles": ["monitor", "review", "audit"]}, "leaves the audit role off"),
@@ -143,14 +149,22 @@ def test_each_option_shapes_what_is_rendered(helm, monkeypatch):
         assert config.kafka.sasl.username == ("auditor" if role == "audit" else "sidecar")
         assert ("shop-verdict-sidecar-console.prod.svc" in config.console.allowed_hosts) == (role == "review")
         assert "review.example" in config.console.allowed_hosts
+        ports = {port["name"]: port["containerPort"] for port in container["ports"]}
+        exposed = ("0.0.0.0", config.ingest.gate.port) if role == "verify" else ("127.0.0.1", None)
+        assert (config.ingest.gate.host, ports.get("gate")) == exposed
 
+    gate = named(objects, "Service")["shop-verdict-sidecar-gate"]["spec"]
+    assert gate["selector"] == workloads["verify"]["selector"]["matchLabels"]
     (scaler,) = named(objects, "ScaledObject").values()
     assert scaler["spec"]["scaleTargetRef"]["name"] == "shop-verdict-sidecar-verify"
     assert [(t["metadata"]["consumerGroup"], t["metadata"]["topic"]) for t in scaler["spec"]["triggers"]] == [
         (config.kafka.group, topic.name) for topic in config.topics.input
     ]
     (policy,) = named(objects, "NetworkPolicy").values()
-    assert policy["spec"]["ingress"] == [{"ports": [{"port": "sidecar-http"}], "from": [{"podSelector": {}}]}]
+    assert policy["spec"]["ingress"] == [
+        {"ports": [{"port": "sidecar-http"}], "from": [{"podSelector": {}}]},
+        {"ports": [{"port": "gate"}], "from": [{"namespaceSelector": {}}]},
+    ]
     wanted = {topic.name(config.topics): topic for topic in topics.OWN} | {
         "legal.escalations": topics.ESCALATIONS
     }

@@ -46,6 +46,9 @@ http://127.0.0.1:{{ .Values.ports.gate }}
     {{- if has "review" .roles }}
     - {name: console, containerPort: {{ .Values.ports.console }}}
     {{- end }}
+    {{- if and .Values.gate.expose (has "verify" .roles) }}
+    - {name: gate, containerPort: {{ .Values.ports.gate }}}
+    {{- end }}
   {{- /* Models load before the port opens. Neither of the first two probes depends on Kafka. */}}
   startupProbe:
     httpGet: {path: /livez, port: sidecar-http}
@@ -115,6 +118,15 @@ SIDECAR_INGEST__GATE__PORT: {{ quote .Values.ports.gate }}
 {{- with $settings.ownInputs }}
 SIDECAR_TOPICS__INPUT: {{ toJson . | quote }}
 {{- end }}
+{{- end }}
+{{- if and .Values.gate.expose (has "verify" .roles) }}
+{{- if eq .Values.mode "sidecar" }}{{ fail "gate.expose is for `mode: deployment`. A sidecar serves its own Pod." }}{{ end }}
+{{- $gate := ((fromYaml .Values.config).ingest | default dict).gate }}
+{{- if not (and (kindIs "map" $gate) $gate.token_envs) }}
+{{- fail "gate.expose needs ingest.gate.token_envs in the config." }}
+{{- end }}
+SIDECAR_INGEST__GATE__HOST: "0.0.0.0"
+SIDECAR_INGEST__GATE__PORT: {{ quote .Values.ports.gate }}
 {{- end }}
 {{- if has "review" .roles }}
 SIDECAR_CONSOLE__PORT: {{ quote .Values.ports.console }}

@@ -17,6 +17,9 @@ spec:
     {{- with $policy.consoleFrom }}
     - {ports: [{port: console}], from: {{ toJson . }}}
     {{- end }}
+    {{- with $policy.gateFrom }}
+    - {ports: [{port: gate}], from: {{ toJson . }}}
+    {{- end }}
   {{- with $policy.egress }}
   egress:
     - ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]

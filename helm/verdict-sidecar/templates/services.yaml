@@ -28,6 +28,21 @@ spec:
   ports:
     - {name: console, port: {{ .Values.ports.console }}, targetPort: console}
 {{- end }}
+{{- if .Values.gate.expose }}
+{{- if not (has "verify" $settings.roles) }}{{ fail "gate.expose needs the verify role." }}{{ end }}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: {{ include "verdict-sidecar.name" . }}-gate
+  labels: {{- include "verdict-sidecar.labels" . | nindent 4 }}
+spec:
+  selector:
+    {{- include "verdict-sidecar.selector" . | nindent 4 }}
+    app.kubernetes.io/component: {{ ternary "verify" "all" .Values.perRole }}
+  ports:
+    - {name: gate, port: {{ .Values.ports.gate }}, targetPort: gate}
+{{- end }}
 {{- if .Values.serviceMonitor.enabled }}
 ---
 apiVersion: monitoring.coreos.com/v1

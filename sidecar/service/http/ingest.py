@@ -1,4 +1,4 @@
-"""HTTP ways in, on loopback: `/v1/events`, `/v1/traces`, `/v1/logs` and `/v1/verify`."""
+"""HTTP ways in: `/v1/events`, `/v1/traces`, `/v1/logs` and `/v1/verify`."""
 
 import asyncio
 import contextlib
@@ -18,21 +18,21 @@ from starlette.types import ASGIApp
 
 from sidecar.chain.engine import Engine, Job
 from sidecar.config import Config
-from sidecar.errors import InputError
+from sidecar.errors import ConfigError, InputError
 from sidecar.event_loop import by_size
 from sidecar.events import AgentOutput, Verdict
 from sidecar.ingest.otlp.batches import by_trace, parse_batch
 from sidecar.ingest.records import decoder
-from sidecar.ingest.settings import InputTopic
+from sidecar.ingest.settings import InputTopic, event_topic
 from sidecar.ingest.values import parse, to_event
 from sidecar.kafka import topics
 from sidecar.kafka.cluster import BrokerError, Cluster
 from sidecar.kafka.records import Headers, Outgoing
-from sidecar.service.http import server
+from sidecar.service.http import openapi, server, tokens
 from sidecar.service.http.bodies import media_type, read_body
 from sidecar.service.http.origin_check import OriginCheck
 from sidecar.service.http.recording import Recorder
-from sidecar.service.publishing import Outputs
+from sidecar.service.publishing import Outputs, retry_request
 from sidecar.service.status import Status
 from sidecar.telemetry import metrics
 from sidecar.telemetry.traceparent import TraceParent
@@ -66,6 +66,17 @@ class _Afterwards:
             await self._cluster.publish(record)
 
 
+def gate_tokens(config: Config) -> dict[str, bytes]:
+    """By variable. Raises `ConfigError` if one is unset, or if others could reach a gate that has none."""
+    gate = config.ingest.gate
+    if not (gate.token_envs or tokens.is_loopback(gate.host)):
+        raise ConfigError(
+            f"ingest.gate.host is {gate.host}, where others can reach it. "
+            "Name the variables that hold its tokens in ingest.gate.token_envs."
+        )
+    return {variable: tokens.token_in(variable, "ingest.gate.token_envs") for variable in gate.token_envs}
+
+
 class Gate:
     """Publishes the events and spans that are posted to it, and verifies an event for a caller who waits."""
 
@@ -80,32 +91,36 @@ class Gate:
     ) -> None:
         self._cluster, self._status, self._engine = cluster, status, engine
         self._settings, self._has_budgets = config.ingest.gate, bool(config.budgets)
+        self._tokens = gate_tokens(config)
         self._signals, self._afterwards = signals, _Afterwards(cluster)
         self._limit = config.ingest.max_record_bytes
         self._decode = decoder(InputTopic(name="http"), config.ingest)
         self._outputs = Outputs(config, cluster)
         self._requests = self._bytes = 0
         self._drawn, self.recorder = drawn, Recorder(cluster, status)
-        # A topic in another format has other readers, whom our JSON would break.
-        self._event_topic = next(
-            (t for t in config.topics.input if t.format == "json" and not t.fields), None
-        )
+        self._event_topic = event_topic(config.topics.input)
         self._span_topic = next((t for t in config.topics.input if t.has_spans), None)
 
     async def serve(self) -> None:
-        port = self._settings.port
-        await server.serve(self._status, "ingest.gate", self.application(), "127.0.0.1", port, lifespan="off")
+        host, port = self._settings.host, self._settings.port
+        await server.serve(self._status, "ingest.gate", self.application(), host, port, lifespan="off")
 
     def application(self) -> ASGIApp:
         endpoints = {"/v1/events": self._events, "/v1/traces": self._traces, "/v1/verify": self._verify}
         endpoints["/v1/logs"] = self._traces  # The replies of OTLP's two services have the same shape.
         routes = [Route(path, self._bounded(serve), methods=["POST"]) for path, serve in endpoints.items()]
-        return OriginCheck(Starlette(routes=routes, exception_handlers={HTTPException: _refusal}))
+        routes.append(Route("/openapi.json", lambda _: JSONResponse(openapi.document())))
+        app = Starlette(routes=routes, exception_handlers={HTTPException: _refusal})
+        # No web page can make a browser send a bearer token, so with tokens any Host will do.
+        return app if self._tokens else OriginCheck(app, [self._settings.host])
 
     def _bounded(self, endpoint: Endpoint) -> Callable[[Request], Awaitable[Response]]:
         too_large = f"The body is over the {self._limit:,} bytes of ingest.max_record_bytes."
 
         async def bounded(request: Request) -> Response:
+            if self._tokens and tokens.owner(self._tokens, tokens.bearer(request)) is None:
+                reason = "Send one of the gate's tokens, as `Authorization: Bearer TOKEN`."
+                raise HTTPException(401, reason, {"WWW-Authenticate": "Bearer"})
             if self._requests >= self._settings.max_requests:
                 raise _later("There are more requests in progress than ingest.gate.max_requests.")
             self._requests += 1
@@ -131,7 +146,7 @@ class Gate:
     async def _events(self, request: Request, body: bytes) -> Response:
         if self._event_topic is None:
             raise HTTPException(404, "topics.input has no topic of plain `json` to publish events to.")
-        topic, headers = self._event_topic.name, _trace_header(_trace(request))
+        topic, headers = self._event_topic, _trace_header(_trace(request))
         events = await by_size(len(body), lambda: self._batch(request, body))
         records = []
         for index, event in enumerate(events):
@@ -182,6 +197,8 @@ class Gate:
         metrics.count_unknown_parts(event)
         recorded = await self.recorder.record(await self._records(job, verdict), until - loop.time())
         headers = {"Sidecar-Recorded": str(recorded).lower()}
+        if verdict.action == "retry":
+            verdict = openapi.Answer(**dict(verdict), retry=retry_request(verdict))
         return Response(verdict.to_bytes(), media_type="application/json", headers=headers)
 
     def _seconds(self, request: Request) -> float:
@@ -192,11 +209,11 @@ class Gate:
         raise InputError("timeout: must be a number of seconds above 0")
 
     async def _records(self, job: Job, verdict: Verdict) -> list[Outgoing]:
-        """For audit, review and drift. The caller holds the verdict, so it needs no retry request."""
-        retries = self._cluster.name(topics.RETRIES), self._cluster.name(topics.RETRY_WAITS)
+        """For audit, review and drift. A retry request goes to the caller alone, and only its wait to Kafka."""
+        retries = self._cluster.name(topics.RETRIES)
         drawn = self._drawn(verdict)
         records = await by_size(job.size, lambda: self._outputs.of(job, verdict, drawn))
-        records = [record for record in records if record.topic not in retries]
+        records = [record for record in records if record.topic != retries]
         if self._signals and (signals := self._signals(job.event, verdict, self._afterwards)):
             records.append(signals)
         return records

@@ -9,7 +9,8 @@ from typing import Any
 from aiokafka.errors import KafkaError
 
 from sidecar.chain.engine import Engine
-from sidecar.chain.resuming import has_stars
+from sidecar.chain.policy import parse
+from sidecar.chain.resuming import after_retry, has_stars
 from sidecar.config import Config
 from sidecar.errors import InputError, SidecarError
 from sidecar.events import AgentOutput, StageResult, Verdict
@@ -23,10 +24,12 @@ from sidecar.review.retries import Retries, Unanswered
 from sidecar.review.superseding import REVIEW, escalated_instead
 from sidecar.service.decoding.source_event import original_event
 from sidecar.service.publishing import Outputs
+from sidecar.service.review.origins import Origins
 from sidecar.service.review.reading import trace_headers
 from sidecar.telemetry.logs import log
 
 _READERS = 4
+_LONGEST_PAUSE = 300
 _BROKER_AWAY = (BrokerError, KafkaError, TimeoutError)
 
 
@@ -48,6 +51,7 @@ class Resuming:
         self._retries, self._review_queue = retries, review_queue
         self._building, self._readers = asyncio.Lock(), asyncio.Semaphore(_READERS)
         self._running: set[str] = set()
+        self._group, self._origins = config.kafka.group, Origins(cluster)
 
     def begin(self, verified: float) -> int:
         """Returns how many it began on."""
@@ -73,9 +77,20 @@ class Resuming:
 
     async def _after_retry(self, unanswered: Unanswered) -> None:
         wait = unanswered.wait
+        other = wait.origin if wait.origin and wait.origin.group != self._group else None
+        if other and not unanswered.final:
+            due = wait.due.timestamp()
+            drained, now = await self._origins.drained(other, due), time.time()
+            # Once it has drained, its last verdicts have yet to be read here. A long backlog is asked about rarely.
+            pause = 0 if drained else min(1 + (now - due) / 4, _LONGEST_PAUSE)
+            self._retries.postpone(unanswered.name, now + pause, drained)
+            return
         event, masked = await self._unmasked(wait.event, wait.verdict)
         try:
-            verdict = await (await self._engine()).resume(event, wait.verdict, masked)
+            if other:
+                verdict = await self._for_other(other.policy, event, wait.verdict, masked)
+            else:
+                verdict = await (await self._engine()).resume(event, wait.verdict, masked)
         except Exception as error:
             # Starting again would meet the same wait, and no item would ever be settled.
             log.error("the step after an unanswered retry failed, so it goes to a person", exc_info=error)
@@ -84,6 +99,17 @@ class Resuming:
         if self._retries.end(unanswered.name, time.time()):
             self._review_queue.happened["retry_timed_out"] += 1
             self._publish(wait.event, verdict, wait.key, unanswered.traceparent)
+
+    async def _for_other(
+        self, policy: str, event: AgentOutput | None, earlier: Verdict, masked: bool
+    ) -> Verdict:
+        """Follows another service's policy. Only the very same chain can tell that a repair passes."""
+        steps = parse(policy)
+        chains = (await self._engine()).chains if any(step.move == "repair" for step in steps) else ()
+        same = (
+            each for each in chains if (each.name, each.version) == (earlier.chain, earlier.chain_version)
+        )
+        return await after_retry(next(same, None), event, earlier, masked, steps)
 
     async def _after_dismissal(self, item_id: str) -> None:
         if (pending := self._review_queue.dismissals.pending(item_id)) is None:
