@@ -389,3 +389,25 @@ def test_unknown_parts_are_counted_by_type():
     before = count()
     metrics.count_unknown_parts(AgentOutput(output=say("assistant", {"type": "scent"})))
     assert count() == before + 1
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        {"role": "assistant", "content": ANSWER, "debug": KEY},
+        {
+            "role": "assistant",
+            "content": [{"type": "thinking", "thinking": KEY}, {"type": "text", "text": ANSWER}],
+        },
+    ],
+)
+def test_a_key_anywhere_in_a_whole_reply_is_found(reply):
+    verdict = Verifier().verify(output=reply)
+    assert (verdict.outcome, verdict.failure_kind) == ("fail", "secrets:github_token")
+
+
+def test_a_history_in_an_unknown_form_does_not_prove_that_no_call_was_made():
+    history = [{"role": "user", "content": "Refund me."}, {"step": {"ran": "refund", "gave": "ok"}}]
+    event = {"output": "I have refunded your order.", "tools": ["refund"]}
+    assert Verifier("actions").verify(**event, input=history[:1]).outcome == "fail"
+    assert Verifier("actions").verify(**event, input=history).outcome in ("uncertain", "unverified")

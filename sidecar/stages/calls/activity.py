@@ -66,7 +66,8 @@ class Activity:
 
     @property
     def history_cut(self) -> bool:
-        return evidence_dropped(self.event)
+        """Whether a call may be missing: left out for length, or in a form that was read only as text."""
+        return evidence_dropped(self.event) or bool(self.event.unknown_parts)
 
     @property
     def history_whole(self) -> bool:
