@@ -1,5 +1,6 @@
 """Whether a chain does well enough on labelled rows to be shipped."""
 
+import io
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,17 +20,21 @@ class Baseline:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._verdicts: list[Verdict] = []
+        number = 0
         try:
             content = path.read_bytes()
             # PowerShell's `>` writes UTF-16.
             text = content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-            lines = text.replace("\r", "\n").split("\n")
-            self._verdicts = [Verdict.model_validate_json(line) for line in lines if line.strip()]
+            for line in io.StringIO(text, newline=None):
+                number += 1
+                if line.strip():
+                    self._verdicts.append(Verdict.model_validate_json(line))
         except OSError as error:
             raise InputError(f"Cannot read the baseline {path}: {error.strerror}.") from None
         except ValueError:
             raise InputError(
-                f"The baseline {path} must hold verdicts, one a line, as `sidecar verify` prints them."
+                f"The baseline {path} must hold verdicts, one a line, as `sidecar verify` prints them. "
+                f"Line {number or 1} is none."
             ) from None
         if not self._verdicts:
             raise InputError(f"The baseline {path} holds no verdicts.")

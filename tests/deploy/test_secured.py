@@ -287,7 +287,9 @@ def test_every_role_works_with_only_its_documented_acls(secured, site, everythin
         for topic in ("retries", "retry-waits", "dead-letters", "ledger", "review-state", "monitor-state"):
             site.records(topic, 1)
         wait_for(lambda: b"approve" in b"".join(record.value() for record in site.records("audit")), "audit")
-        assert not any(service.health.problems() for service in running.values())
+        assert {
+            role: found for role, service in running.items() if (found := service.health.problems())
+        } == {}
     assert "ACL" not in caplog.text and "Authoriz" not in caplog.text
 
 
