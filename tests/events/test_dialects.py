@@ -410,4 +410,4 @@ def test_a_history_in_an_unknown_form_does_not_prove_that_no_call_was_made():
     history = [{"role": "user", "content": "Refund me."}, {"step": {"ran": "refund", "gave": "ok"}}]
     event = {"output": "I have refunded your order.", "tools": ["refund"]}
     assert Verifier("actions").verify(**event, input=history[:1]).outcome == "fail"
-    assert Verifier("actions").verify(**event, input=history).outcome in ("uncertain", "unverified")
+    assert Verifier("actions").verify(**event, input=history).outcome == "uncertain"

@@ -66,13 +66,17 @@ class Activity:
 
     @property
     def history_cut(self) -> bool:
-        """Whether a call may be missing: left out for length, or in a form that was read only as text."""
-        return evidence_dropped(self.event) or bool(self.event.unknown_parts)
+        return evidence_dropped(self.event)
+
+    @property
+    def understood(self) -> bool:
+        """False if some part was read only as text. It may have been a call."""
+        return not self.event.unknown_parts
 
     @property
     def history_whole(self) -> bool:
         """Whether what is absent from the event can be said not to have happened."""
-        return isinstance(self.event.input, list) and not self.history_cut
+        return isinstance(self.event.input, list) and not self.history_cut and self.understood
 
     def before(self, exchange: Exchange) -> list[Exchange]:
         """The calls before one of `turn`."""

@@ -176,7 +176,7 @@ class Support:
             activity.effect(each).changes is not None for each in activity.turn
         )
         plain = report.voice == "own" and _distinct(report) and activity.history_whole
-        asked = fresh and bool(report.deeds & occasion.asked)
+        asked = fresh and activity.understood and bool(report.deeds & occasion.asked)
         return self._unperformed(report, nothing_could and report.voice != "state" and (asked or plain))
 
     def _is_fresh(self, report: Report) -> bool:
