@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
+import orjson
 from opentelemetry.trace import use_span
 from pydantic_core import to_json
 
@@ -137,7 +138,9 @@ class Engine:
         # What free stages settle is settled whether or not pacing lets the event spend.
         if run.asked and (result.outcome != "fail" or result.stage not in chain.free):
             probability *= paced
-        verdict = self._verdict(job, {**conclusion(run, result), "probability": probability})
+        concluded = conclusion(run, result)
+        concluded["probability"] = probability
+        verdict = self._verdict(job, concluded)
         if verdict.outcome != "pass":
             await act(run.policy(verdict), verdict, run)
         return verdict
@@ -187,10 +190,11 @@ def id_of(job: Job, digest: bytes | None = None) -> str:
 
 def _beside(event: AgentOutput) -> bytes:
     """What a stage may read besides the content, so that events which may fare differently get two ids."""
+    names = orjson.dumps((event.model, event.conversation, event.incomplete, event.sources_given))
+    if not (event.metadata or event.tool_calls or event.tools):
+        return names
     marks = [call.is_error for call in event.tool_calls], [tool.annotations for tool in event.tools or ()]
-    return to_json(
-        (event.metadata, event.model, event.conversation, event.incomplete, event.sources_given, marks)
-    )
+    return names + to_json((event.metadata, marks))
 
 
 def _carried(metadata: dict[str, Any], names: Sequence[str]) -> Any:

@@ -5,7 +5,6 @@ from typing import Any, Literal
 
 import orjson
 from pydantic import ConfigDict, Field
-from pydantic_core import to_json
 
 from sidecar.events.wire import Published, Time, Wire
 
@@ -173,5 +172,5 @@ def verdict_id(
     supersedes: str | None,
 ) -> str:
     """The same for every delivery of one event to one chain."""
-    names = to_json((tenant, agent, event_id, attempt, chain_version, supersedes))
+    names = orjson.dumps((tenant, agent, event_id, attempt, chain_version, supersedes))
     return sha256(names + content).hexdigest()[:32]
