@@ -12,7 +12,7 @@ from sidecar.errors import InputError
 
 @pytest.mark.parametrize("kind", get_args(Ready))
 def test_it_writes_a_config_that_loads(tmp_path, kind):
-    assert CliRunner().invoke(app, ["init", kind, "--to", str(tmp_path / "c.yaml")]).exit_code == 0
+    assert CliRunner().invoke(app, ["init", kind, "--config", str(tmp_path / "c.yaml")]).exit_code == 0
     assert load(tmp_path / "c.yaml").chains
 
 
