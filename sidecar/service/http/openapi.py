@@ -50,6 +50,12 @@ def document() -> dict[str, Any]:
         [(model, "validation") for model in models], ref_template="#/components/schemas/{model}"
     )
     event, answer, accepted, refusal = (references[model, "validation"] for model in models)
+    # Generators of clients take a field with a default for one that is always there.
+    defined = schemas["$defs"]
+    del defined["Answer"]["properties"]["retry"]["default"]
+    for name in ["AgentOutput", *AgentOutput.model_json_schema()["$defs"]]:
+        for field in defined[name].get("properties", {}).values():
+            field.pop("default", None)
     trace = _parameter("traceparent", "header", {"type": "string"}, "The W3C trace to continue.")
     timeout = _parameter(
         "timeout", "query", {"type": "number", "exclusiveMinimum": 0}, "The most seconds to take."
@@ -83,7 +89,7 @@ def document() -> dict[str, Any]:
         "security": [{"token": []}, {}],
         "paths": paths,
         "components": {
-            "schemas": schemas["$defs"],
+            "schemas": defined,
             "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
         },
     }

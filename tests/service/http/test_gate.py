@@ -61,6 +61,10 @@ def test_the_answers_fit_the_openapi_document(gate):
     _, client, _ = gate
     document = client.get("/openapi.json").json()
     OpenAPI.model_validate(document)
+    assert not any(
+        "default" in field
+        for field in document["components"]["schemas"]["AgentOutput"]["properties"].values()
+    )
     statuses = []
     for path, body in [("/v1/verify", {"output": {}}), ("/v1/events", [{"output": "a"}]), ("/v1/verify", {})]:
         reply = client.post(path, json=body)
