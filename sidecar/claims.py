@@ -21,6 +21,8 @@ Evidence = str | Sequence[str] | None
 
 
 class ClaimVote(BaseModel):
+    """What one judge of the panel said of a claim."""
+
     judge: str
     vote: Literal["true", "false", "uncertain"]
     reason: str

@@ -29,6 +29,8 @@ class EventBudget(Options):
 
 
 class Amount(NamedTuple):
+    """Calls, tokens and dollars: what a budget limits, and what a call takes from it."""
+
     calls: int = 0
     tokens: int = 0
     usd: float = 0.0

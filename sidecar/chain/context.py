@@ -44,6 +44,8 @@ class Resources:
 
 @dataclass(slots=True)
 class Context:
+    """What a stage's `check` is given beside the event: its way to judges, models and nested stages."""
+
     _run: Run
     _stage: str = ""
     _tab: Tab | None = None

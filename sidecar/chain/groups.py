@@ -14,6 +14,8 @@ from sidecar.events import AgentOutput, StageResult
 
 
 class Group(Stage):
+    """A stage that only runs other stages, one after another or side by side."""
+
     side_by_side: ClassVar[bool] = False
 
     async def check(self, event: AgentOutput, context: Context) -> StageResult:

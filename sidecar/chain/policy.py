@@ -15,6 +15,8 @@ _QUEUE = re.compile(r"[\w.-]{1,100}")
 
 
 class PolicyStep(NamedTuple):
+    """One move of a policy, such as `retry(2)` or `escalate(ops)`."""
+
     move: Move
     retries: int = 0
     queue: str = "default"

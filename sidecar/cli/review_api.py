@@ -16,6 +16,8 @@ _SECONDS = 60
 
 
 class Api:
+    """A client of the console's API, which turns a refusal into a message for the terminal."""
+
     def __init__(self, client: httpx.AsyncClient) -> None:
         self._client = client
 

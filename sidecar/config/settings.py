@@ -28,6 +28,8 @@ def _input_topics(topics: Any) -> Any:
 
 
 class Topics(TopicSettings):
+    """The topics that the service reads, and those that it makes."""
+
     input: Annotated[
         list[InputTopic],
         Field(min_length=1),
@@ -48,6 +50,8 @@ class HttpSettings(Options):
 
 
 class VerdictSettings(Options):
+    """How verdicts are published."""
+
     metadata: list[str] = Field(default_factory=list)
     """The keys of an event's `metadata` that its verdict carries on."""
     cloudevents: Literal["off", "binary", "structured"] = "off"
@@ -55,6 +59,8 @@ class VerdictSettings(Options):
 
 
 class DeadLetterSettings(Options):
+    """What is published about a record that cannot be read."""
+
     whole_record: bool = False
     """Adds the record's value, unmasked, where it fits."""
 
@@ -67,6 +73,8 @@ class TracingSettings(Options):
 
 
 class Config(Options):
+    """The whole config. Every section has defaults, so an empty file is valid."""
+
     kafka: KafkaSettings = Field(default_factory=KafkaSettings)
     """The cluster, and how we consume from it."""
     topics: Topics = Field(default_factory=Topics)

@@ -13,17 +13,23 @@ OUTCOMES = ("fail", "uncertain", "unverified", "pass", "skipped")
 
 
 class Bar(NamedTuple):
+    """One series' part of a column."""
+
     series: str
     y: float
     height: float
 
 
 class Column(NamedTuple):
+    """The bars of one span of time."""
+
     title: str
     bars: list[Bar]
 
 
 class Plot(NamedTuple):
+    """A bar chart over time, with the labels of its axes."""
+
     columns: list[Column]
     ticks: list[str]
     times: list[str]
@@ -31,6 +37,8 @@ class Plot(NamedTuple):
 
 
 class Spark(NamedTuple):
+    """A small line with no axes, and the height of the level that it is compared with."""
+
     points: str
     reference: float | None
 

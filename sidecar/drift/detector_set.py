@@ -25,6 +25,8 @@ _RECENT = 32
 
 
 class Tuning(NamedTuple):
+    """The settings of one set of detectors."""
+
     settings: DriftSettings
     rules: Rules
     share: float

@@ -13,6 +13,8 @@ _FEW = 4
 
 
 class Sample(NamedTuple):
+    """The values of one signal in one window."""
+
     values: Floats
     """A row for each turn: one number, a one-hot label, or an embedding."""
     units: Array
@@ -20,6 +22,8 @@ class Sample(NamedTuple):
 
 
 class Difference(NamedTuple):
+    """How far apart two windows are, and how likely that is by chance."""
+
     p_value: float
     seen: float
     """The squared distance between the two means."""

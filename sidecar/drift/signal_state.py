@@ -27,6 +27,8 @@ _MOST_REFERENCES = 10
 
 
 class Rules(NamedTuple):
+    """How many events a signal learns its normal from, and the least shift that counts as a change."""
+
     reference: int
     min_shift: float
 

@@ -14,6 +14,8 @@ _MOST_SPELLS = 8
 
 @dataclass(slots=True)
 class Spell:
+    """A span of time in which a signal was away from normal."""
+
     start: float
     end: float
     shifts: Array

@@ -73,6 +73,8 @@ def _all_fields(model: type[Wire]) -> set[str]:
 
 
 class Published(Wire):
+    """A record that the service publishes, which names the version of its format."""
+
     schema_version: Literal[1] = 1
 
 

@@ -18,6 +18,8 @@ _ROUTING = ("source", "type", "subject")
 
 
 class CloudEvent(NamedTuple):
+    """An envelope's attributes, and the data that it carried."""
+
     attributes: dict[str, Any]
     data: Any
 

@@ -39,6 +39,8 @@ class SchemaNeeded(Exception):
 
 
 class Registry:
+    """A client of a schema registry, which fetches the schema that an Avro record names."""
+
     def __init__(self, settings: RegistrySettings | None, clock: Callable[[], float]) -> None:
         if settings is None:
             raise ConfigError("An `avro` topic needs ingest.registry.url.")

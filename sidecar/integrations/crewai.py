@@ -12,6 +12,8 @@ from sidecar.stages.judged.panel import Mode
 
 
 class ClaimInput(BaseModel):
+    """The arguments of the tool that checks a claim."""
+
     claim: str = Field(description="The statement to check, complete in itself.")
     evidence: str | None = Field(default=None, description="Text that bears on it, if you have any.")
 

@@ -16,11 +16,15 @@ _ENTRY, _CHARACTER, _ALTERNATIVE = 800, 2, 160
 
 
 class Kept(NamedTuple):
+    """A cached completion, and the judge that gave it."""
+
     judge: str
     completion: Completion
 
 
 class Cache:
+    """Recent completions, bounded in size and age. Identical calls in flight wait for the first."""
+
     def __init__(self, settings: CacheSettings) -> None:
         self.enabled = settings.megabytes > 0
         self._kept: TTLCache[bytes, Kept] = TTLCache(

@@ -10,6 +10,8 @@ FaultKind = Literal["unreachable", "rate_limited", "failed", "misconfigured", "r
 
 @dataclass(frozen=True, slots=True)
 class Call:
+    """One prompt as a judge receives it: masked, and ready to send."""
+
     system: str
     user: str
     fields: dict[str, str]

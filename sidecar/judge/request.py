@@ -13,6 +13,8 @@ MAX_PARTS = 64
 
 @dataclass(frozen=True, slots=True)
 class Request:
+    """A stage's question to a judge, with our instructions kept apart from the text under test."""
+
     instructions: str
     """Our own words. They go first, so that providers can cache them."""
     fields: dict[str, str] = field(default_factory=dict)
@@ -26,12 +28,16 @@ class Request:
 
 
 class Token(NamedTuple):
+    """One token of a reply, and the tokens that the judge might have written in its place."""
+
     text: str
     alternatives: dict[str, float]
     """Log-probabilities by token text."""
 
 
 class Answer(NamedTuple, Generic[ReplyT]):
+    """A judge's parsed reply, and who gave it."""
+
     reply: ReplyT
     judge: str
     """The judge that answered, which may be a fallback."""

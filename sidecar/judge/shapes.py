@@ -14,6 +14,8 @@ _BOUND = re.compile("min|max|exclusive|multipleOf|uniqueItems")
 
 
 class Shape(NamedTuple):
+    """The form of a reply, once as a JSON Schema and once in brief for the prompt."""
+
     schema: Node
     sketch: str
     size: int

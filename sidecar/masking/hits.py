@@ -10,6 +10,8 @@ PERSONAL = frozenset({"email", "phone", "card", "iban", "ssn", "ip", "name", "ad
 
 
 class Hit(NamedTuple):
+    """A secret or a piece of personal data, and its place in a text."""
+
     kind: str
     start: int
     end: int
@@ -24,6 +26,8 @@ Finder = Callable[[str], Sequence[Hit]]
 
 
 class Detector(NamedTuple):
+    """A search for sensitive text, with the cheap patterns that say when it is worth running."""
+
     triggers: tuple[str, ...]
     """Hyperscan patterns. One must match wherever `find` would find something, also inside JSON text."""
     find: Callable[[str], Iterable[Hit]]

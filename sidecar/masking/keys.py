@@ -18,6 +18,8 @@ _FRAGMENT = 6
 
 
 class Format(NamedTuple):
+    """How one provider's keys look: a fixed prefix, and a pattern for the rest."""
+
     kind: str
     prefix: str
     body: str

@@ -54,6 +54,8 @@ _CURSORS = ("PAGE_", "NEXT_", "SYNC_", "CONTINUATION_")
 
 
 class Label(NamedTuple):
+    """A word such as "password", and its place in a text."""
+
     kind: Kind
     start: int
     end: int

@@ -29,6 +29,8 @@ _STREETS = (
 
 
 class People:
+    """Finds names and street addresses in the language of one spaCy model."""
+
     def __init__(self, nlp: Any) -> None:
         from presidio_analyzer import AnalyzerEngine, Pattern, PatternRecognizer, RecognizerRegistry
         from presidio_analyzer.nlp_engine import SpacyNlpEngine

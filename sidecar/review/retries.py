@@ -19,6 +19,8 @@ HORIZON = 3600
 
 
 class Attempt(Wire):
+    """Which attempt at an event got a verdict, and when."""
+
     number: int
     time: float
     """Of its verdict."""
@@ -48,6 +50,8 @@ class Mark(Published):
 
 
 class Unanswered(NamedTuple):
+    """A retry request whose time ran out before its agent answered."""
+
     name: str
     wait: RetryWait
     traceparent: str | None
@@ -56,6 +60,8 @@ class Unanswered(NamedTuple):
 
 
 class Retries:
+    """The retry requests that wait for an answer, and which of them have waited too long."""
+
     def __init__(self, settings: ReviewSettings, changelog: Changelog) -> None:
         self._settings = settings
         self._changelog = changelog

@@ -20,6 +20,8 @@ PASSING = {"reason": "A scripted reply.", "confidence": 0.9, "relevance": 0.9}
 
 @dataclass(frozen=True)
 class Reply:
+    """One scripted answer, which may also be an error, come late or never come."""
+
     content: Any = None
     """Text, or a value to send as JSON. With an error `status`, the error's message."""
     finish_reason: str = "stop"

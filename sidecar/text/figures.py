@@ -73,6 +73,8 @@ _TYPESET = dict.fromkeys("\xa0\u2009\u202f", " ") | dict.fromkeys("\u2010\u2011\
 
 
 class Figure(NamedTuple):
+    """A number, date, time, id, link or quotation, and its place in a text."""
+
     kind: Kind
     start: int
     end: int

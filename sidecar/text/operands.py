@@ -16,6 +16,8 @@ _LONGEST_REMEMBERED = 600
 
 
 class Operands(NamedTuple):
+    """The numbers of one piece of evidence, sorted by the part that they could play in a sum."""
+
     amounts: list[float]
     rates: list[float]
     """Percentages, as shares of one."""

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 
 class Phrases(NamedTuple):
+    """The wordings by which replies in one language refuse, hedge and apologise."""
+
     refusal: tuple[str, ...]
     hedging: tuple[str, ...]
     apology: tuple[str, ...]

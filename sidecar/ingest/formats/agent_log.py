@@ -31,6 +31,8 @@ class _Reply:
 
 
 class AgentLog(LogReader):
+    """Reads a session log as Claude Code writes it, where one reply may take several lines."""
+
     def __init__(self, settings: IngestSettings, on_skip: Callable[[Skipped], None]) -> None:
         super().__init__(settings, on_skip)
         self._replies: dict[str, _Reply] = {}

@@ -24,6 +24,8 @@ _CONTEXT = ("user_editable_context", "model_editable_context")
 
 
 class ChatGPT(Reader):
+    """Reads the conversations of a ChatGPT export, each of which is a tree of messages."""
+
     _last_call = ""
     """A tool's message names no call: it answers the one before it."""
 

@@ -12,6 +12,8 @@ from sidecar.ingest.values import first, objects
 
 
 class ClaudeExport(Reader):
+    """Reads the conversations of a Claude.ai export."""
+
     @staticmethod
     def recognises(row: dict[str, Any]) -> bool:
         return "chat_messages" in row

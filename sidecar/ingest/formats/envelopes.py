@@ -17,6 +17,8 @@ _MAX_UNPAIRED = 1000
 
 
 class Envelopes(LogReader):
+    """Reads a session log as Codex writes it, with one item in each line's `payload`."""
+
     def __init__(self, settings: IngestSettings, on_skip: Callable[[Skipped], None]) -> None:
         super().__init__(settings, on_skip)
         self._session: Any = None

@@ -8,6 +8,8 @@ from sidecar.ingest.values import to_event
 
 
 class Events(Reader):
+    """Reads rows that already have the fields of an `AgentOutput`."""
+
     @staticmethod
     def recognises(row: dict[str, Any]) -> bool:
         if row.get("output") is None and (row.get("messages") or row.get("type") in ("ai", "human")):

@@ -16,6 +16,8 @@ _NOT_CONTENT = ("text", "message", "value")
 
 
 class OpenAIMessages(LogReader):
+    """Reads chat messages, and makes events of the assistant's."""
+
     @staticmethod
     def recognises(row: dict[str, Any]) -> bool:
         return "messages" in row or isinstance(row.get("contents"), list) or _is_message(row)

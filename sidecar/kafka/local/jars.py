@@ -18,6 +18,8 @@ REPOSITORY_ENV = "MAVEN_REPOSITORY_URL"
 
 
 class Jar(NamedTuple):
+    """One jar by its Maven coordinates, with the size and checksum that it must have."""
+
     group: str
     artifact: str
     version: str

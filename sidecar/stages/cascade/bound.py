@@ -18,6 +18,8 @@ _FIRST_MISSES = 4
 
 
 class Fit(NamedTuple):
+    """A point at which the threshold is set anew from the failures seen so far."""
+
     failures: int
     """The size of the sample that it waits for."""
     misses: int

@@ -18,6 +18,8 @@ _MOST_PASSABLE = 0.9
 
 
 class Promise(NamedTuple):
+    """The share of failures that a cascade must catch, and the share of events that it spot-checks."""
+
     recall: float
     slice: float
 
@@ -28,6 +30,8 @@ class Promise(NamedTuple):
 
 
 class Observation(NamedTuple):
+    """The last stage's answer on one event, beside what the cheap tiers made of it."""
+
     epoch: int
     event_id: str
     scores: Scores | None
@@ -39,6 +43,8 @@ class Observation(NamedTuple):
 
 
 class Fallback(Wire):
+    """Why a cascade gave up its threshold, and went back to asking its last stage."""
+
     failures: int
     """How many the last stage found under the threshold that was given up."""
     recall: float
@@ -47,6 +53,8 @@ class Fallback(Wire):
 
 
 class Calibration(Wire):
+    """A cascade's threshold for passing events cheaply, and the evidence behind it."""
+
     epoch: int = 0
     """How often it has fallen back, and started afresh."""
     fallback: Fallback | None = None

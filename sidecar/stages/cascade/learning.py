@@ -45,6 +45,8 @@ class Subject(NamedTuple):
 
 
 class Learning:
+    """The calibrations of this process's cascades, kept in memory."""
+
     def __init__(self) -> None:
         self.calibrations: dict[str, Calibration] = {}
         self._lock = threading.Lock()

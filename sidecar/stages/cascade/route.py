@@ -13,6 +13,8 @@ _WITHOUT_SCORE = {"pass": 1.0, "uncertain": 0.5}
 
 
 class Route(NamedTuple):
+    """Why one event does or does not go on to a cascade's last stage."""
+
     why: Why
     score: float | None
     scores: Scores | None

@@ -22,10 +22,14 @@ DEFEND = (
 
 
 class Attack(Strict):
+    """A judge's strongest case against the output."""
+
     counter_argument: Statement = Field(description="at most four sentences")
 
 
 class Defense(Strict):
+    """A judge's answer to the attack, and whether the output survives it."""
+
     defense: Prose = Field(description="at most four sentences")
     holds: YesNo
 

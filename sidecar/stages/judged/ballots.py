@@ -7,6 +7,8 @@ from sidecar.stages.judged.voting import Seat, majority, weighted_mean
 
 
 class Ballot(NamedTuple):
+    """One judge's vote."""
+
     approves: bool | None
     """None is a vote that the matter cannot be decided. It counts against both sides."""
     confidence: float
@@ -26,6 +28,8 @@ class Ballot(NamedTuple):
 
 
 class Count(NamedTuple):
+    """What the ballots come to."""
+
     approves: bool | None
     """None when neither side has more than half."""
     confidence: float

@@ -17,6 +17,8 @@ relevance is how far it addresses the task, right or wrong. If no task is shown,
 
 
 class Assessment(Strict):
+    """A judge's reply: how likely the output is to be right, and how well it fits the task."""
+
     reason: Prose
     confidence: Unit
     relevance: Unit

@@ -27,6 +27,8 @@ Choice = Annotated[Literal["accept", "reject", "abstain"], BeforeValidator(word)
 
 
 class Opening(Strict):
+    """A juror's position before hearing the others."""
+
     argument: Prose = Field(description="at most three sentences")
     position: Choice
     counter_argument: Prose = Field(description="at most three sentences")
@@ -38,6 +40,8 @@ class Opening(Strict):
 
 
 class Closing(Strict):
+    """A juror's vote after hearing the others."""
+
     rebuttal: Prose = Field(description="at most three sentences")
     vote: Choice
     confidence: Unit = Field(description="in your vote")

@@ -30,6 +30,8 @@ _MEANINGS = {text: meaning for meaning, text in _WORDS.items()}
 
 
 class Vote(Strict):
+    """A judge's reply on whether the output is true."""
+
     reason: Prose = Field(description="one or two sentences")
     verdict: Annotated[Literal["true", "false", "uncertain"], BeforeValidator(word)]
     confidence: Unit = Field(description="in your verdict")

@@ -21,6 +21,8 @@ def size(text: str) -> int:
 
 
 class TooManyParts(CheckError):
+    """The text is so long that reading it in parts would take too many calls."""
+
     def __init__(self) -> None:
         super().__init__(
             f"The text does not fit the judge's context in {MAX_PARTS} parts. "

@@ -29,6 +29,8 @@ _LEAST_LEAD = 0.005
 
 
 class Contrast(Item):
+    """A judge's grades for two candidates on one criterion."""
+
     reason: Prose = Field(description="one sentence")
     first_grade: Grade
     second_grade: Grade

@@ -58,6 +58,8 @@ ItemT = TypeVar("ItemT", bound=Item)
 
 
 class Items(Strict, Generic[ItemT]):
+    """A reply with one numbered entry for each thing that was asked about."""
+
     items: list[ItemT]
 
     def in_order(self) -> list[ItemT]:

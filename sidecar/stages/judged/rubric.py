@@ -23,6 +23,8 @@ GRADE = (
 
 
 class Mark(Item):
+    """A judge's grade on one criterion."""
+
     reason: Prose = Field(description="one sentence")
     grade: Grade
 

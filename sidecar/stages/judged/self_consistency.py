@@ -23,6 +23,8 @@ COMPARE = (
 
 
 class Agreement(Item):
+    """Whether one of the judge's own answers agrees with the output."""
+
     reason: Prose = Field(description="a few words")
     agrees: YesNo
 

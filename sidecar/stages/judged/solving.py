@@ -20,11 +20,15 @@ _PIECEMEAL = "Each of these rests on one part of the material. Taken together, t
 
 
 class Solution(Strict):
+    """A judge's own answer to the task."""
+
     reasoning: Prose = Field(description="brief")
     answer: Statement
 
 
 class Solver(SoleJudge):
+    """The base of stages whose judge answers the task without seeing the output."""
+
     reply_tokens: ClassVar[int] = 1024
 
     def lack(self, event: AgentOutput) -> str | None:

@@ -13,6 +13,8 @@ Pair = tuple[int, int]
 
 
 class Result(NamedTuple):
+    """How one meeting of two candidates ended."""
+
     winner: int | None
     """None for a tie."""
     heard: bool = True
@@ -20,6 +22,8 @@ class Result(NamedTuple):
 
 
 class Standing(NamedTuple):
+    """The results of a tournament's meetings, and how far each candidate got."""
+
     results: dict[Pair, Result]
     rounds_survived: dict[int, int]
 

@@ -18,6 +18,8 @@ COMPARE = (
 
 
 class Comparison(Strict):
+    """Whether the output agrees with the judge's own answer."""
+
     reason: Prose = Field(description="one or two sentences")
     agrees: YesNo
 

@@ -19,6 +19,8 @@ Weight = Annotated[float, Field(gt=0, le=1e6)]
 
 
 class Seat(NamedTuple):
+    """One vote's place on a panel, and the judge who fills it."""
+
     label: str
     judge: str | None
     weight: float = 1.0
@@ -27,6 +29,8 @@ class Seat(NamedTuple):
 
 
 class Poll(NamedTuple, Generic[T]):
+    """Each seat's answer, or the error that kept it from giving one."""
+
     answers: dict[Seat, T]
     errors: dict[Seat, CheckError]
 

@@ -21,6 +21,8 @@ _COMBINATORS = ("allOf", "anyOf", "oneOf")
 
 
 class Violation(NamedTuple):
+    """One way in which a value breaks its schema."""
+
     path: str
     """A pointer into the value."""
     problem: str

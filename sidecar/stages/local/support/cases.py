@@ -29,6 +29,8 @@ _readings: Recent[Reading] = Recent(2_000_000, lambda reading: reading.size + 10
 
 
 class Case(NamedTuple):
+    """One claim, with the evidence and the signals from which its support is scored."""
+
     statement: Statement
     source: str
     """The id of the evidence that bears on it most."""

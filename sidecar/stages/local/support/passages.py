@@ -23,6 +23,8 @@ _SWITCHES = {"yes": True, "true": True, "no": False, "false": False, "none": Fal
 
 @dataclass(frozen=True, slots=True)
 class Passage:
+    """A piece of a source, short enough for the model, with the terms by which it is found."""
+
     text: str
     terms: tuple[str, ...]
     structured: bool

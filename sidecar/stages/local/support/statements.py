@@ -49,6 +49,8 @@ _SHORT_VALUE = 60
 
 @dataclass(frozen=True, slots=True)
 class Statement:
+    """One claim, with its place in the output and the terms by which its evidence is found."""
+
     place: Finding
     text: str
     terms: tuple[str, ...]

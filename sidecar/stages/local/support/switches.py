@@ -21,6 +21,8 @@ _CLAUSE = re.compile(
 
 
 class Switches:
+    """The yes-or-no fields of an event's JSON evidence, by the words in their names."""
+
     def __init__(self, switches: Iterable[Switch]) -> None:
         values: dict[str, set[bool | None]] = defaultdict(set)
         for switch in switches:
