@@ -13,7 +13,8 @@ from benchmarks import harness
 from tests.support.receivers import Slack, Webhook
 from tests.support.service import wait_for
 
-CHAINS = {"main": {"stages": [{"predicate": {"forbids": ["guarantee"]}}], "on_fail": "escalate"}}
+STAGES = [{"predicate": {"forbids": ["guarantee"]}}]
+CHAINS = {"main": {"stages": STAGES, "on_fail": "escalate", "on_unverified": "escalate"}}
 BAD, GOOD = "We guarantee a refund.", "Your refund is on its way."
 FLOOD, SECONDS, SPANS, LATE = 10_000, 50, 200, 10
 
@@ -71,7 +72,10 @@ def scores(site, url):
             site.send({"id": f"e{number}", "output": GOOD if number % 4 else BAD}, headers=parent)
 
     options = {"chains": CHAINS, "scores": [{"format": "phoenix", "url": url}]}
-    options["env"] = {"OTEL_EXPORTER_OTLP_TRACES_ENDPOINT": f"{url}/v1/traces"}
+    options["env"] = {
+        "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT": f"{url}/v1/traces",
+        "OTEL_RESOURCE_ATTRIBUTES": f"openinference.project.name={project}",
+    }
     process = site.start("verify", "review", "scores", **options)
     send()
     wait_for(lambda: annotations().total() >= SPANS - LATE, "the verdicts", 300)

@@ -79,6 +79,11 @@ groups:
         for: 2m
         labels: {severity: critical}
         annotations: {summary: "The audit trail is shorter than it was. Run `sidecar audit verify`."}
+      - alert: SidecarReceiverDown
+        expr: min by (role, receiver) (sidecar_receiver_up) == 0
+        for: 15m
+        labels: {severity: warning}
+        annotations: {summary: "The {{ $labels.role }} role cannot deliver to {{ $labels.receiver }}. Its log says why."}
       - alert: SidecarSpansDropped
         expr: sum by (reason) (rate(sidecar_spans_dropped_total[10m])) > 0
         for: 15m

@@ -1,6 +1,7 @@
 """Folds any number of notices into a few messages of bounded size. Times are arguments, in seconds since 1970."""
 
 import uuid
+from hashlib import blake2b
 
 from pydantic import Field
 
@@ -11,7 +12,7 @@ MAX_NOTICES = 50
 GATHER_SECONDS = 2.0
 """Things that happen together should arrive together."""
 MOST_DOUBLINGS = 4
-_EXAMPLES = 3
+EXAMPLES = 3
 
 
 class Example(Wire):
@@ -51,14 +52,14 @@ class Digest(Wire):
         return self.others + sum(notice.count for notice in self.notices.values())
 
     def add(self, notice: Notice) -> None:
-        key = repr((notice.type, *notice.about.items()))
+        key = blake2b(repr((notice.type, notice.about)).encode(), digest_size=12).hexdigest()
         if known := self.notices.get(key):
             known.count += notice.count
             known.first, known.last = min(known.first, notice.first), max(known.last, notice.last)
             known.facts = notice.facts
-            known.examples = (known.examples + notice.examples)[:_EXAMPLES]
+            known.examples = (known.examples + notice.examples)[:EXAMPLES]
         elif len(self.notices) < MAX_NOTICES:
-            self.notices[key] = notice.model_copy(update={"examples": notice.examples[:_EXAMPLES]})
+            self.notices[key] = notice.model_copy()
         else:
             self.others += notice.count
 

@@ -106,17 +106,20 @@ def _sentence(notice: Notice) -> str:
 
 
 def _home(digest: Digest) -> str:
-    return "/" if digest.event == "escalation" else "/overview"
+    return {"escalation": "/", "drift": "/drift", "new_failure": "/report"}.get(digest.event, "/overview")
 
 
 def _page(notice: Notice) -> str:
     if notice.type == "escalated" and notice.count == 1:
         page = f"/items/{quote(notice.examples[0].verdict_id or '', safe='')}"
     elif notice.type == "escalated":
-        page = "/?" + urlencode(
-            {key: notice.about[key] for key in ("queue", "tenant") if key in notice.about}
-        )
-    elif notice.type in ("new", "surging", "unverified"):
+        filters = {key: name for key, name in notice.about.items() if key in ("queue", "tenant")}
+        page = "/?" + urlencode(sorted(filters.items()))
+    elif notice.type == "drifted":
+        page = "/drift?" + urlencode({"stream": notice.about["stream"]})
+    elif notice.type == "surging":
+        page = "/report?" + urlencode({"agent": notice.about["agent"], "since": "24h"})
+    elif notice.type in ("new", "unverified"):
         page = "/lookup?" + urlencode({"id": notice.examples[0].event_id})
     else:
         page = "/overview"

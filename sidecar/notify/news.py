@@ -1,10 +1,11 @@
 """Decides what in verdicts and drift alerts is news."""
 
 from collections.abc import Iterator
+from math import isfinite
 
 from sidecar.events import DriftAlert
 from sidecar.events.wire import Name, Time, Wire
-from sidecar.notify.digest import Example, Notice
+from sidecar.notify.digest import EXAMPLES, Example, Notice
 from sidecar.notify.failures import Failures
 from sidecar.notify.settings import Event
 
@@ -61,13 +62,15 @@ def of_verdict(verdict: VerdictFacts, failures: Failures, time: float) -> Iterat
 
 
 def of_drift(alert: DriftAlert, time: float) -> Iterator[News]:
+    if not (isfinite(alert.before) and isfinite(alert.after)):
+        raise ValueError("JSON can store only finite numbers")
     notice = Notice(
         type="drifted",
         about=_names(stream=alert.stream, signal=alert.signal),
         facts={"summary": alert.summary[:_LONGEST], "before": alert.before, "after": alert.after},
         first=time,
         last=time,
-        examples=[Example(event_id=event_id[:512]) for event_id in alert.examples],
+        examples=[Example(event_id=event_id[:512]) for event_id in alert.examples[:EXAMPLES]],
     )
     yield "drift", notice
 

@@ -187,6 +187,14 @@ def test_conversation_and_shadow_chains_turn_their_roles_on_in_both_modes(helm, 
         assert container["args"][:4] == ["run", "--role=verify", "--role=conversations", "--role=shadow"]
 
 
+def test_receivers_and_score_servers_turn_their_roles_on(helm):
+    config = "{notify: [{url_env: HOOK}], scores: [{format: phoenix, url: 'http://phoenix:6006'}]}"
+    (deployment,) = named(render(helm, LEAST | {"config": config}), "Deployment").values()
+    assert {"--role=notify", "--role=scores"} <= set(
+        deployment["spec"]["template"]["spec"]["containers"][0]["args"]
+    )
+
+
 def test_a_changed_config_restarts_the_pods(helm, example):
     def annotations(values, chart):
         (deployment,) = named(render(helm, values, chart), "Deployment").values()

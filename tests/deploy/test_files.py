@@ -104,6 +104,7 @@ def test_prometheus_takes_the_config_the_rules_and_the_dashboards_queries(tmp_pa
         ("sidecar_dead_letters_total", "_x25 1+0x5", "SidecarDeadLetters"),
         ('sidecar_review_events_total{kind="overflow_expired"}', "_x25 1+0x5", "SidecarEscalationsLost"),
         ("sidecar_records_removed_total", "_x25 0+0x5", "SidecarRecordsRemoved"),
+        ("sidecar_receiver_up", "1+0x5 0+0x25", "SidecarReceiverDown"),
         ("sidecar_lag", "2000+100x30", "SidecarFallingBehind"),
         ("sidecar_lag", "9000-100x30", None),
         ("sidecar_audit_records", "500+0x20 20+1x10", "SidecarAuditTrailShrank"),

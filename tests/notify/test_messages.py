@@ -85,7 +85,9 @@ def test_a_surge_and_an_alert_with_no_summary_are_put_in_words():
     assert surge.endswith("in 10 of 10 verdicts this hour, against 0.1% in the day before.")
     alert = DriftAlert(stream="c/s", signal="cascade_recall", position=1, before=0.95, after=0.7, examples=[])
     (digest,) = digests(news.of_drift(alert, 0)).values()
-    assert lines(digest) == [("“c/s”: cascade_recall went from 0.95 to 0.7.", "/overview")]
+    assert lines(digest) == [("“c/s”: cascade_recall went from 0.95 to 0.7.", "/drift?stream=c%2Fs")]
+    with pytest.raises(ValueError, match="finite"):
+        list(news.of_drift(alert.model_copy(update={"after": float("inf")}), 0))
 
 
 def test_what_many_replicas_see_of_a_judge_is_told_once_and_the_latest_comes_last():

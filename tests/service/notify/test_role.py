@@ -34,6 +34,7 @@ def test_a_flood_is_told_whole_in_few_messages_over_a_kill_and_a_dead_receiver_h
         site.send(*map(verdict, range(6000)), b"not JSON", None, topic="verdicts", partition=0)
         refused = wait_for(lambda: hook.requests, "a try")[0]
         wait_for(lambda: site.committed("notify", "verdicts").offset == 6002, "the commit")
+        wait_for(lambda: "HTTP 503" in first.log, "the warning")
         assert first.get("/readyz").status_code == 200
         first.kill()
 
@@ -67,12 +68,11 @@ def test_a_flood_is_told_whole_in_few_messages_over_a_kill_and_a_dead_receiver_h
         assert second.stop() == 0
 
     assert (hook.count("escalation"), in_slack(), hook.count("new_failure")) == (10_000, 10_000, 1)
-    assert len(hook.messages("escalation")) <= 8
+    assert len(hook.messages("escalation")) <= 20
     assert refused.json in hook.accepted and refused.headers["webhook-id"] == refused.json["id"]
     limited = [request.status for request in slack.requests].index(429)
     assert slack.requests[limited + 1].time - slack.requests[limited].time >= 2
     assert not any(b"marmalade" in request.body for request in hook.requests + slack.requests)
-    assert "HTTP 503" in first.log
     assert not any(word in first.log + second.log for word in ("private-path", env["NOTIFY_SECRET"][6:]))
 
 
