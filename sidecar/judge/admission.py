@@ -13,6 +13,8 @@ from sidecar.judge.settings import JudgeSettings
 # Enough for a round trip to the ledger. If calls left their slots for that, a whole backlog would hold
 # reservations at once, and a crash would waste them all.
 _BUDGET_WAIT_IN_A_SLOT = 0.1
+# Providers count their limits by the minute.
+_CROWDED_SECONDS = 60
 
 
 class Admission:
@@ -22,15 +24,15 @@ class Admission:
         self.slots = Slots(settings.concurrency)
         self._judge, self._concurrency = judge, settings.concurrency
         self._lines: dict[tuple[str | None, str], Slots] = {}
+        self._crowded_until = 0.0
         self._requests = Rate(settings.requests_per_minute) if settings.requests_per_minute else None
         self._tokens = Rate(settings.tokens_per_minute) if settings.tokens_per_minute else None
 
     @asynccontextmanager
     async def seated(self, tab: Tab) -> AsyncIterator[Seat]:
         """Each tenant's agent queues in a line of its own first, so its backlog is in nobody else's way."""
-        event, deadline = tab.account.event, tab.account.deadline
-        owner = event.tenant, event.agent
-        line = self._lines[owner] = self._lines.get(owner) or Slots(self._concurrency)
+        owner, deadline = _owner(tab), tab.account.deadline
+        line = self._lines[owner] = self._lines.get(owner) or Slots(self._concurrency, within=self.slots)
         place, seat = Seat(line, deadline), Seat(self.slots, deadline)
         try:
             await place.take()
@@ -41,6 +43,22 @@ class Admission:
             place.leave()
             if line.idle and self._lines.get(owner) is line:
                 del self._lines[owner]
+
+    def ease_off(self, tab: Tab) -> None:
+        """After a 429. Its text may be the cause, so it narrows only its own line, unless the judge is `crowded`."""
+        if time.monotonic() < self._crowded_until:
+            self.slots.shave()
+        elif line := self._lines.get(_owner(tab)):
+            line.shave()
+
+    def crowded(self) -> None:
+        """The judge has given a 429 that no text was to blame for."""
+        self._crowded_until = time.monotonic() + _CROWDED_SECONDS
+
+    def widen(self, tab: Tab) -> None:
+        self.slots.widen()
+        if line := self._lines.get(_owner(tab)):
+            line.widen()
 
     async def admit(self, seat: Seat, estimate: Usage, tab: Tab) -> Reservation:
         """The budget comes first, so a call that it refuses takes nothing of the rate. End with `settle`."""
@@ -82,3 +100,7 @@ class Admission:
                 delay = max(delay, rate.delay(now))
                 rate.take(amount, now)
         return delay
+
+
+def _owner(tab: Tab) -> tuple[str | None, str]:
+    return tab.account.event.tenant, tab.account.event.agent

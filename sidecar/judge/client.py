@@ -115,8 +115,12 @@ class JudgeClient:
         if self._provider:
             await self._provider.aclose()
 
-    def ease_off(self) -> None:
-        self._admission.slots.shave()
+    def ease_off(self, tab: Tab) -> None:
+        self._admission.ease_off(tab)
+
+    def was_crowded(self) -> None:
+        """A text that drew a 429 has since been answered, so the text was not the cause."""
+        self._admission.crowded()
 
     def reused(self) -> None:
         CACHE_HITS.labels(self.name).inc()
@@ -166,7 +170,7 @@ class JudgeClient:
         except JudgeFault as fault:
             usage = usage if fault.kind == "failed" else NO_USAGE
             record.failed(fault.kind, usage)
-            self._failed(fault, began, probe)
+            self._failed(fault, began, probe, tab)
             raise
         except asyncio.CancelledError:
             record.failed("cancelled", usage)
@@ -178,7 +182,7 @@ class JudgeClient:
             reported = self.profile.usage(completion)
             usage = reported or usage
             record.answered(usage, completion.model, completion.cached_tokens, not reported)
-            self._answered(began, probe)
+            self._answered(began, probe, tab)
             return completion
         finally:
             self._admission.settle(reservation, usage)
@@ -197,18 +201,18 @@ class JudgeClient:
             raise JudgeFault("failed", f"returned {type(completion).__name__} and not a Completion")
         return completion
 
-    def _answered(self, began: float, probe: bool) -> None:
+    def _answered(self, began: float, probe: bool, tab: Tab) -> None:
         if probe and self.health.fault and self._patient:
             log.info("judge is back", judge=self.name)
         self.health.answered(began, time.monotonic(), probe)
-        self._admission.slots.widen()
+        self._admission.widen(tab)
 
-    def _failed(self, fault: JudgeFault, began: float, probe: bool) -> None:
+    def _failed(self, fault: JudgeFault, began: float, probe: bool, tab: Tab) -> None:
         before = self.health.fault
         # A judge that could not be reached, and now refuses a text, is back.
         back = probe and fault.kind == "rejected" and before and not before.maybe_text
         if back or fault.kind == "too_long":
-            self._answered(began, probe)
+            self._answered(began, probe, tab)
         elif probe or not fault.maybe_text:
             self._down(fault, began, probe)
 
@@ -228,6 +232,7 @@ class JudgeClient:
         if health.fault is None or (before and before.kind == health.fault.kind):
             return
         if fault.kind == "rate_limited":
+            self._admission.crowded()
             self._admission.slots.narrow()
         if self._patient:
             say = log.error if fault.kind == "misconfigured" else log.warning

@@ -81,6 +81,8 @@ class Dispatcher:
             counts = not route.own and (patient or route.fault is None)
             try:
                 if completion := await client.send(call, estimate, tab, self._wake, counts):
+                    if route.fault and route.fault.kind == "rate_limited":
+                        client.was_crowded()
                     return Kept(client.name, completion)
                 continue
             except JudgeFault as fault:
@@ -91,6 +93,8 @@ class Dispatcher:
                 if fault.kind == "misconfigured" and fault.maybe_text and overtaken and alone:
                     refused = JudgeFault("rejected", "forbids this text, and answers others")
                     raise _error(client, refused) from None
+                if fault.kind == "rate_limited" and route.failures < _TELLING_REFUSALS:
+                    client.ease_off(tab)
                 pause = self._count(route, fault, began, overtaken, patient)
                 if health.fault:
                     self._wake()
@@ -140,8 +144,6 @@ class Dispatcher:
             route.since = now
         route.fault, route.tried = fault, began
         route.failures += 1
-        if fault.kind == "rate_limited" and route.failures <= _TELLING_REFUSALS:
-            route.client.ease_off()
         if fault.kind == "failed":
             route.strikes += overtaken or not (health.fault or health.doubted) or not self._patient
             if now - began > _SLOW_SECONDS and not self._patient:

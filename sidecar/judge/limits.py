@@ -9,8 +9,9 @@ from sidecar.budget.deadline import Deadline
 class Slots:
     """A first-come semaphore that narrows when the judge rate-limits, and widens as it answers."""
 
-    def __init__(self, most: int) -> None:
-        self._most = most
+    def __init__(self, most: int, within: "Slots | None" = None) -> None:
+        """It is never wider than the slots that it lies `within`."""
+        self._most, self._within = most, within or self
         self._width = float(most)
         self._taken = 0
         self._queue: deque[asyncio.Future[None]] = deque()
@@ -19,8 +20,12 @@ class Slots:
     def idle(self) -> bool:
         return not self._taken
 
+    @property
+    def _has_room(self) -> bool:
+        return self._taken < int(min(self._width, self._within._width))
+
     def take(self) -> bool:
-        free = not self._queue and self._taken < int(self._width)
+        free = not self._queue and self._has_room
         self._taken += free
         return free
 
@@ -39,7 +44,7 @@ class Slots:
 
     def give_back(self) -> None:
         self._taken -= 1
-        while self._queue and self._taken < int(self._width):
+        while self._queue and self._has_room:
             turn = self._queue.popleft()
             if not turn.done():
                 self._taken += 1

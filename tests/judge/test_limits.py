@@ -1,13 +1,14 @@
 import asyncio
 import time
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from sidecar.budget.deadline import Deadline
 from sidecar.judge.limits import Rate, Slots
 from sidecar.testing import Reply, ScriptedJudge
-from tests.support.asking import GOOD, ask_all, gateway
+from tests.support.asking import GOOD, ask, ask_all, gateway, tab
 
 
 async def test_a_judge_gets_as_many_calls_at_once_as_it_allows_and_in_order():
@@ -31,7 +32,8 @@ async def test_tokens_that_were_reserved_and_not_used_do_not_count_against_the_r
     assert judge.usage.calls == 100
 
 
-async def test_a_judge_that_rate_limits_gets_fewer_calls_at_once():
+@pytest.mark.parametrize("tenants", [1, 20])
+async def test_a_judge_that_rate_limits_gets_fewer_calls_at_once(tenants):
     busy = 0
 
     async def four_at_a_time(_):
@@ -44,8 +46,8 @@ async def test_a_judge_that_rate_limits_gets_fewer_calls_at_once():
         return GOOD
 
     judge = ScriptedJudge(four_at_a_time, concurrency=64)
-    await ask_all(gateway(patient=True, j=judge), 200)
-    assert judge.usage.calls == 200
+    through = gateway(patient=True, j=judge)
+    await asyncio.gather(*(ask(through, f"text {n}", tab(f"t{n % tenants}")) for n in range(200)))
     assert len(judge.calls) < 400
 
 
@@ -58,6 +60,14 @@ def test_no_span_of_time_holds_more_than_the_rate_and_one_burst(arrivals):
         rate.take(amount, now)
     for first, (begin, _) in enumerate(starts):
         assert sum(amount for _, amount in starts[first:-1]) <= 10 * (starts[-1][0] - begin + 1) + 1e-6
+
+
+def test_a_line_is_no_wider_than_the_judge_so_a_newcomer_waits_one_round():
+    shared = Slots(8)
+    line = Slots(8, within=shared)
+    for _ in range(3):
+        shared.shave()
+    assert sum(line.take() for _ in range(8)) == 2
 
 
 async def test_a_slot_handed_to_a_cancelled_caller_is_not_lost():

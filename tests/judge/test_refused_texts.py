@@ -77,6 +77,25 @@ async def test_a_backlog_with_a_few_such_texts_keeps_every_slot_busy(status):
     assert sum(max(widths[start : start + 50]) for start in range(0, 250, 50)) >= 5 * 14
 
 
+async def test_one_tenants_429s_take_no_slot_from_another():
+    together = asyncio.Barrier(8)
+
+    async def reply(call):
+        if "poison" in call.user:
+            return Reply(status=429)
+        if "sound" in call.user:
+            await together.wait()
+        return GOOD
+
+    through = gateway(patient=True, j=(judge := ScriptedJudge(reply, concurrency=8)))
+    poison = [asyncio.create_task(ask(through, f"poison {n}", tab("loud"))) for n in range(20)]
+    await until(lambda: tries(judge, "poison") >= 20)
+    await asyncio.wait_for(asyncio.gather(*(ask(through, f"sound {n}", tab("quiet")) for n in range(8))), 20)
+    for task in poison:
+        task.cancel()
+    await asyncio.gather(*poison, return_exceptions=True)
+
+
 @pytest.mark.parametrize("patient", [True, False])
 async def test_an_hours_retry_after_holds_only_its_own_text(patient):
     judge = choosy(429, retry_after=3600)
