@@ -189,6 +189,13 @@ class Run:
                 return _scrubbed(result)
         except TimeoutError:
             return _error(step.label, CheckError("The stage ran out of time.", "timeout"))
+        except asyncio.CancelledError:
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise
+            # Passed on, it would look like a hand-over, and the event would never get a verdict.
+            return _error(
+                step.label, CheckError("The stage awaited something that was cancelled.", "exception")
+            )
         except Exception as error:
             return _error(step.label, error)
 
