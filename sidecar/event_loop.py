@@ -1,6 +1,7 @@
 """What work may stay on the event loop, and a semaphore for code that several loops run."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -10,6 +11,20 @@ LARGE_BYTES = 64 * 1024
 """Work on a larger event gets a thread, or it would keep all others waiting."""
 LARGE_FOR_JUDGES = LARGE_BYTES // 8
 """Lower, since text for judges is masked again for each stage and each call."""
+_SLICE_SECONDS = 0.02
+
+
+class TimeSlice:
+    """Lets long work share the loop. Work that gave way after every few items would starve beside a busy role."""
+
+    def __init__(self) -> None:
+        self._began = time.monotonic()
+
+    async def give_way(self) -> None:
+        """Only once the work has had its slice."""
+        if time.monotonic() > self._began + _SLICE_SECONDS:
+            await asyncio.sleep(0)
+            self._began = time.monotonic()
 
 
 async def by_size(size: int, work: Callable[[], T], large: int = LARGE_BYTES) -> T:

@@ -1,12 +1,12 @@
 """Reads the audit trail from Kafka, where each record holds one signed batch of lines."""
 
-import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 
 from sidecar.audit.hash_chain import AuditError, Head, head_of
 from sidecar.audit.keys import Keys
 from sidecar.audit.lines import Line, parse
+from sidecar.event_loop import TimeSlice
 from sidecar.kafka import topics
 from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.reader import SEEKING_MS, Reader
@@ -73,9 +73,10 @@ class TrailTopic:
             middle = (start + high) // 2
             seq = await self._first_seq(middle, high)
             start, high = (middle, high) if seq and seq <= first else (start, middle)
+        time_slice = TimeSlice()
         async for record in self._records(start, end):
             yield record.value or b""
-            await asyncio.sleep(0)
+            await time_slice.give_way()
 
     async def since(self, first: int) -> AsyncIterator[Line]:
         async for batch in self.batches(first):

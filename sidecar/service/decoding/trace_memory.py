@@ -1,6 +1,5 @@
 """What recent traces retrieved. It is never stored, since the topic of spans holds it already."""
 
-import asyncio
 import contextlib
 import time
 from collections.abc import Callable, Mapping
@@ -8,6 +7,7 @@ from datetime import UTC, datetime
 
 from sidecar.chain.engine import Job
 from sidecar.errors import InputError
+from sidecar.event_loop import TimeSlice
 from sidecar.events import Position
 from sidecar.ingest.otlp.assembly import Answer, Taken, Traces
 from sidecar.ingest.otlp.wire import read_spans
@@ -85,11 +85,12 @@ class TraceMemory:
         async with Reader(self._cluster, [partition.topic], {partition: start}) as reader:
             # A topic that was made anew may end before the group's old offsets.
             end = min(end, (await reader.offsets("latest"))[partition])
+            time_slice = TimeSlice()
             async for records in reader.until({partition: end}):
                 for record in records:
                     with contextlib.suppress(InputError):
                         self.take(record)
-                    await asyncio.sleep(0)
+                    await time_slice.give_way()
 
 
 def _seconds(record: Record) -> float:

@@ -1,9 +1,9 @@
 """Finds a partition's streams on the state topic, also after either topic has been given more partitions."""
 
-import asyncio
 from dataclasses import dataclass, field
 
 from sidecar.drift.partition_state import SNAPSHOT, Resume, Snapshot
+from sidecar.event_loop import TimeSlice
 from sidecar.kafka import topics
 from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.reader import Reader
@@ -55,6 +55,7 @@ async def _read(cluster: Cluster, stored: Stored, homes: list[Partition], adopti
                     values[key], stored.home = record.value, record.partition
                 elif adopting and key.startswith(b"stream/") and stored.receives(_name(key)):
                     values[key] = record.value
+    time_slice = TimeSlice()
     while values:
         key, value = values.popitem()
         try:
@@ -64,7 +65,7 @@ async def _read(cluster: Cluster, stored: Stored, homes: list[Partition], adopti
                 _note(stored, SNAPSHOT.validate_json(value), adopted=not key.startswith(own))
         except ValueError:
             log.error("a stream's stored state is unreadable, so it learns its normal again")
-        await asyncio.sleep(0)
+        await time_slice.give_way()
 
 
 def _note(stored: Stored, snapshot: Snapshot, adopted: bool) -> None:

@@ -1,6 +1,5 @@
 """The `monitor` role. Alerts, state and offsets commit in one transaction, so a restart repeats nothing."""
 
-import asyncio
 import contextlib
 import time
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from sidecar.drift.partition_state import HORIZON, PartitionState, Resume, Room
 from sidecar.drift.settings import DriftSettings
 from sidecar.drift.status import STATUS_KEY, StreamStatus
 from sidecar.drift.stream import Plan
+from sidecar.event_loop import TimeSlice
 from sidecar.events.drift import Signals
 from sidecar.kafka import topics
 from sidecar.kafka.cluster import Cluster
@@ -166,14 +166,14 @@ class Monitoring(Worker):
     async def _catch_up(
         self, state: PartitionState, partition: Partition, first: int, committed: int
     ) -> None:
+        time_slice = TimeSlice()
         async with Reader(self._cluster, [partition.topic], {partition: first}) as reader:
             async for records in reader.until({partition: committed}):
                 for record in records:
                     with contextlib.suppress(ValueError):
                         signals = Signals.model_validate_json(record.value or b"")
                         state.take(signals, record.offset, record.timestamp / 1000)
-                    if record.offset % 16 == 0:
-                        await asyncio.sleep(0)
+                    await time_slice.give_way()
         # Whatever was wrong with a record was reported when it was first read.
         state.passed.clear()
         state.error = None
