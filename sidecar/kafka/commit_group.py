@@ -100,6 +100,10 @@ class InFlight:
             self._deferrals = []
         self._deferrals.append(deferral)
 
+    @property
+    def defers(self) -> bool:
+        return self._deferrals is not None
+
     def publish(self, record: Outgoing) -> None:
         """It leaves when the record is released. It must fit in `Cluster.limit`."""
         self._outgoing.append(record)

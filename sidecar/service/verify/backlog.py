@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from itertools import takewhile
+from math import inf
 from sys import intern
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ HELD_SECONDS = 0.4
 _TICK_SECONDS = 0.05
 # With more unfinished records than this, a commit's metadata might not have room for all the gaps.
 _CROWDED = 256
+_STALLED_WRITE_SECONDS = 2
 LOCAL_MODELS = {"entailment", "similarity"}
 _FOR_EACH_MODEL_THREAD = 16
 
@@ -91,11 +93,14 @@ class Backlog:
         self._held: dict[Waiting, float] = {}
         self._running: dict[Waiting, asyncio.Task[None]] = {}
         self._origins: dict[Window, Origin] = {}
+        self._commit_groups: list[CommitGroup] = []
         self._timer: asyncio.Task[None] | None = None
+        self._stalled = False
 
     def open(self, commit_group: CommitGroup) -> None:
         """Takes on what earlier owners deferred."""
         self._timer = self._timer or commit_group.spawn(self._keep_time())
+        self._commit_groups.append(commit_group)
         for partition, window in commit_group.windows.items():
             origin = Origin(commit_group, partition, window)
             for place, size, queue in window.take_inherited():
@@ -138,7 +143,8 @@ class Backlog:
     def _stop(self) -> None:
         if self._timer:
             self._timer.cancel()
-        self._timer, self._held, self._origins = None, {}, {}
+        self._timer, self._held, self._origins, self._commit_groups = None, {}, {}, []
+        self._stalled = False
         self._queue.clear()
 
     async def _keep_time(self) -> None:
@@ -148,6 +154,8 @@ class Backlog:
             for waiting in list(takewhile(lambda each: self._held[each] < due, self._held)):  # noqa: B023
                 if waiting not in self._running or self._hinders(waiting):
                     self._defer(waiting)
+            late = time.monotonic() - _STALLED_WRITE_SECONDS
+            self._stalled = any((each.sending_since or inf) < late for each in self._commit_groups)
             self._start()
 
     def _hinders(self, waiting: Waiting) -> bool:
@@ -158,7 +166,8 @@ class Backlog:
         """With too many deferred it stays, and so the window fills and Kafka holds the rest."""
         in_flight, running = waiting.in_flight, waiting in self._running
         deferred = self._queue.weight + len(self._running) - len(self._held)
-        if in_flight is None or deferred >= self._most_deferred:
+        # A record's deferred events cannot end until it is released, so its others must not wait behind them.
+        if in_flight is None or (deferred >= self._most_deferred and not in_flight.defers):
             return
         del self._held[waiting]
         in_flight.defer(Deferral(waiting.place, waiting.size, waiting.queue))
@@ -170,7 +179,8 @@ class Backlog:
             waiting.job = None
 
     def _start(self) -> None:
-        while waiting := self._queue.take():
+        """No window holds deferred events back, so while writes stall their verdicts would pile up, paid for."""
+        while not self._stalled and (waiting := self._queue.take()):
             commit_group = waiting.origin.commit_group
             if waiting.in_flight is None:
                 commit_group.make_room(-1, -waiting.size)
