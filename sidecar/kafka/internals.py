@@ -36,6 +36,7 @@ from sidecar.kafka.window import Commit
 __all__ = ["MemberAssignment", "MemberMetadata"]
 
 _FETCH_BYTES = 8 * 2**20
+_BROKER_SECONDS = 5
 _COORDINATOR_TRIES, _COORDINATOR_PAUSE = 120, 0.25
 _NO_COORDINATOR_YET = (
     errors.CoordinatorNotAvailableError,
@@ -108,6 +109,12 @@ class _Client(AIOKafkaClient):  # type: ignore[misc]
     async def close(self) -> None:
         self._is_closed = True
         await super().close()
+
+    async def _wait_on_metadata(self, topic: str) -> Any:
+        # aiokafka does not follow a topic that it knows already. The next refresh could then drop it, and a batch
+        # for it would wait for a leader until it expired.
+        self._topics.add(topic)
+        return await super()._wait_on_metadata(topic)
 
     async def _get_conn(self, *arguments: Any, **options: Any) -> Any:
         """A task that outlives its client would connect again, and try for ever. This ends it."""
@@ -200,6 +207,21 @@ async def _topic_facts(send: Any, names: Collection[str], operations: bool = Tru
         )
         for code, name, id, _internal, _partitions, allowed, _tags in reply.topics
     }
+
+
+async def _topics_by_broker(client: Any) -> list[dict[str, list[int]]]:
+    """Each topic's partitions, as each broker that answers soon knows them."""
+
+    async def ask(node: int) -> dict[str, list[int]] | None:
+        try:
+            async with asyncio.timeout(_BROKER_SECONDS):
+                reply = await client.send(node, MetadataRequest(None))
+        except (errors.KafkaError, TimeoutError):
+            return None
+        return {name: sorted(each[1] for each in parts) for _, name, _, parts, *_ in reply.topics}
+
+    answers = await asyncio.gather(*(ask(broker.nodeId) for broker in client.cluster.brokers()))
+    return [answer for answer in answers if answer is not None]
 
 
 # Reading what was fetched
@@ -336,6 +358,12 @@ class KafkaConsumer(AIOKafkaConsumer):  # type: ignore[misc]
         self._fetcher.room = size
         return dict(await self.getmany(*partitions, timeout_ms=seconds * 1000, max_records=most))
 
+    def hold(self, partitions: Collection[Any]) -> None:
+        """Pauses them. Any position keeps the client from looking for one, which on a new topic logs errors."""
+        self.pause(*partitions)
+        for partition in partitions:
+            self.seek(partition, 0)
+
     @property
     def has_coordinator(self) -> bool:
         return self._coordinator.coordinator_id is not None
@@ -363,7 +391,12 @@ class KafkaConsumer(AIOKafkaConsumer):  # type: ignore[misc]
     async def existing_partitions(self, names: Iterable[str]) -> dict[str, list[int]]:
         """Asks for all topics, since asking for one by name makes some brokers create it."""
         metadata = await self._client.fetch_all_metadata()
-        return {name: sorted(metadata.partitions_for_topic(name) or ()) for name in names}
+        found = {name: sorted(metadata.partitions_for_topic(name) or ()) for name in names}
+        if not all(found.values()):
+            # Brokers hear of a new topic one after another.
+            for known in await _topics_by_broker(self._client):
+                found = {name: numbers or known.get(name, []) for name, numbers in found.items()}
+        return found
 
     async def log_ends(self, partitions: Collection[Any]) -> dict[Partition, int]:
         """`end_offsets` would stop at the first open transaction."""
@@ -395,6 +428,11 @@ class KafkaAdmin(AIOKafkaAdminClient):  # type: ignore[misc]
 
     def advertised(self) -> list[str]:
         return [f"{broker.host}:{broker.port}" for broker in self._client.cluster.brokers()]
+
+    async def list_topics(self) -> list[str]:
+        """Those that every broker has heard of, so that a client finds them whichever it asks."""
+        known = await _topics_by_broker(self._client)
+        return [name for name in known[0] if all(each.get(name) for each in known)] if known else []
 
     async def list_consumer_group_offsets(self, group_id: str) -> Any:
         """A broker makes the offsets topic when it is first asked, and loads it again after each election."""

@@ -214,10 +214,7 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
 
     def on_partitions_assigned(self, assigned: set[Any]) -> None:
         # No heartbeat goes out while this runs, so fencing and restoring get a task of their own.
-        self._client.pause(*assigned)
-        for partition in assigned:
-            # Any position keeps the client from looking for one of its own.
-            self._client.seek(partition, 0)
+        self._client.hold(assigned)
         self.joined, self.turned = True, time.monotonic()
         total = sum(len(self._client.partitions_for_topic(topic) or ()) for topic in self._consumer.topics)
         self._consumer.share = len(assigned) / max(total, 1)

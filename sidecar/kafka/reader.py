@@ -35,6 +35,7 @@ class Reader:
             fetch_max_wait_ms=wait_ms,
         )
         self.partitions: list[Partition] = []
+        self._fetching = False
 
     async def __aenter__(self) -> Self:
         try:
@@ -79,6 +80,7 @@ class Reader:
 
     async def poll(self, seconds: float = 0.5, most: int = 2000) -> list[Record]:
         """The next records, in order within each partition; none if `seconds` pass first."""
+        self._fetch()
         batches = await self._client.take(seconds=seconds, most=most)
         return [record for records in batches.values() for record in records]
 
@@ -91,6 +93,7 @@ class Reader:
         client, wanted, found = self._client, TopicPartition(*partition), dict[int, Record]()
         client.pause(*(TopicPartition(*other) for other in self.partitions if other != partition))
         client.resume(wanted)
+        self._fetching = False
         for offset in sorted(offsets):
             position = await client.position(wanted)
             if offset not in found and not position <= offset <= position + _NEAR:
@@ -111,12 +114,19 @@ class Reader:
             for partition, position in (await self.positions()).items()
             if position < ends.get(partition, 0)
         ]:
+            self._fetch()
             wanted = [TopicPartition(*partition) for partition in behind]
             batches = await self._client.take(*wanted, seconds=0.05, most=2000)
             for partition, records in batches.items():
                 if records[-1].offset >= ends[partition]:
                     self._client.seek(partition, ends[partition])
                 yield [record for record in records if record.offset < ends[partition]]
+
+    def _fetch(self) -> None:
+        """Not before records are wanted: a question about offsets waits behind a fetch on the same connection."""
+        if not self._fetching:
+            self._fetching = True
+            self._client.resume(*self._client.assignment())
 
     async def _assign(self) -> None:
         if isinstance(self._start, Mapping):
@@ -127,4 +137,5 @@ class Reader:
                     raise BrokerError(f"The topic {topic} does not exist, or the broker's ACLs hide it.")
                 self.partitions += [Partition(topic, number) for number in numbers]
         self._client.assign([TopicPartition(*partition) for partition in self.partitions])
+        self._client.hold(self._client.assignment())
         self.seek(await self.offsets(self._start))

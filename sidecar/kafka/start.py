@@ -36,7 +36,7 @@ async def start_if_new(cluster: Cluster, role: str, topics: Sequence[str]) -> No
     try:
         await client.start()
         client.assign(list(offsets))
-        client.pause(*offsets)
+        client.hold(offsets)
         with contextlib.suppress(CommitFailedError):
             await client.commit(offsets)
     finally:

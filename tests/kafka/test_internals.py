@@ -5,13 +5,17 @@ from pathlib import Path
 import pytest
 import uvloop
 from aiokafka.admin import AIOKafkaAdminClient
+from aiokafka.cluster import ClusterMetadata
 from aiokafka.errors import KafkaConnectionError
 from confluent_kafka import Consumer, TopicPartition
 
 import sidecar
-from sidecar.kafka.cluster import Cluster
+from sidecar.kafka import internals
+from sidecar.kafka.cluster import BrokerError, Cluster
 from sidecar.kafka.internals import KafkaProducer, closed, connect
+from sidecar.kafka.reader import Reader
 from sidecar.kafka.settings import KafkaSettings, TopicSettings
+from sidecar.kafka.topics import INPUT
 
 
 def test_no_other_file_reaches_into_aiokafka():
@@ -90,3 +94,45 @@ async def test_a_groups_offsets_are_read_once_its_coordinator_is_ready(site, mon
     monkeypatch.setattr("sidecar.kafka.internals._COORDINATOR_PAUSE", 0.01)
     cluster = Cluster(KafkaSettings(bootstrap_servers=site.bootstrap, group=site.prefix), TopicSettings())
     assert (await cluster.committed("verify"), len(spoilt)) == ({(site.input, 0): 7}, 2)
+
+
+async def test_a_writer_keeps_its_topics_when_it_learns_of_a_new_one(site):
+    site.create("old")
+    producer = KafkaProducer(bootstrap_servers=site.bootstrap)
+    await producer.start()
+    try:
+        # With no topic to follow, a refresh brings them all.
+        await producer.client.force_metadata_update()
+        await producer.partitions_for(site.topic("old"))
+        site.create("new")
+        await producer.partitions_for(site.topic("new"))
+        assert producer.client.cluster.partitions_for_topic(site.topic("old")) == {0}
+    finally:
+        await producer.close()
+
+
+async def test_a_reader_finds_a_topic_that_the_first_broker_has_not_heard_of(site, monkeypatch):
+    async def lagging(client):
+        return ClusterMetadata()
+
+    site.create(partitions=2)
+    monkeypatch.setattr("sidecar.kafka.internals._Client.fetch_all_metadata", lagging)
+    cluster = Cluster(KafkaSettings(bootstrap_servers=site.bootstrap), TopicSettings())
+    async with Reader(cluster, [site.input]) as reader:
+        assert len(reader.partitions) == 2
+    with pytest.raises(BrokerError, match="does not exist"):
+        await Reader(cluster, [site.topic("missing")]).__aenter__()
+
+
+async def test_a_new_topic_is_waited_for_until_every_broker_knows_it(site, monkeypatch):
+    ask, asked = internals._topics_by_broker, []
+
+    async def one_lags(client):
+        asked.append(known := await ask(client))
+        return [*known, {}] if len(asked) < 5 else known
+
+    monkeypatch.setattr(internals, "_topics_by_broker", one_lags)
+    await Cluster(KafkaSettings(bootstrap_servers=site.bootstrap), TopicSettings()).ensure(
+        {site.input: INPUT}
+    )
+    assert len(asked) >= 5

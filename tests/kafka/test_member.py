@@ -28,6 +28,7 @@ async def running(broker, worker=None, **settings):
         settings=KafkaSettings(commit_seconds=0.001, drain_seconds=0, **settings),
         arguments={},
         group=str,
+        name=str,
         writer=lambda _: broker,
     )
     consumer = Consumer(cluster, uuid.uuid4().hex, [PARTITION.topic], worker or Holding(), "at_least_once")

@@ -89,6 +89,9 @@ class OnePartition:
     def pause(self, *partitions):
         self.paused = True
 
+    def hold(self, partitions):
+        self.paused, self.position = True, 0
+
     def resume(self, *partitions):
         self.paused = self.paused and not partitions
 
@@ -124,7 +127,9 @@ class OnePartition:
         while self.position < len(self.log) and len(records) < most and size > 0:
             # None stands for a transaction marker.
             if (value := self.log[self.position]) is not None:
-                records.append(SimpleNamespace(offset=self.position, key=None, value=value, headers=()))
+                records.append(
+                    SimpleNamespace(offset=self.position, timestamp=0, key=None, value=value, headers=())
+                )
                 size -= size_of(records[-1])
             self.position += 1
         return {PARTITION: records} if records else {}

@@ -151,6 +151,8 @@ class LocalKafka:
             "transaction.state.log.replication.factor": copies,
             "transaction.state.log.min.isr": in_sync,
             "transaction.state.log.num.partitions": 2,
+            # By default a broker gives up after a minute, which a busy machine can need.
+            "initial.broker.registration.timeout.ms": START_SECONDS * 1000,
             "group.initial.rebalance.delay.ms": 0,
             "group.min.session.timeout.ms": 1000,
             # The default buffer alone would take a quarter of the heap.
