@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 from confluent_kafka.admin import NewPartitions
 
@@ -16,6 +17,7 @@ from sidecar.testing import Reply, ScriptedServer
 from tests.faults import load
 from tests.faults.history import History, Sent
 from tests.support.command import sidecar
+from tests.support.service import Process
 from tests.support.spans import receiver
 
 GOOD = {"reason": "Scripted.", "confidence": 0.9, "relevance": 0.9}
@@ -24,6 +26,10 @@ FAULT_SECONDS = 12
 JUDGED_SHARE = 0.02
 # A little less than the judged events need, so that the cap is reached while faults still come.
 TOKENS_PER_JUDGED_EVENT = 160
+
+
+def say(words):
+    print(f"{time.strftime('%T')} {words}", file=sys.stderr)
 
 
 class Campaign:
@@ -41,11 +47,12 @@ class Campaign:
         self._collector = contextlib.ExitStack()
         self.brokers = len(site.bootstrap.split(","))
 
-    def run(self, faults, patience=240):
-        """Returns the violations found, by name. `patience` is how long what is still missing may take."""
+    def run(self, faults, patience=60):
+        """Returns the violations found, by name. It stops waiting after `patience` seconds with no progress."""
         self.site.create(partitions=self.partitions, replication=self.brokers)
+        seconds, rounds = FAULT_SECONDS * len(faults), 3 if self.strict else 1
         self.load = load.Load(
-            self.site, self.sent, self.history, waiting=self.waiting, seconds=FAULT_SECONDS * len(faults)
+            self.site, self.sent, self.history, waiting=self.waiting, seconds=seconds, rounds=rounds
         )
         with ScriptedServer(GOOD, latency=0.02) as self.judge, self.load.judge, self._collector:
             self.env = self._collector.enter_context(receiver("http/protobuf", lambda _: None))
@@ -56,18 +63,19 @@ class Campaign:
             traffic = threading.Thread(target=self._traffic, daemon=True)
             traffic.start()
             for number, fault in enumerate(faults, 1):
-                print(f"{time.strftime('%T')} fault {number}: {fault}", file=sys.stderr)
+                say(f"fault {number}: {fault}")
                 self._allowed = self.events * number // len(faults)
-                time.sleep(self.chance.uniform(0.5, 2))
+                time.sleep(self.chance.uniform(0.2, 1))
                 if fault in load.FAULTS:
                     getattr(self.load, fault)(self.replicas)
                 else:
                     getattr(self, fault)()
                 self._review_some()
             traffic.join()
+            say("waiting for the rest")
             self._wait_until_nothing_is_missing(patience)
-            for replica in self.replicas:
-                assert replica.stop() == 0, replica.log
+            self._stop_all()
+        say("checking")
         self.history.update()
         violations = self.history.violations(self.sent, self.delivery == "exactly_once")
         violations |= self.load.violations(self.strict)
@@ -96,8 +104,7 @@ class Campaign:
             self.replicas[which] = self._start().wait_until_ready()
 
     def restart(self):
-        for replica in self.replicas:
-            assert replica.stop() == 0, replica.log
+        self._stop_all()
         self.replicas = [self._start() for _ in self.replicas]
         for replica in self.replicas:
             replica.wait_until_ready()
@@ -105,7 +112,7 @@ class Campaign:
     def kill_broker(self):
         which = self.chance.randrange(self.brokers)
         self.kafka.kill(which)
-        time.sleep(self.chance.uniform(3, 12))
+        time.sleep(self.chance.uniform(2, 6))
         self.kafka.restart(which)
 
     def add_partition(self):
@@ -127,6 +134,12 @@ class Campaign:
         time.sleep(4)
         port = int(self.env["OTEL_EXPORTER_OTLP_ENDPOINT"].rpartition(":")[2])
         self._collector.enter_context(receiver("http/protobuf", lambda _: None, port))
+
+    def _stop_all(self):
+        """Together, or each would first take over from the one before."""
+        with ThreadPoolExecutor(len(self.replicas)) as threads:
+            for replica, status in zip(self.replicas, threads.map(Process.stop, self.replicas), strict=True):
+                assert status == 0, replica.log
 
     def _judge_gives(self, reply):
         self.judge.script(reply)
@@ -203,7 +216,7 @@ class Campaign:
                 return
             if now != missing:
                 missing, since = now, time.monotonic()
-            time.sleep(0.5)
+            time.sleep(1)
 
     def summary(self, faults):
         return json.dumps(
@@ -215,6 +228,9 @@ class Campaign:
                 "conversations": len(self.sent.conversations),
                 "escalations": len(self.history.escalations),
                 "reviews": len(self.sent.reviewed),
+                "of replaced verdicts": len(
+                    self.sent.reviewed & self.history.replaced - self.history.settled.keys()
+                ),
                 "repeated": self.history.repeats(),
                 "tokens": f"{self.spent:,} of {self.cap:,}",
                 **self.load.summary(),

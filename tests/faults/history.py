@@ -21,7 +21,7 @@ class History:
         self._site = site
         self.verdict_ids = defaultdict(list)
         self.outcomes, self.causes, self.alerts = Counter(), Counter(), []
-        self.wholes, self.covered, self.forks = {}, {}, 0
+        self.wholes, self.covered, self.forks, self.replaced = {}, {}, 0, set()
         self.accepted, self.escalated, self.settled = set(), set(), Counter()
         self.escalations, self.dead_letters, self.audited = Counter(), Counter(), Counter()
 
@@ -57,6 +57,7 @@ class History:
         earlier = self.wholes.setdefault(name := verdict["conversation"], [])
         self.forks += verdict["supersedes"] != (earlier[-1] if earlier else None)
         earlier.append(verdict["id"])
+        self.replaced.add(verdict["supersedes"])
         checked = verdict["outcome"] != "unverified"
         self.covered[name] = sorted(turn["event_id"] for turn in verdict["coverage"]["turns"] if checked)
 
@@ -72,7 +73,8 @@ class History:
                 self.covered.get(name) != sorted(turns) for name, turns in sent.conversations.items()
             ),
             "escalations lost": len(self.escalated - self.escalations.keys()),
-            "reviews without a verdict": len(sent.reviewed - self.settled.keys()),
+            # A conversation that went on has a newer verdict, which a review of the older must not overturn.
+            "reviews without a verdict": len(sent.reviewed - self.settled.keys() - self.replaced),
             "verdicts missing from the audit trail": len(every_verdict - self.audited.keys()),
         }
 

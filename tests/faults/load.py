@@ -31,14 +31,15 @@ _PATIENCE = 60
 class Load:
     """The noisy tenant has partition 0. Its budget lasts for `seconds` of the judge's whole attention."""
 
-    def __init__(self, site, sent, history, *, waiting, seconds):
+    def __init__(self, site, sent, history, *, waiting, seconds, rounds):
         self.site, self.sent, self.history, self.waiting = site, sent, history, waiting
+        self.rounds = rounds
         self.calls = int(seconds * CONCURRENCY / LATENCY)
         self.judge = ScriptedServer(self._reply)
         self.judge.keep_calls = False
         self.delays, self.found, self.fewest_waiting = defaultdict(list), Counter(), float("inf")
         self._chance, self._numbers, self._noisy = random.Random(1), itertools.count(), []
-        self._closed = self._hurried = False
+        self._closed = self._hurried = self._refusing = False
 
     def config(self):
         """The judge, the chains and the budget. A replica that starts once that is spent has no judge for the noise."""
@@ -61,6 +62,7 @@ class Load:
         self._probe("noisy_tenant")
 
     def refused_texts(self, replicas):
+        self._refusing = True
         for number in range(20):
             status = _REFUSALS[number % len(_REFUSALS)]
             self._send("refused", number % 2, f"Refuse this with {status}.")
@@ -92,6 +94,8 @@ class Load:
 
         wait_for(spent, "the noisy tenant's budget to be spent", 10 * _PATIENCE)
         self._probe("spent_budget")
+        # With no other call to compare it with, a text that draws a 429 would wait out `outage_wait`.
+        self._refusing = False
 
     def violations(self, strict):
         """Without `strict` a probe must only get its verdict, since a loaded machine says nothing of delays."""
@@ -118,7 +122,7 @@ class Load:
     def _reply(self, call):
         if self._closed:
             return _CLOSED
-        for status in _REFUSALS:
+        for status in _REFUSALS if self._refusing else ():
             if f"Refuse this with {status}." in call.user:
                 return Reply("This request is not allowed.", status=status)
         delay = 0 if self._hurried and "noisy" in call.user else LATENCY
@@ -126,7 +130,7 @@ class Load:
 
     def _probe(self, fault, judged=True):
         """Every partition gets each probe, so some always share a replica with the backlog."""
-        for _ in range(3):
+        for _ in range(self.rounds):
             if fault != "spent_budget":
                 waiting = sum(name not in self.history.verdict_ids for name in self._noisy)
                 self.fewest_waiting = min(self.fewest_waiting, waiting)
