@@ -22,6 +22,9 @@ class PausePartition(Exception):
 class Worker:
     """What a role does with records. After any error its commit groups are closed, and opened again from Kafka."""
 
+    publishes = True
+    """If not, its writer is never started: Kafka refuses an idempotent producer that may write to no topic."""
+
     async def open(self, commit_group: CommitGroup) -> None:
         """Before a commit group's first record, with earlier owners fenced: the time to restore state."""
 

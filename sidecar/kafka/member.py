@@ -235,7 +235,8 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
                 self._commit_groups.append(
                     CommitGroup(self, consumer.cluster.writer(fence), fence is not None, consumer.interval)
                 )
-            await asyncio.gather(*(commit_group.writer.start() for commit_group in self._commit_groups))
+            if self.worker.publishes:
+                await asyncio.gather(*(commit_group.writer.start() for commit_group in self._commit_groups))
             places = await self._places(assigned) if assigned else {}
             for commit_group, partitions in zip(self._commit_groups, groups, strict=False):
                 for partition in partitions:

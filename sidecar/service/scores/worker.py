@@ -44,6 +44,8 @@ class _Waiting:
 class Scoring(Worker):
     """Sends to one server, one batch at a time, so that a later score never overtakes the one that it replaces."""
 
+    publishes = False
+
     def __init__(self, settings: ScoreSettings, cluster: Cluster) -> None:
         self._name, self._server, self._cluster = settings.label, server_of(settings), cluster
         self._verdicts = cluster.name(topics.VERDICTS)
