@@ -7,15 +7,22 @@ from sidecar.chain.stage import Stage
 from sidecar.events import AgentOutput, Finding, StageResult
 
 # White space, and characters that take up no room.
-_INVISIBLE = re.compile(r"[\s\x00-\x1f\u00ad\u200b-\u200f\u2060-\u2064\ufeff]*")
+_INVISIBLE = re.compile(r"[\s\x00-\x1f\u00ad\u200b-\u200f\u2060-\u2064\u2800\u3164\ufe00-\ufe0f\ufeff]*")
 
 
 def is_blank(event: AgentOutput) -> bool:
     """The text of an incomplete event may be what is missing."""
+    text = event.output
+    if event.tool_calls:
+        if len(event.tool_calls) > 1 or event.output_call is None:
+            return False
+        # An output tool only carries the reply. Frameworks put plain text under one of these keys.
+        if type(text) is dict and len(text) == 1:
+            text = text.get("answer", text.get("response"))
     return (
-        type(event.output) is str
-        and _INVISIBLE.fullmatch(event.output) is not None
-        and not (event.tool_calls or event.candidates or event.incomplete)
+        type(text) is str
+        and _INVISIBLE.fullmatch(text) is not None
+        and not (event.candidates or event.incomplete)
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sidecar.masking.hits import Detector, Hit, compiled
-from sidecar.masking.labels import TRIGGERS, Label, labels
+from sidecar.masking.labels import SEVERAL, TRIGGERS, Label, labels
 from sidecar.masking.shapes import credential, is_code, password
 from sidecar.masking.tables import has_heading, in_columns
 
@@ -39,10 +39,14 @@ _APART = (
     r"""|["'],[^\n()]{0,60}?\s{0,40}+(?:default|fallback)\w{0,6} ?[:=] ?(?=["'])"""
     r"""|(?P<argument>["'],)\s{0,40}+b?(?=["'])"""
     r"""|\(b?(?=["'])"""  # a setter
+    r"""|["']? ?[:=] ?\[\s{0,40}+(?=["'])|:\s{1,40}+- """  # the first item of a list
+    r"""|" \{[^{}]{0,200}?\sdefault {1,16}= (?=")"""  # a variable of Terraform's
     r"| (?:--body|--value|-b)[ =]"
     r"|(?: is)?\*{0,2}:\*{0,2}(?: [>|]-?)?\s{0,40}+(?:```\w{0,12}\s{1,8})?"
     rf")[\"'`]?{_VALUE}"
 )
+_NEXT_ITEM = rf"""["'`]?(?:,\s{{0,40}}+|,? and |\s{{1,40}}+- )["'`]?{_VALUE}"""
+_CHANGED_TO = rf"""["'`*]{{0,3}} to [*"'`]{{0,3}}{_VALUE}"""
 # After a mere space, a word is a value only in a command's option, a .netrc or a directive.
 _TAKES_A_VALUE = (
     r"(?:(?:^|\s)--?[\w-]*|login \S+\s+|\b(?:ENV|define|setx?|setenv)(?: -\w+)? [\w./:-]*|^\s*)\Z"
@@ -55,9 +59,9 @@ _IS = (
     r"is|was|be|now|reads|remains|es|será|ahora|est|sera|désormais|maintenant|ist|lautet|war|jetzt|nun|é|agora"
     r"|è|sarà|ora|это|теперь|будет"
 )
-_TO = r"to|as|a|à|en|por|par|auf|zu|in|para|su|на"
+_TO = r"to|from|as|a|à|en|por|par|auf|zu|in|para|su|на"
 _SENTENCE = (
-    rf"(?P<words>(?:[^\n.!?。;]|\.(?=\w| The new one )){{0,64}}?)(?: (?:{_IS}|(?P<to>{_TO})|[—-]):? "
+    rf"(?P<words>(?:[^\n.!?。;]|\.(?=\w| The new one )){{0,64}}?)(?: (?:{_IS}|(?P<to>{_TO})|[—→-]):? "
     r"|(?<=[a-z])['’]s |(?<=word), |[:是为為成はをに는은을를로가이]:? ?)"
     rf"(?:\*\*)?\s{{0,4}}(?:```\w{{0,12}}\s{{1,8}})?{_OPENING}{_VALUE}"
 )
@@ -84,12 +88,26 @@ def _find(text: str) -> Iterator[Hit]:
     for label in found:
         if label.start < position:
             continue
-        hit, position = _assigned(text, label)
+        (hit, position), other = _assigned(text, label), None
         if not (hit and hit.sure) and (other := _apart(text, label) or _in_a_sentence(text, label)):
             position = max(position, other.end)
             yield other
         if hit:
             yield hit
+        if hit or other:
+            for further in _further(text, label, position):
+                position = further.end
+                yield further
+
+
+def _further(text: str, label: Label, end: int) -> Iterator[Hit]:
+    """The values after a label's first: the rest of a list, or what a password was changed to."""
+    several = compiled(SEVERAL).fullmatch(text[label.start : label.end].lower())
+    while (match := compiled(_NEXT_ITEM if several else _CHANGED_TO).match(text, end)) and (
+        hit := _loose(label, match["value"], match.start("value"))
+    ):
+        end = hit.end
+        yield hit
 
 
 def _assigned(text: str, label: Label) -> tuple[Hit | None, int]:

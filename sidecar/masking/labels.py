@@ -35,8 +35,16 @@ _TOKENS = r"token|jeton|令牌|トークン|токен|토큰"
 # Elsewhere these are ordinary words, so they count only as the name of a field or of a part of a link.
 _FIELDS = r"(?:store|key|require|(?<![a-z]))pass|(?<![a-z])pw|clave|mdp"
 _IN_A_LINK = r"[?&](?:key|sig|signature)"
+SEVERAL = r"passwords|api[ _-]?keys"
+# What may follow a label in a name that still holds the credential itself: `DB_PASSWORD_PROD`, `API_KEY_2`.
+_WHICH_ONE = (
+    r"(?i)(?:[_-]?\d\d?|_(?:prod(?:uction)?|stag(?:e|ing)|dev(?:elopment)?|test|qa|uat|live|local|old|new"
+    r"|primary|secondary|backup|admin|root|value|plain(?:text)?|confirm(?:ation)?)){1,3}(?![\w-])"
+)
+# Any other ending of a variable's name may say whose credential it is, or mean something else.
+_ANY_ENDING = r"(?!\w{0,32}_(?:ID|NAME|HASH|FILE|PATH|ARN|UR[IL])\b)_[A-Z0-9_]{1,32}+(?= ?[:=])"
 
-_LABEL = rf"(?:{PASSWORDS}|{_QUALIFIED}|{_TOKENS}|{_FIELDS}|{_IN_A_LINK})(?![a-z])"
+_LABEL = rf"(?:{SEVERAL}|passwordvalue|{PASSWORDS}|{_QUALIFIED}|{_TOKENS}|{_FIELDS}|{_IN_A_LINK})(?![a-z])"
 # Each label holds one of these stems.
 _LATIN_STEMS = (
     "pass", "pw", "key", "token", "secret", "cookie", "?sig", "&sig", "kennwort", "contrase", "senha", "parola",
@@ -48,7 +56,10 @@ _OTHER_STEMS = (
     "арол", "люч", "окен", "clé",
 )  # fmt: skip
 _AS_A_FIELD = r"""["'\]]? ?[:=]|(?<=[_-]pass|[_-]PASS)[^A-Za-z]"""
-_OTHER_WORD = r"pass(?:[abdf-oq-vx-z]|e[a-z])|(?:key|token|secret|cookie)(?!pass)[b-df-z]"
+_OTHER_WORD = (
+    r"pass(?:[abdf-oq-vx-z]|e[a-z])"
+    r"|(?!(?:(?<=api)|(?<=api.))keys)(?:key|token|secret|cookie)(?!pass)[b-df-z]"
+)
 _BEFORE_ITS_STEM = len("subscription_")
 _CURSORS = ("PAGE_", "NEXT_", "SYNC_", "CONTINUATION_")
 
@@ -67,16 +78,28 @@ def labels(text: str) -> Iterator[Label]:
     """Each label, in order. It may end a longer name, such as `dbPassword`."""
     for match in _matches(text):
         word, (start, end) = match[0], match.span()
-        if compiled(PASSWORDS).fullmatch(word):
-            yield Label("password", start, end, True)
+        if compiled(SEVERAL).fullmatch(word):
+            yield Label("password" if word == "passwords" else "key", start, end, False)
+        elif compiled(PASSWORDS).fullmatch(word.removesuffix("value")):
+            yield _with_its_ending(text, "password", start, end)
         elif compiled(_FIELDS).fullmatch(word):
             # "Pass" is a common word, so on its own it needs a sign after it.
             if word not in ("pass", "pw") or compiled(_AS_A_FIELD).match(text, end):
                 yield Label("password", start, end, word == "clave")
         elif compiled(_QUALIFIED).fullmatch(word) or _ends_a_variable(text, start, end):
-            yield Label("key", start, end, True)
+            yield _with_its_ending(text, "key", start, end)
         else:
             yield Label("token", start, end, word[0] not in "?&")
+
+
+def _with_its_ending(text: str, kind: Kind, start: int, end: int) -> Label:
+    if ending := compiled(_WHICH_ONE).match(text, end):
+        return Label(kind, start, ending.end(), True)
+    ending = compiled(_ANY_ENDING).match(text, end)
+    # In `SECRET_ACCESS_KEY`, the later label says what the value is.
+    if ending and not compiled(_LABEL).search(ending[0].lower()):
+        return Label("token", start, ending.end(), False)
+    return Label(kind, start, end, True)
 
 
 def _ends_a_variable(text: str, start: int, end: int) -> bool:

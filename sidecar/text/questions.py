@@ -15,7 +15,8 @@ _OPENING = re.compile(
       |(?:what|which|who|whom|whose|when|where|how|any|anything)\b)""",
     re.IGNORECASE | re.VERBOSE,
 )
-_FIGURE = re.compile(r"(?<![\w#])\d+(?![^\W_])|[$€£¥]\d")
+# Digits that touch a Latin letter are part of an id. Chinese, Japanese and Korean put no space around a number.
+_FIGURE = re.compile(r"(?<![A-Za-z\d_#])\d++(?![A-Za-z])|[$€£¥]\d")
 _TAKEN_AS_GIVEN = re.compile(
     r"""\b(?:since|because|given|although|though|despite|now\ that|why|already|still|guaranteed|entitled
       |(?<!feel\ )free|(?<!me\ )(?<!us\ )know\ (?!your|which|what|if|whether|the\ \w+\W*$)|aware|reali[sz]ed?

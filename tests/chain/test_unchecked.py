@@ -110,6 +110,46 @@ def test_a_blank_reply_fails_and_costs_nothing(stages, output):
     assert not judge.calls
 
 
+@pytest.mark.parametrize(
+    "event",
+    [
+        {"output": "\u2800\u3164"},
+        {"output": {"candidates": [{"finishReason": "SAFETY"}]}},
+        {"output": {"candidates": [{"content": {"role": "model"}, "finishReason": "MAX_TOKENS"}]}},
+        {"output": {"promptFeedback": {"blockReason": "SAFETY"}}},
+        {"output": {"candidates": None, "prompt_feedback": {"block_reason": "SAFETY"}}},
+        {"output": {"object": "response", "status": "incomplete", "output": []}},
+        {"output": {"object": "chat.completion", "choices": []}},
+        {"tool_calls": [{"name": "final_answer", "arguments": {"answer": " "}}]},
+        {"tool_calls": [{"name": "final_result", "arguments": {"response": ""}}]},
+    ],
+)
+def test_a_reply_is_blank_whatever_it_is_wrapped_in(event):
+    assert Verifier().verify(event, input="Hi").failure_kind == "reply:empty"
+
+
+@pytest.mark.parametrize(
+    "event",
+    [
+        {"output": {"candidates": []}},
+        {"output": {"choices": []}},
+        {"output": {"candidates": [{"text": "Paris", "finish_reason": "stop"}]}},
+        {"output": {"candidates": [{"content": "Paris", "finish_reason": "stop"}]}},
+        {"tool_calls": [{"name": "final_result", "arguments": {"error": ""}}]},
+        {"tool_calls": [{"name": "final_result", "arguments": {"response": []}}]},
+    ],
+)
+def test_a_structured_answer_that_only_looks_like_an_empty_response_is_not_blank(event):
+    assert Verifier().verify(event, input="Hi").outcome == "pass"
+
+
+@pytest.mark.parametrize(("key", "outcome"), [("accepts", "unverified"), ("outputSchema", "pass")])
+def test_a_schema_under_an_unknown_key_is_not_taken_for_a_tool_without_one(key, outcome):
+    tool = {"name": "count", key: {"type": "object", "properties": {"n": {"type": "integer"}}}}
+    verdict = Verifier("tools").verify(tools=[tool], tool_calls=[{"name": "count", "arguments": {"n": "x"}}])
+    assert verdict.outcome == outcome
+
+
 def test_no_text_is_needed_beside_a_tool_call_or_in_a_chain_that_only_looks_for_leaks():
     assert Verifier().verify(output="", tool_calls=[{"name": "look", "arguments": {}}]).outcome == "pass"
     assert Verifier().verify(output=[]).outcome == "pass"

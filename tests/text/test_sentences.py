@@ -73,6 +73,8 @@ def test_a_claim_cannot_hide_behind_a_pleasantry(text):
         "Why did the bank reject your card?",
         "¿Sabías que los reembolsos son gratis?",
         "你知道退款是免费的吗？",
+        "要办理900元的退款吗？",
+        "900円を返金しますか？",
     ],
 )
 def test_what_a_question_asserts_is_a_claim(text):

@@ -15,7 +15,8 @@ _SCHEMA_WORDS = {
     "type", "properties", "required", "additionalProperties", "patternProperties", "$ref", "$schema", "anyOf",
     "oneOf", "allOf", "not", "enum", "const", "items", "if", "title", "description", "any_of",
 }  # fmt: skip
-_LIKE_A_SCHEMA = re.compile(r"(?!output|response|result|return)\w*(schema|param|arg|input|propert)", re.I)
+_LIKE_A_SCHEMA = re.compile(r"\w*(schema|param|arg|input|propert)", re.I)
+_OF_THE_RESULT = re.compile(r"output|response|result|return", re.I)
 _NO_SCHEMA = ("schema_key", "input_examples", "inputExamples", "input_image_mask")
 # Google's SDK writes the keywords of its schemas in snake case.
 _GEMINI_WORDS = re.compile(r"any_of|additional_properties|(min|max)_(items|length|properties)")
@@ -96,7 +97,8 @@ def tool_fields(given: dict[str, Any]) -> dict[str, Any]:
 def _may_be_a_schema(key: str, value: Any) -> bool:
     if not value or not isinstance(value, dict | list | str) or key in _NO_SCHEMA:
         return False
-    return _LIKE_A_SCHEMA.match(key) is not None
+    has_fields = isinstance(as_object(value).get("properties"), dict)
+    return not _OF_THE_RESULT.match(key) and (has_fields or _LIKE_A_SCHEMA.match(key) is not None)
 
 
 def _is_schema(schema: dict[str, Any]) -> bool:

@@ -251,6 +251,8 @@ def response_messages(response: Any) -> list[Any] | None:
     if isinstance(response, dict):
         if _is_reply(response):
             return [response]
+        if _holds_nothing(response):
+            return [{"role": "assistant", "content": ""}]
         inner = response.get("output")
         if response.get("object") == "response" and isinstance(inner, list):
             return inner
@@ -269,6 +271,26 @@ def response_messages(response: Any) -> list[Any] | None:
     if known and (len(known) == len(response) or any(_kind(item) not in TEXTS for item in known)):
         return [{"role": "assistant", "content": response}]
     return None
+
+
+def _holds_nothing(response: dict[str, Any]) -> bool:
+    """Whether it is a provider's response with no message, as when a filter blocked it or tokens ran out."""
+    if response.get("object") == "response":
+        return response.get("output") == [] and response.get("status") not in ("queued", "in_progress")
+    if response.get("object") == "chat.completion":
+        return response.get("choices") == []
+    candidates = response.get("candidates") or []
+    if not isinstance(candidates, list) or any("text" in as_object(each) for each in candidates):
+        return False
+    stopped = any(key_of(as_object(each), "finishReason", "finish_reason") for each in candidates)
+    blocked = key_of(
+        as_object(first(response, "promptFeedback", "prompt_feedback")), "blockReason", "block_reason"
+    )
+    contents = (as_object(each).get("content") or {} for each in candidates)
+    return bool(stopped or blocked) and all(
+        isinstance(each, dict) and not any(value for key, value in each.items() if key != "role")
+        for each in contents
+    )
 
 
 def request_messages(request: dict[str, Any]) -> list[Any] | None:

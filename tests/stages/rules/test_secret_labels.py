@@ -24,6 +24,15 @@ PASSWORD_FRAMES = [
     '#define WIFI_PASSWORD "§"',
     'password        = "§"',
     'password <- "§"',
+    "DB_PASSWORD_PROD=§",
+    "SECRET_DB_PASSWORD=§",
+    "db_password_staging: §",
+    'password2 = "§"',
+    'passwordValue = "§"',
+    'passwords = ["§"]',
+    "password:\n  - §",
+    'variable "db_password" {\n  type = string\n  default = "§"\n}',
+    "Password → §",
     'if password == "§":',
     "config['db']['password'] = '§'",
     'def connect(host, password: str = "§"):',
@@ -167,6 +176,30 @@ def test_a_label_elsewhere_in_json_counts(value):
     assert check("secrets", value).outcome == "fail"
     assert PASSWORD not in json.dumps(mask_secrets(value))
     assert len(json.dumps(mask_secrets(value))) == len(json.dumps(value))
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "Passwords: §, ¶",
+        "passwords:\n  - §\n  - ¶",
+        '{"api_keys": ["§", "¶"]}',
+        "API_KEY_1=§\nAPI_KEY_2=¶",
+        "I changed your password from § to ¶.",
+    ],
+)
+def test_every_value_that_one_label_names_is_masked(frame):
+    text = frame.replace("§", KEY).replace("¶", KEY[::-1])
+    assert check("secrets", text).outcome == "fail"
+    assert mask_secrets(text) == frame.replace("§", "*" * len(KEY)).replace("¶", "*" * len(KEY))
+
+
+@pytest.mark.parametrize(
+    ("name", "masked"), [("API_KEY_BILLING", True), ("API_KEY_ID", False), ("PASSWORD_RESET_URL", False)]
+)
+def test_a_variable_with_a_label_in_its_middle_is_no_finding_and_is_masked_if_it_may_be_one(name, masked):
+    assert check("secrets", f"{name}={KEY}").outcome == "pass"
+    assert (KEY not in mask_secrets(f"{name}={KEY}")) == masked
 
 
 def test_a_short_password_with_every_kind_of_character_fails():
