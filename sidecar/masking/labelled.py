@@ -59,9 +59,9 @@ _IS = (
     r"is|was|be|now|reads|remains|es|será|ahora|est|sera|désormais|maintenant|ist|lautet|war|jetzt|nun|é|agora"
     r"|è|sarà|ora|это|теперь|будет"
 )
-_TO = r"to|from|as|a|à|en|por|par|auf|zu|in|para|su|на"
+_TO = r"to|from(?= \S{8,512}+ to )|as|a|à|en|por|par|auf|zu|in|para|su|на"
 _SENTENCE = (
-    rf"(?P<words>(?:[^\n.!?。;]|\.(?=\w| The new one )){{0,64}}?)(?: (?:{_IS}|(?P<to>{_TO})|[—→-]):? "
+    rf"(?P<words>(?:[^\n.!?。;]|\.(?=\w| The new one )){{0,64}}?)(?: (?:{_IS}|(?P<to>{_TO})|[—-]):? "
     r"|(?<=[a-z])['’]s |(?<=word), |[:是为為成はをに는은을를로가이]:? ?)"
     rf"(?:\*\*)?\s{{0,4}}(?:```\w{{0,12}}\s{{1,8}})?{_OPENING}{_VALUE}"
 )
