@@ -63,4 +63,4 @@ def _is_plain_english(text: str, words_for_each: int) -> bool:
 
 def language_name(code: str) -> str:
     """The English name for a code that `language` gives."""
-    return _NAMES.get(code, f"the language {code!r}")
+    return _NAMES.get(code) or (f"the language {code!r}" if len(code) == 2 else "other languages")

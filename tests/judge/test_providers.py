@@ -206,7 +206,7 @@ async def test_a_model_behind_ollama_or_openrouter_has_room_to_think(server, thr
 
 def test_vertex_without_googles_library_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "google.auth", None)
-    with pytest.raises(ConfigError, match=r"\.\[vertex\]"):
+    with pytest.raises(ConfigError, match=r"pip install .*\[vertex\]"):
         gateway(j={"model": "vertex_ai/gemini-3.5-flash-lite"}).resolve(None)
 
 

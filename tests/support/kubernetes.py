@@ -106,7 +106,18 @@ def confined(container, volumes, objects, folder, models):
             (source / name).write_text(text)
         command += ["--ro-bind" if mount.get("readOnly") else "--bind", source, mount["mountPath"]]
     project = Path(__file__).resolve().parents[2]
-    for path in ("/usr", "/lib", "/lib64", "/sys", "/etc/ssl", sys.base_prefix, sys.prefix, project):
+    libraries = [path for path in sys.path if path.endswith("site-packages")]
+    for path in (
+        "/usr",
+        "/lib",
+        "/lib64",
+        "/sys",
+        "/etc/ssl",
+        sys.base_prefix,
+        sys.prefix,
+        project,
+        *libraries,
+    ):
         command += ["--ro-bind-try", path, path]
     command += ["--ro-bind", models, f"{environment['XDG_CACHE_HOME']}/verdict-sidecar/models"]
     return [*command, "--remount-ro", "/", sys.executable, "-m", "sidecar", *container["args"]], environment
