@@ -8,6 +8,7 @@ from pydantic import ConfigDict, Field
 from pydantic_core import to_json
 
 from sidecar.events import Escalation, Review, StageResult, Verdict
+from sidecar.events.results import objections
 from sidecar.events.wire import Published, Wire
 from sidecar.review.failure_rate import stratum
 from sidecar.review.plausible import FAR_FUTURE
@@ -63,7 +64,7 @@ class Item(Published):
     stratum: str | None = None
     """Its part of the traffic, for the estimate of the true failure rate."""
     group: str
-    """Shared by the items of one queue, tenant and agent that have one failure kind. Without one, `twins`."""
+    """Shared by the items of one queue, tenant and agent that have the same faults. If those are unknown, `twins`."""
     twins: str
     """Shared by the items of a group whose task, output and evidence are the same."""
     size: int
@@ -91,20 +92,15 @@ class Item(Published):
         sampled = escalation.sample_probability is not None
         group = short_hash(escalation.queue, verdict.tenant, verdict.agent, sampled or _failure(verdict))
         twins = short_hash(group, event.digest().hex() if event else verdict.id)
-        stages = [
-            StageResult(stage=result.stage, parent=result.parent, outcome=result.outcome, score=result.score)
-            for result in verdict.stages
-        ]
         metadata = verdict.metadata if len(to_json(verdict.metadata)) <= MAX_METADATA_BYTES else {}
-        bare = {"reason": "", "stages": stages, "repaired_output": None, "metadata": metadata}
         return cls(
-            verdict=verdict.model_copy(update=bare),
+            verdict=without_text(verdict, metadata=metadata),
             queue=escalation.queue,
             arrived=now,
             due=min(max(escalation.due.timestamp(), 0), FAR_FUTURE) if escalation.due else None,
             sample_probability=escalation.sample_probability,
             stratum=stratum(verdict),
-            group=group if sampled or verdict.failure_kind else twins,
+            group=group if sampled or _kinds_tell_all(verdict) else twins,
             twins=twins,
             size=size,
             key=escalation.key,
@@ -122,6 +118,27 @@ class Item(Published):
 
 def short_hash(*parts: object) -> str:
     return blake2b(to_json(parts), digest_size=12).hexdigest()
+
+
+def without_text(verdict: Verdict, **fields: object) -> Verdict:
+    """With no word of an agent, a judge or a reviewer, but for `fields`."""
+    stages = [
+        StageResult(stage=result.stage, parent=result.parent, outcome=result.outcome, score=result.score)
+        for result in verdict.stages
+    ]
+    bare = {"reason": "", "stages": stages, "repaired_output": None, "metadata": {}}
+    return verdict.model_copy(update=bare | fields)
+
+
+def _kinds_tell_all(verdict: Verdict) -> bool:
+    """A dismissal clears every objection, so none may lie in a judge's words alone."""
+    for result in objections(verdict.stages):
+        if not result.findings and result.stage != verdict.failure_kind:
+            return False
+        # The judge's quotation fitted no one rule of the system prompt, so it may be any.
+        if any(each.kind == "broken_rule" and not each.subject for each in result.findings):
+            return False
+    return verdict.failure_kind is not None
 
 
 def _failure(verdict: Verdict) -> object:

@@ -5,13 +5,14 @@ import pytest
 
 from sidecar import Verifier
 from sidecar.errors import InputError
-from sidecar.events import AgentOutput, Escalation
+from sidecar.events import AgentOutput, Escalation, StageResult
 from sidecar.events.requests import Undo
 from sidecar.review.claims import Claim, Claims
 from sidecar.review.item import Item
 from sidecar.review.order import Selection
 from sidecar.review.settings import DAY
-from tests.support.review import NOW, Office
+from sidecar.testing import ScriptedJudge
+from tests.support.review import NOW, Office, escalation
 
 OFFERED = [{"name": "get_order", "parameters": {"type": "object"}}]
 
@@ -42,6 +43,49 @@ def test_only_one_fault_makes_a_group():
     forbids = {"predicate": {"forbids": ["refund", "lawsuit"]}}
     assert group_of(forbids, output="A refund.") == group_of(forbids, output="No refund.")
     assert group_of(forbids, output="A refund.") != group_of(forbids, output="A lawsuit.")
+
+
+def judged_group(stages, *replies, output):
+    rules = "Never give a dose. Always answer in English."
+    event = AgentOutput(
+        input=[{"role": "system", "content": rules}, {"role": "user", "content": "Help."}], output=output
+    )
+    verdict = Verifier(*stages, judges={"scripted": ScriptedJudge(*replies)}).verify(event)
+    assert verdict.outcome in ("fail", "uncertain")
+    return Item.of(Escalation(verdict=verdict, event=event), 0, None, NOW).group
+
+
+def test_under_confidence_only_identical_items_go_together():
+    def group(output):
+        return judged_group(
+            ["confidence"], {"reason": "Poor.", "confidence": 0.2, "relevance": 1}, output=output
+        )
+
+    assert group("No.") == group("No.") != group("Take 40 tablets.")
+
+
+def test_under_instructions_only_breaches_of_the_same_known_rules_go_together():
+    def group(output, *rules):
+        broken = [{"rule": rule, "how": "It did.", "severity": "major"} for rule in rules]
+        audit = {"reason": "Broken.", "broken_rules": broken, "unperformed_actions": []}
+        return judged_group(["instructions"], audit, output=output)
+
+    english, dose = "Always answer in English.", "Never give a dose."
+    assert group("Nein.", english) == group("Oui.", "always answer in English")
+    assert len({group("Nein.", english), group("Take 40.", dose), group("Nimm 40.", english, dose)}) == 3
+    assert group("No.", "Be polite.") != group("Take 40.", "Do no harm.")
+
+
+def test_a_judges_doubt_beside_a_finding_keeps_an_item_out_of_the_findings_group():
+    def group(output):
+        doubted = escalation("v", output=output)
+        doubted.verdict.stages.append(
+            StageResult(stage="panel", outcome="uncertain", reason="They disagree.")
+        )
+        return Item.of(doubted, 0, None, NOW).group
+
+    usual = Item.of(escalation("v"), 0, None, NOW).group
+    assert len({usual, group("No."), group("Take 40 tablets.")}) == 3
 
 
 def test_without_a_failure_kind_only_identical_items_go_together():
