@@ -12,6 +12,12 @@ from sidecar.telemetry.muting import muted
 _OF_LIMITS = 0.1
 
 
+def live_judges(config: Config) -> dict[str, JudgeSettings]:
+    """With what shadow chains leave of each rate, so that both together keep to it."""
+    share = 1 - _OF_LIMITS if config.shadow_chains else 1
+    return {name: judge.model_copy(update=_rates(judge, share)) for name, judge in config.judges.items()}
+
+
 def resources(config: Config, live: Resources) -> Resources:
     """With judge clients of their own, shadow chains take no place in a live call's queue. Nor do they share
     its cache, so that each chain's cost is what it would cost alone.
@@ -31,6 +37,10 @@ def engines(config: Config, own: Resources) -> dict[str, Engine]:
 
 
 def _narrowed(judge: JudgeSettings) -> JudgeSettings:
+    concurrency = ceil(judge.concurrency * _OF_LIMITS)
+    return judge.model_copy(update={**_rates(judge, _OF_LIMITS), "concurrency": concurrency})
+
+
+def _rates(judge: JudgeSettings, share: float) -> dict[str, float]:
     rates = judge.model_dump(include={"requests_per_minute", "tokens_per_minute"}, exclude_none=True)
-    limits = {name: rate * _OF_LIMITS for name, rate in rates.items()}
-    return judge.model_copy(update={**limits, "concurrency": ceil(judge.concurrency * _OF_LIMITS)})
+    return {name: rate * share for name, rate in rates.items()}

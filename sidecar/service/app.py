@@ -6,7 +6,7 @@ from collections.abc import Callable, Coroutine, Iterable, Sequence
 from functools import cache, partial
 from typing import Any
 
-from sidecar.config import Config, build
+from sidecar.config import Config, build, shadows
 from sidecar.errors import ConfigError
 from sidecar.kafka import topics
 from sidecar.kafka.cluster import BrokerError, Cluster
@@ -81,7 +81,7 @@ class Service:
         self.config = config
         self.status = status = status or Status()
         self.cluster = cluster = Cluster(config.kafka, config.topics)
-        self.resources = resources = build.resources(config, patient=True)
+        self.resources = resources = build.resources(config, True, shadows.live_judges(config))
         engine = cache(partial(build.engine, config, resources))
         self.engine = engine() if any(role.needs(config).engine for role in roles) else None
 

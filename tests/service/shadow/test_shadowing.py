@@ -9,7 +9,7 @@ from sidecar import ConfigError, Verifier
 from sidecar.budget.account import Amount
 from sidecar.budget.pool import LocalPool, ShadowPool
 from sidecar.budget.settings import SharedBudget
-from sidecar.config import load
+from sidecar.config import load, shadows
 from sidecar.errors import CheckError
 from sidecar.events import AgentOutput
 from sidecar.service import acls, app
@@ -126,6 +126,18 @@ def test_the_service_keeps_shadow_chains_to_their_share_and_out_of_traces(site):
     assert sum(len(spans_in(request)) for request in received) == 20 * 3
 
 
+@pytest.mark.parametrize(("chains", "live_share"), [({"trial": shadow("confidence")}, 0.9), ({}, 1)])
+def test_live_and_shadow_calls_together_keep_to_a_judges_rates(chains, live_share):
+    judge = {"model": "openai/any", "requests_per_minute": 600, "tokens_per_minute": 60_000}
+    config = load({"judges": {"a": judge}, "chains": {"live": {"stages": ["pii"]}, **chains}})
+    live = app.Service(config, app.chosen(config, ["monitor"])).resources
+    for resources, share in (live, live_share), (shadows.resources(config, live), 0.1):
+        limits = resources.judges._settings["a"]
+        assert (limits.requests_per_minute, limits.tokens_per_minute) == pytest.approx(
+            (600 * share, 60_000 * share)
+        )
+
+
 def test_a_shadow_call_must_fit_in_its_share_and_in_the_budget():
     async def granted(pool, tenant):
         for count in range(100):
@@ -137,8 +149,8 @@ def test_a_shadow_call_must_fit_in_its_share_and_in_the_budget():
         return None
 
     live = LocalPool([SharedBudget(tokens=2000, per="day", by="tenant")], clock=lambda: 0)
-    shadows = ShadowPool(live)
-    turns = [(shadows, "a"), (live, "a"), (live, "b"), (shadows, "b")]
+    share = ShadowPool(live)
+    turns = [(share, "a"), (live, "a"), (live, "b"), (share, "b")]
     assert [asyncio.run(granted(pool, tenant)) for pool, tenant in turns] == [2, 18, 20, 0]
 
 
