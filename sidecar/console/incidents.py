@@ -20,6 +20,7 @@ from sidecar.events.wire import MAX_NAME, Name, Wire
 from sidecar.masking import mask_event
 from sidecar.service.decoding.source_event import events_at
 from sidecar.service.monitor import actions
+from sidecar.service.review.search import is_erased
 
 _PAGE = 20
 _PATIENCE = 10
@@ -42,7 +43,7 @@ class Accepting(Wire):
 
 
 class Shown(Wire):
-    """An example of a change. `event` is null once its input topic no longer has it."""
+    """An example of a change. `event` is null once it is erased, or its input topic no longer has it."""
 
     event_id: str
     event: AgentOutput | None
@@ -120,7 +121,11 @@ async def examples(visit: Visiting, alert_id: str) -> Examples:
     """Events from before and after the alert's change."""
     alert, client = _alert(visit, alert_id), visit.client
     places = [each.source for each in (*alert.sources_before, *alert.sources) if each.source]
-    found = await events_at(client.cluster, client.config, places)
+    found = [
+        (place, event)
+        for place, event in await events_at(client.cluster, client.config, places)
+        if not await is_erased(client.cluster, client.view, event)
+    ]
 
     def shown(ids: list[str], sources: list[Example]) -> list[Shown]:
         wanted = [(each.source, each.event_id) for each in sources]

@@ -1,11 +1,14 @@
 """Forgets the content of an event, a conversation or a tenant, also where it has yet to reach the queue."""
 
-from sidecar.events import Escalation, RetryWait, Verdict
+import math
+from collections.abc import Iterable
+
+from sidecar.events import AgentOutput, Escalation, RetryWait, Verdict
 from sidecar.events.requests import Erasure
 from sidecar.events.wire import Published
 from sidecar.review.decisions import SWEEP, Decisions
 from sidecar.review.failure_tables import EXAMPLES
-from sidecar.review.item import Item, short_hash
+from sidecar.review.item import Item, short_hash, without_text
 from sidecar.review.retries import Retries
 from sidecar.review.settings import DAY, ReviewSettings
 from sidecar.review.superseding import by_erasure
@@ -37,10 +40,17 @@ def stored_erasure(view: View, erasure: Erasure) -> Forgotten | None:
 
 
 def is_forgotten(view: View, verdict: Verdict) -> bool:
-    if not view.counts[KIND]:
-        return False
-    found = (_stored(view, name) for name in _names(verdict))
-    return any(each is not None and verdict.time.timestamp() <= each.time for each in found)
+    return view.counts[KIND] > 0 and verdict.time.timestamp() <= _latest(view, _names_of(verdict))
+
+
+def erased_until(view: View, event: AgentOutput) -> float:
+    """The time of the latest erasure that names the event, or minus infinity."""
+    return _latest(view, _names(event.tenant, event.conversation, [event.id]))
+
+
+def unless_forgotten(view: View, verdict: Verdict) -> Verdict:
+    """Kafka cannot remove one record from the verdicts topic, so its text is left out where it is read."""
+    return without_text(verdict, reason="Its content was erased.") if is_forgotten(view, verdict) else verdict
 
 
 class Erasures:
@@ -57,7 +67,7 @@ class Erasures:
             return
         forgotten = Forgotten(erasure=erasure, time=now)
         for name, body in list(self._view.records("wait")):
-            if _name(erasure) in _names((wait := RetryWait.model_validate_json(body)).verdict):
+            if _name(erasure) in _names_of((wait := RetryWait.model_validate_json(body)).verdict):
                 self._retries.end(name, now)
                 self.end_wait(wait, now)
                 forgotten.items, forgotten.rejected = forgotten.items + 1, forgotten.rejected + 1
@@ -80,6 +90,9 @@ class Erasures:
         """True if it was rejected, since nobody can check it any more and its verdict must not stay open."""
         unfinished = self._decisions.dismissals.withdraw(item)
         self._decisions.drop_content(item)
+        if self._view.record("early", item.id) is not None:
+            # Its note would otherwise end in a dead letter.
+            self._decisions.changelog.put("early", item.id, None)
         item.verdict.metadata, item.erased, item.batch = {}, True, None
         # A random sample, or an example of drift that passed, has its verdict already.
         was_open = item.verdict.action == "escalate" and item.verdict.outcome not in ("pass", "skipped")
@@ -122,12 +135,16 @@ def _name(erasure: Erasure) -> str:
     return short_hash(erasure.tenant, erasure.conversation, erasure.event_id)
 
 
-def _names(verdict: Verdict) -> set[str]:
-    """Of every erasure that would cover it."""
+def _latest(view: View, names: set[str]) -> float:
+    return max((found.time for name in names if (found := _stored(view, name))), default=-math.inf)
+
+
+def _names_of(verdict: Verdict) -> set[str]:
     turns = [turn.event_id for turn in verdict.coverage.turns] if verdict.coverage else []
-    things = [
-        (None, None),
-        (verdict.conversation, None),
-        *((None, each) for each in (verdict.event_id, *turns)),
-    ]
-    return {short_hash(tenant, *thing) for tenant in (None, verdict.tenant) for thing in things}
+    return _names(verdict.tenant, verdict.conversation, [verdict.event_id, *turns])
+
+
+def _names(tenant: str | None, conversation: str | None, event_ids: Iterable[str | None]) -> set[str]:
+    """Of every erasure that would cover these events."""
+    things = [(None, None), (conversation, None), *((None, each) for each in event_ids)]
+    return {short_hash(whose, *thing) for whose in (None, tenant) for thing in things}

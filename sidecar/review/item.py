@@ -126,7 +126,7 @@ def without_text(verdict: Verdict, **fields: object) -> Verdict:
         StageResult(stage=result.stage, parent=result.parent, outcome=result.outcome, score=result.score)
         for result in verdict.stages
     ]
-    bare = {"reason": "", "stages": stages, "repaired_output": None, "metadata": {}}
+    bare: dict[str, object] = {"reason": "", "stages": stages, "repaired_output": None, "metadata": {}}
     return verdict.model_copy(update=bare | fields)
 
 

@@ -63,7 +63,9 @@ class ReviewQueue(Decisions):
         """Settles one from the overflow that retention is about to remove. A review can still override that."""
         item = Item.of(escalation, 0, traceparent, now)
         item.has_content = False
-        if item.verdict.action != "escalate" or self._settings.queue(item.queue).on_due == "drop":
+        if is_forgotten(self.view, item.verdict):
+            self.erasures.erase(item, now)
+        elif item.verdict.action != "escalate" or self._settings.queue(item.queue).on_due == "drop":
             self.close(item, "dropped", now)
         else:
             self.supersede(item, by_expiry(item, now), now)

@@ -133,6 +133,19 @@ def test_what_waited_when_it_was_erased_is_rejected_and_later_events_are_kept():
     assert office.view.item("new").has_content
 
 
+def test_an_erasure_also_meets_an_early_review_and_what_expires_in_the_overflow():
+    office = Office()
+    office.review("early", "reject", note="Words of a note")
+    office.request(Erasure, tenant="acme")
+    office.escalate("early", tenant="acme")
+    office.review_queue.expire(
+        escalation("over", tenant="acme", metadata={"user": "Words"}), None, office.now
+    )
+    office.commit()
+    assert "words" not in str(office.state).lower()
+    assert [(each.cause, each.metadata) for each in office.verdicts] == [("erased", {})] * 2
+
+
 def test_the_manual_says_of_every_topic_whether_it_holds_text():
     manual = (Path(__file__).parents[2] / "docs/retention.md").read_text()
     assert [topic.suffix for topic in topics.OWN if f"`verify.{topic.suffix}`" not in manual] == []

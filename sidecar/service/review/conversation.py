@@ -16,11 +16,13 @@ from sidecar.kafka.reader import SEEKING_MS, Reader
 from sidecar.kafka.records import Partition
 from sidecar.masking import mask_event
 from sidecar.review import lookup
+from sidecar.review.erasures import unless_forgotten
 from sidecar.review.order import Selection
 from sidecar.review.view import View
 from sidecar.service.conversations.marks import TurnMark
 from sidecar.service.decoding.turns import read_turns
 from sidecar.service.decoding.verdicts import verdict_to_show
+from sidecar.service.review.search import is_erased
 
 RECENT_TURNS = 200_000
 """How far back one partition of the turns topic is searched, for turns that no verdict covers yet."""
@@ -30,7 +32,7 @@ _Owner = tuple[str | None, str]
 
 
 class ShownTurn(Wire):
-    """`event` has its secrets masked, and is null once retention has removed it."""
+    """`event` has its secrets masked, and is null once it is erased, or retention has removed it."""
 
     turn: TurnRef
     event: AgentOutput | None
@@ -83,7 +85,9 @@ async def find(
                     for verdict in await _verdicts(reader, view, turn.event_id)
                     if (verdict.tenant, verdict.agent) == owner and verdict.source == turn.source
                 ]
-                masked = event and await asyncio.to_thread(mask_event, event)
+                masked = None
+                if event and not await is_erased(cluster, view, event):
+                    masked = await asyncio.to_thread(mask_event, event)
                 turns.append(ShownTurn(turn=turn, event=masked, verdicts=its))
             tenant, agent = owner
             shown.append(
@@ -115,7 +119,7 @@ async def _verdicts(reader: Reader, view: View, event_id: str) -> list[Verdict]:
     for place in list(islice(lookup.places(view, event_id), _MOST_VERDICTS)):
         record = await reader.one(Partition(topic, place.partition), place.offset)
         if record and (verdict := verdict_to_show(record)) and verdict.event_id == event_id:
-            found.append(verdict)
+            found.append(unless_forgotten(view, verdict))
     return sorted(found, key=lambda verdict: verdict.time)
 
 

@@ -7,13 +7,14 @@ import time
 from itertools import islice
 
 from sidecar.config import Config
-from sidecar.events import DeadLetter, Position, Verdict
+from sidecar.events import AgentOutput, DeadLetter, Position, Verdict
 from sidecar.events.ids import probable_id
 from sidecar.kafka import topics
 from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.reader import SEEKING_MS, Reader
 from sidecar.kafka.records import Partition
 from sidecar.review import lookup
+from sidecar.review.erasures import erased_until, unless_forgotten
 from sidecar.review.order import Selection
 from sidecar.review.view import View
 from sidecar.service.decoding.source_event import events_at
@@ -61,10 +62,18 @@ async def verdicts(cluster: Cluster, view: View, wanted: str, selection: Selecti
             record = await reader.one(Partition(topic, place.partition), place.offset)
             verdict = verdict_to_show(record) if record else None
             if verdict and wanted in (verdict.event_id, verdict.id) and selection.covers(verdict.tenant):
-                found.append(verdict)
+                found.append(unless_forgotten(view, verdict))
             if len(found) == MAX_FOUND:
                 break
     return sorted(found, key=lambda verdict: verdict.time)
+
+
+async def is_erased(cluster: Cluster, view: View, event: AgentOutput) -> bool:
+    """For an event from its input topic. One that was first checked after the erasure is not covered by it."""
+    if (until := erased_until(view, event)) < 0:
+        return False
+    found = await verdicts(cluster, view, event.id or "", Selection([event.tenant or ""]))
+    return not found or found[0].time.timestamp() <= until
 
 
 async def dead_letters(cluster: Cluster, wanted: str | None = None) -> list[DeadLetter]:
