@@ -39,6 +39,7 @@ from sidecar.service.status import Status
 from sidecar.telemetry.logs import log
 
 MAX_BODY = 2**20
+_TITLES = {401: "Not signed in", 422: "That cannot be shown", 503: "One moment"}
 _POLICY = (
     "default-src 'none'; script-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; "
     "base-uri 'none'; frame-ancestors 'none'; style-src 'self'"
@@ -142,7 +143,7 @@ async def _problem(request: Request, error: Exception) -> Response:
     if code == 401 and console_of(request).identities.uses_tokens:
         wanted = f"{request.url.path}?{request.url.query}".removesuffix("?")
         return RedirectResponse(link("/sign-in", to=wanted.removeprefix("/")), 303)
-    title = "One moment" if code == 503 else HTTPStatus(code).phrase.capitalize()
+    title = _TITLES.get(code) or HTTPStatus(code).phrase.capitalize()
     return pages.render(
         request, "problem", code, title=title, message=message, retry=2 if code == 503 else None
     )

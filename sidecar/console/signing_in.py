@@ -16,6 +16,9 @@ router = APIRouter(include_in_schema=False)
 
 @router.get("/sign-in")
 async def sign_in_page(request: Request, to: str = "/") -> Response:
+    # Behind a proxy, or where nobody signs in, no token would be taken.
+    if not console_of(request).identities.uses_tokens:
+        return RedirectResponse("/", 303)
     return render(request, "sign_in", to=to)
 
 

@@ -8,6 +8,7 @@ const claim = `${address}/claim?tab=${Math.random().toString(36).slice(2)}`;
 const IDLE_MS = 10 * 60 * 1000;
 // Longer than the gap in a double click or a double key press.
 const PAUSE_MS = 700;
+const RESEND_MS = 2000;
 const WORDS = {
   approve: ["Approve", "Approved"],
   dismiss: ["Dismiss", "Dismissed"],
@@ -65,24 +66,27 @@ async function exclusively(work) {
   try {
     if (await work()) return;
   } catch (error) {
-    explain($("dialog[open] [role=alert]") ?? $("#problem") ?? $("#held"), error);
-    if (error.status === 504 || error.unanswered) watchForOutcome();
+    show(error);
   }
   busy = false;
   if (form) form.inert = false;
 }
 
-let watching;
+function show(error) {
+  explain($("dialog[open] [role=alert]") ?? $("#problem") ?? $("#held"), error);
+}
 
-// What Kafka has not confirmed may still take effect, and then the page must say so.
-function watchForOutcome() {
-  watching ??= setInterval(async () => {
-    const now = await call("GET", address).catch(() => null);
-    if (!busy && now && (now.superseded_by ?? "") !== (form?.dataset.standing ?? "")) {
-      clearInterval(watching);
-      showAgain(`It has now been ${now.status}${now.reviewer ? ` by ${now.reviewer}` : ""}.`);
+// What was not confirmed may have been lost, or may still arrive. A repeat counts once, so it is safe.
+async function sendUntilAnswered(path, body) {
+  for (let repeat = false; ; repeat = true) {
+    try {
+      return await call("POST", path, body);
+    } catch (error) {
+      if (!(error.unanswered || error.status === 504 || (repeat && error.status === 503))) throw error;
     }
-  }, 2000);
+    show(new Error("It is not confirmed yet, so it may or may not take effect. While this page is open, it is sent again until it is."));
+    await new Promise((resolve) => setTimeout(resolve, RESEND_MS));
+  }
 }
 
 function ask(dialog) {
@@ -112,7 +116,7 @@ async function decide(choice, correction = "null") {
     as_of: Number(item.asOf),
   });
   const slow = setTimeout(() => toast("Waiting for Kafka to confirm it…"), 3000);
-  const ruled = await call("POST", `${address}/decision`, `{"corrected_output":${correction},${ruling.slice(1)}`).finally(() => clearTimeout(slow));
+  const ruled = await sendUntilAnswered(`${address}/decision`, `{"corrected_output":${correction},${ruling.slice(1)}`).finally(() => clearTimeout(slow));
   decided = true;
   for (const forget of forgetTyped) forget();
   const others = ruled.others ? ` and ${ruled.others.toLocaleString("en")} more` : "";
@@ -140,7 +144,7 @@ async function correct(editor) {
 }
 
 async function undo() {
-  const undone = await call("POST", `${address}/undo`);
+  const undone = await sendUntilAnswered(`${address}/undo`);
   const kept = undone.kept ? ` ${undone.kept.toLocaleString("en")} had been decided again or erased, and stay.` : "";
   showAgain(undone.result === "sent" ? "Sent. It is undone when the review role reads it." : `Undone: ${undone.returned.toLocaleString("en")} back in the queue.${kept}`);
   return true;
