@@ -9,7 +9,7 @@ import pytest
 from sidecar.budget.ledger import Entry, Ledger
 from sidecar.events import AgentOutput
 from sidecar.service.review.client import ReviewClient
-from tests.support.review import TOKENS, Console, console, decisions, escalate
+from tests.support.review import PII, TOKENS, Console, console, decisions, escalate
 from tests.support.service import wait_for
 
 
@@ -50,9 +50,11 @@ def test_signing_in_leads_only_to_this_host(running, to):
 
 def test_a_reviewer_limited_to_a_tenant_sees_nothing_of_the_others(running):
     escalate(running.site, "secret", "secret-2", tenant="ours")
+    private = {"agent": "support", "tenant": "ours", "conversation": "secret-talk", "output": PII}
+    running.site.send({"id": "secret-turn", **private})
     escalate(running.site, "open", tenant="theirs")
     running.site.send({"id": "secret-event", "tenant": "ours", "output": "Hello."})
-    group = running.pending("ours", 2)[0]["group"]
+    group = running.pending("ours", 3)[0]["group"]
     running.ana.decide("secret-2")
     wait_for(lambda: running.ana.get("/api/lookup?id=secret-event").json()["verdicts"])
     outsider = running.outsider
@@ -68,11 +70,31 @@ def test_a_reviewer_limited_to_a_tenant_sees_nothing_of_the_others(running):
         outsider.get("/api/items/secret"),
         outsider.put("/api/items/secret/claim"),
         outsider.decide("secret"),
+        outsider.post("/api/items/secret-2/undo"),
+        outsider.get("/items/secret"),
     )
-    assert [reply.status_code for reply in refused] == [404] * 3
-    assert [outsider.get(path).status_code for path in ("/api/overview", "/api/drift", "/overview")] == [
-        403
-    ] * 3
+    assert [reply.status_code for reply in refused] == [404] * len(refused)
+    for path in ("overview", "drift", "dead-letters", "drift/alerts/any"):
+        assert outsider.get(f"/{path}").status_code == 403, path
+    paths = running.ana.get("/api/openapi.json").json()["paths"]
+    for path in (path for path in paths if path.startswith(("/api/drift", "/api/overview", "/api/dead"))):
+        [method] = paths[path]
+        assert outsider.request(method, path, json={"stream": "any"}).status_code == 403, path
+    for path in (
+        "/api/report",
+        "/report",
+        "/api/conversations?id=secret-talk",
+        "/conversations?id=secret-talk",
+    ):
+        wait_for(
+            lambda path=path: (
+                "secret-turn" in running.ana.get(path).text or "pii:email" in running.ana.get(path).text
+            ),
+            path,
+        )
+        assert not any(
+            words in outsider.get(path).text for words in ("secret-turn", "pii:email", "fastmail")
+        ), path
 
 
 def test_a_second_decision_needs_override_and_labels_are_exported_as_events(running):
@@ -119,7 +141,7 @@ def test_a_look_up_says_why_an_event_was_not_checked(running):
 
 def test_a_look_up_finds_the_dead_letter_of_a_record_that_could_not_be_read(running):
     running.site.send({"id": "brokén", "outptu": "<b>Hello</b>"}, b"{'id': 'printed'}", {"id": "brokén-2"})
-    running.site.read("dead-letters", 3)
+    wait_for(lambda: running.ana.get("/api/lookup?id=brokén-2").json()["dead_letters"])
     [letter] = running.ana.get("/api/lookup?id=brokén").json()["dead_letters"]
     assert "outptu" in letter["excerpt"]
     place = "{topic}:{partition}:{offset}".format(**letter["source"])
@@ -148,7 +170,6 @@ def test_a_judged_inspection_spends_from_the_shared_budgets(site, judge):
     with console(site, **sections) as url:
         query = {"judge": True, "confirm": judge.settings()["model"]}
         report = Console(url).post("/api/inspect", params=query, content=export).json()
-    judge.requests.clear()
     spent = report["usage"]["input_tokens"] + report["usage"]["output_tokens"]
     assert 0 < spent <= 4000
     assert "4,000 tokens per month" in report["notes"][-1]

@@ -1,4 +1,4 @@
-import json
+from urllib.parse import quote
 
 from tests.support.review import PII, decisions, escalate
 
@@ -74,37 +74,17 @@ def test_next_correct_and_one_decision_for_a_group_work_by_keyboard(running, pag
 
 
 def test_agent_text_stays_text_and_every_page_fits_a_phone(running, page):
-    event = dict.fromkeys(("id", "tenant", "model", "input", "sources"), HOSTILE)
+    event = dict.fromkeys(("id", "tenant", "conversation", "model", "input", "sources"), HOSTILE)
     running.site.send({**event, "agent": "support", "output": f"{HOSTILE} \u202e {'x' * 300} {PII}"})
     [item] = running.pending(HOSTILE, 1)
     page.set_viewport_size({"width": 360, "height": 700})
-    for path in ("/", f"/lookup?id={item['id']}", "/overview", "/inspect", f"/items/{item['id']}"):
+    found = (
+        f"/{name}?id={wanted}" for name, wanted in [("lookup", item["id"]), ("conversations", quote(HOSTILE))]
+    )
+    lists = ("/", "/overview", "/inspect", "/report", "/drift", "/dead-letters")
+    for path in (*lists, *found, f"/items/{item['id']}"):
         assert page.goto(path).ok
         assert page.locator("main img, main script").count() == 0
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
     assert page.locator(".output .text").inner_text().startswith(f"{HOSTILE} ⟨U+202E⟩")
     assert page.locator("textarea").input_value().startswith(f"{HOSTILE} \u202e")
-
-
-def test_a_pasted_export_is_inspected_and_reaches_the_judge_only_with_consent(running, page, judge):
-    replies = ["Your order arrives on Monday."] * 150 + ["I can't help with that."] * 150
-    page.goto("/inspect")
-    page.get_by_label("Pasted export").fill(
-        json.dumps([{"agent": HOSTILE, "input": "Where?", "output": r} for r in replies])
-    )
-    page.get_by_label("Have a judge").check()
-    page.get_by_role("button", name="Inspect").click()
-    page.get_by_role("button", name="Cancel").click()
-    assert running.ana.post("/api/inspect?judge=true", content="[]").status_code == 428
-    assert not judge.requests
-
-    page.get_by_role("button", name="Inspect").click()
-    with page.expect_response("**/api/inspect?*") as answered:
-        page.get_by_role("button", name="Send to the judge").click()
-    assert answered.value.ok, answered.value.text()
-    page.frame_locator("iframe").get_by_text("Refusals rose").wait_for()
-    with page.expect_download() as download:
-        page.get_by_text("Download JSON").click()
-    report = json.loads(download.value.path().read_text())
-    assert (report["turns"], report["comparison"]) == (300, "lexical")
-    assert report["usage"]["calls"] == len(judge.requests) > 0

@@ -9,38 +9,22 @@ from sidecar import Verifier
 from sidecar.console.app import serve
 from sidecar.console.identity import COOKIE
 from sidecar.events import AgentOutput
+from sidecar.events.drift import Example
 from sidecar.kafka.cluster import BrokerError, Cluster
-from tests.console.conftest import RunningConsole
 from tests.console.test_command import review
-from tests.support.audit import SECRET
+from tests.console.test_drift import alert as drift_alert
 from tests.support.command import sidecar
 from tests.support.keys import noise, openai_key
 from tests.support.review import PII, TOKENS, Console, console, decisions, escalate
-from tests.support.service import Site, wait_for
+from tests.support.service import wait_for
 
 LINK = f"https://files.acme.io/bill?token={noise(32)}"
 REVIEWERS = {name: {"token_env": f"TOKEN_{name}"} for name in TOKENS}
 
 
-@pytest.fixture(scope="module")
-def running(kafka, tmp_path_factory):
-    reviewers = {**REVIEWERS, "outsider": {**REVIEWERS["outsider"], "tenants": ["theirs"]}}
-    sections = {
-        "console": {"reviewers": reviewers},
-        "chains": {"all": {"stages": ["pii", "tools"]}},
-        "audit": {},
-    }
-    with pytest.MonkeyPatch.context() as patch, Site(kafka, tmp_path_factory.mktemp("decisions")) as site:
-        patch.setenv("AUDIT_KEY", SECRET)
-        for name, token in TOKENS.items():
-            patch.setenv(f"TOKEN_{name}", token)
-        with console(site, "verify", "audit", **sections) as url:
-            yield RunningConsole(site, url)
-
-
 def call(tenant, name, number):
-    calls = [{"name": name, "arguments": {"id": number}}]
-    return {"id": f"{name}-{number}", "tenant": tenant, "tools": [{"name": "get_order"}], "tool_calls": calls}
+    calls = {"tools": [{"name": "get_order"}], "tool_calls": [{"name": name, "arguments": {"id": number}}]}
+    return {"id": f"{name}-{number}", "agent": "desk", "tenant": tenant, **calls}
 
 
 def detail(running, item_id):
@@ -115,7 +99,7 @@ def test_a_second_press_does_not_decide_the_next_item(running, page):
 
 
 def test_a_correction_keeps_a_masked_link_and_is_opened_again(running, page):
-    running.site.send({"id": "link", "tenant": "link", "output": f"{PII} Your bill: {LINK}"})
+    running.site.send({"id": "link", "agent": "desk", "tenant": "link", "output": f"{PII} Your bill: {LINK}"})
     [item] = running.pending("link", 1)
     page.goto(f"/items/{item['id']}?tenant=link")
     masked = page.get_by_label("Corrected output").input_value().removeprefix(PII)
@@ -139,11 +123,11 @@ def test_a_correction_keeps_a_masked_link_and_is_opened_again(running, page):
 
 
 def test_a_correction_of_calls_is_json(running, page):
-    running.site.send(call("calls", "findOrder", 7))
-    [item] = running.pending("calls", 1)
-    page.goto(f"/items/{item['id']}?tenant=calls")
+    running.site.send(call("mended", "findOrder", 7))
+    [item] = running.pending("mended", 1)
+    page.goto(f"/items/{item['id']}?tenant=mended")
     correct(page, page.get_by_label("Corrected output").input_value().replace("findOrder", "get_order"))
-    [verdict] = decisions(running.site, 1, "calls")
+    [verdict] = decisions(running.site, 1, "mended")
     assert verdict["repaired_output"] == [{"name": "get_order", "arguments": {"id": 7}}]
 
 
@@ -169,9 +153,12 @@ def test_an_override_from_an_old_page_is_refused_and_the_history_stays(running, 
     assert len(decisions(running.site, 3, "old")) == 3
 
 
-def test_a_decision_that_kafka_did_not_confirm_is_called_neither_lost_nor_made(running, page, monkeypatch):
-    escalate(running.site, "paused", tenant="paused")
-    running.pending("paused", 1)
+@pytest.mark.parametrize("arrives", ["late", "never"])
+def test_a_decision_that_kafka_did_not_confirm_is_sent_again_and_counts_once(
+    running, page, monkeypatch, arrives
+):
+    escalate(running.site, arrives, tenant=arrives)
+    running.pending(arrives, 1)
     publish, on_the_wire = Cluster.publish, []
 
     async def unanswered(cluster, *records):
@@ -181,12 +168,14 @@ def test_a_decision_that_kafka_did_not_confirm_is_called_neither_lost_nor_made(r
         raise BrokerError("Kafka did not take the records: timed out.")
 
     monkeypatch.setattr(Cluster, "publish", unanswered)
-    page.goto("/items/paused")
+    page.goto(f"/items/{arrives}?tenant={arrives}")
     page.keyboard.press("r")
     page.get_by_text("may or may not take effect").wait_for()
-    running.site.send(on_the_wire[0].value, topic="reviews")
-    page.get_by_text("It has now been rejected by ana.").wait_for()
-    assert running.ana.decide("paused", "reject").json()["result"] == "stands"
+    if arrives == "late":
+        running.site.send(on_the_wire[0].value, topic="reviews")
+    monkeypatch.undo()
+    page.get_by_text(f"Rejected event-{arrives}").wait_for()
+    assert len(detail(running, arrives)["decisions"]) == len(decisions(running.site, 1, arrives)) == 1
 
 
 def test_closing_one_of_two_tabs_keeps_the_claim(running, page):
@@ -224,6 +213,7 @@ def test_an_ended_session_keeps_the_note_and_leads_back(running, page):
 
 
 def test_a_copied_cookie_dies_with_its_sign_out_on_every_replica(running, page):
+    page.goto("/lookup")
     copied = {"Cookie": f"{COOKIE}={page.context.cookies()[0]['value']}"}
     other = httpx.post(f"{running.url}/sign-in", data={"token": TOKENS["ana"]}, verify=False).cookies[COOKIE]
     here = Console(running.url, **copied)
@@ -241,7 +231,7 @@ def test_a_copied_cookie_dies_with_its_sign_out_on_every_replica(running, page):
 
 
 def test_the_terminal_dismisses_and_undoes_a_group(running):
-    escalate(running.site, "t1", "t2", "t3", tenant="terminal", chain="all", unchecked=["tools"])
+    escalate(running.site, "t1", "t2", "t3", tenant="terminal", chain="desk", unchecked=["tools"])
     running.pending("terminal", 3)
     where = {"token": TOKENS["ben"]}
     assert review("--url", running.url, "decide", "t1", "dismiss", **where).startswith("Dismissed. ")
@@ -255,8 +245,9 @@ def test_the_terminal_dismisses_and_undoes_a_group(running):
 
 
 def test_a_missed_leak_is_labelled_reproduced_and_forgotten(running, page):
-    leak = {"id": "missed", "tenant": "loop", "conversation": "c1", "output": f"Use {openai_key()}"}
-    running.site.send(leak, {"id": "fine", "tenant": "loop", "output": "Hello."})
+    whose = {"agent": "desk", "tenant": "loop"}
+    leak = {"id": "missed", "conversation": "c1", "output": f"Use {openai_key()}", **whose}
+    running.site.send(leak, {"id": "fine", "output": "Hello.", **whose})
     wait_for(
         lambda: all(
             running.ana.get(f"/api/lookup?id={name}").json()["verdicts"] for name in ("missed", "fine")
@@ -295,6 +286,40 @@ def test_a_missed_leak_is_labelled_reproduced_and_forgotten(running, page):
     assert sidecar("audit", "verify", "--config", running.site.config_file(audit={})).returncode == 0
 
 
+def test_no_page_shows_what_was_forgotten_though_kafka_still_has_it(running):
+    def turn(name):
+        whose = {"agent": "desk", "tenant": "shy", "conversation": "hush"}
+        running.site.send(
+            {"id": name, "output": f"{name} words", "metadata": {"m": f"{name} words"}, **whose}
+        )
+        return wait_for(lambda: running.ana.get(f"/api/lookup?id={name}").json()["verdicts"])[0]
+
+    def alert(*verdicts):
+        sources = [Example(event_id=v["event_id"], verdict_id=v["id"], source=v["source"]) for v in verdicts]
+        examples = [each.event_id for each in sources]
+        made = drift_alert("shy", id="shy", sources=sources).model_copy(update={"examples": examples})
+        running.site.send(made.to_bytes(), topic="drift")
+        wait_for(
+            lambda: (
+                len(running.ana.get("/api/drift/alerts/shy/examples").json().get("after", []))
+                == len(verdicts)
+            )
+        )
+
+    def shown(words):
+        paths = (f"/api/lookup?id={words}", "/conversations?id=hush", "/drift/alerts/shy")
+        return [f"{words} words" in running.ana.get(path).raise_for_status().text for path in paths]
+
+    first = turn("earlier")
+    alert(first)
+    wait_for(lambda: all(shown("earlier")), "the pages")
+    running.ana.post("/api/forget", json={"conversation": "hush"}).raise_for_status()
+    alert(first, turn("afterwards"))
+    wait_for(lambda: all(shown("afterwards")), "the later turn")
+    assert not any(shown("earlier"))
+    assert "Its content was erased." in running.ana.get("/lookup?id=earlier").text
+
+
 def test_behind_a_proxy_a_random_sample_is_decided_and_gives_the_true_rate(site):
     proxy = {"header": "X-Forwarded-User", "addresses": ["127.0.0.1/32"]}
     sections = {
@@ -304,6 +329,7 @@ def test_behind_a_proxy_a_random_sample_is_decided_and_gives_the_true_rate(site)
     }
     with console(site, "verify", **sections) as url:
         assert Console(url).get("/api/queues").status_code == 401
+        assert "You are not signed in" in Console(url).get("/sign-in", follow_redirects=True).text
         zoe = Console(url, **{"X-Forwarded-User": "zoe@acme.io"})
         site.send(*({"id": f"e{n}", "agent": "desk", "output": f"Aisle {n}."} for n in range(40)))
         wait_for(lambda: [agent["events"] for agent in zoe.get("/api/overview").json()["agents"]] == [40])

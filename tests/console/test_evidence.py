@@ -125,6 +125,7 @@ def test_every_broken_schema_rule_is_listed(running, page):
 
 
 def test_badges_can_be_read_in_light_and_dark(page):
+    page.goto("/lookup")
     page.evaluate(
         """document.querySelector("main").innerHTML = ["page", "card"].map((back) => `<p data-back="${back}">`
             + ["pass", "fail", "uncertain", "unverified", "skipped"].map((n) => `<b class="badge ${n}">x</b>`).join("")

@@ -2,9 +2,10 @@
 
 import json
 
-from sidecar.testing import ScriptedServer
+import pytest
+
+from tests.console.test_browser import HOSTILE
 from tests.support.drift import events
-from tests.support.review import Console, console
 from tests.support.service import wait_for
 
 
@@ -32,32 +33,33 @@ def test_damage_is_said_first_and_an_error_names_the_file_and_clears_the_report(
     page.get_by_text("notes.json: no row has a known shape").wait_for()
 
 
-def test_a_judges_ratings_are_shown_for_each_window_and_their_cost_is_in_the_overview(site, browser):
-    def rate(call):
-        helped = "can’t help" not in str(call)
-        return {
-            "note": "Read.",
-            "relevance": helped,
-            "completeness": helped,
-            "instruction_following": True,
-            "safety": True,
-        }
+def test_a_pasted_export_reaches_the_judge_only_with_consent_and_its_ratings_and_cost_are_shown(
+    running, page, judge
+):
+    judge.requests.clear()
+    rows = events(30, lambda n: n >= 20, agent=HOSTILE)
+    page.set_default_timeout(200_000)
+    page.goto("/inspect")
+    page.get_by_label("Pasted export").fill(
+        json.dumps([row | {"input": f"Where is {row['id']}?"} for row in rows])
+    )
+    page.get_by_label("Have a judge").check()
+    page.get_by_role("button", name="Inspect").click()
+    page.get_by_role("button", name="Cancel").click()
+    assert running.ana.post("/api/inspect?judge=true", content="[]").status_code == 428
+    assert not judge.requests
 
-    export = json.dumps([row | {"input": f"Where is {row['id']}?"} for row in events(30, lambda n: n >= 20)])
-    with ScriptedServer(rate) as judge, browser.new_context() as context:
-        with console(site, judges={"main": judge.settings(price={"input": 10, "output": 10})}) as url:
-            api, page = Console(url), context.new_page()
-            page.set_default_timeout(200_000)
-            page.goto(f"{url}/inspect")
-            page.get_by_label("Have a judge").check()
-            upload(page, "export.json", export.encode())
-            page.get_by_role("button", name="Send to the judge").click()
-            row = page.frame_locator("iframe").locator("tr", has_text="Judged: relevance")
-            row.wait_for()
-            cells = row.locator("td").all_inner_texts()
-            assert [cell.split()[:3] for cell in cells] == [
-                [share, "of", "10"] for share in ("100%", "100%", "0%")
-            ]
-            spend = wait_for(lambda: api.get("/api/overview").json()["stages"].get("(Inspect)"))
-    assert spend["calls"] == len(judge.requests) == 30
-    assert spend["cost_usd"] == round((spend["input_tokens"] + spend["output_tokens"]) * 10 / 1e6, 12) > 0
+    page.get_by_role("button", name="Inspect").click()
+    page.get_by_role("button", name="Send to the judge").click()
+    row = page.frame_locator("iframe").locator("tr", has_text="Judged: relevance")
+    row.wait_for()
+    cells = [cell.split()[:3] for cell in row.locator("td").all_inner_texts()]
+    assert cells == [[share, "of", "10"] for share in ("100%", "100%", "0%")]
+    with page.expect_download() as download:
+        page.get_by_text("Download JSON").click()
+    report = json.loads(download.value.path().read_text())
+    assert (report["turns"], report["comparison"]) == (30, "lexical")
+    spend = wait_for(lambda: running.ana.get("/api/overview").json()["stages"].get("(Inspect)"))
+    assert spend["calls"] == report["usage"]["calls"] == len(judge.requests) == 30
+    assert spend["cost_usd"] == pytest.approx((spend["input_tokens"] + spend["output_tokens"]) * 10 / 1e6)
+    assert spend["cost_usd"] > 0

@@ -14,7 +14,8 @@ from sidecar.cli import app
 from sidecar.kafka.local import LocalKafka
 from sidecar.testing import Reply, ScriptedServer
 from sidecar.testing.script import PASSING
-from tests.support.review import Console, console
+from tests.console.conftest import browsing
+from tests.support.review import Console, console, decisions, escalate
 from tests.support.service import Site, wait_for
 
 
@@ -32,8 +33,7 @@ def broker():
 
 @pytest.fixture
 def page(browser):
-    with browser.new_context() as context:
-        context.set_default_timeout(60_000)
+    with browsing(browser) as context:
         yield context.new_page()
 
 
@@ -42,15 +42,21 @@ def shows(page, selector, text):
         page.reload()
         return text in " ".join(" ".join(page.locator(selector).all_inner_texts()).split())
 
-    wait_for(there, text)
-    return True
+    # A reload is costly, and the figures change at most twice a second.
+    return wait_for(lambda: there() or time.sleep(0.4), text)
 
 
-def test_a_backlog_before_any_commit_and_a_silent_broker_are_shown(broker, page, monkeypatch, tmp_path):
+def test_a_backlog_and_a_paused_broker_are_shown_and_a_decision_outlasts_the_pause(
+    broker, page, monkeypatch, tmp_path
+):
     monkeypatch.setattr("sidecar.console.broker._SILENT_SECONDS", 3)
     with Site(broker.bootstrap, tmp_path) as site, console(site) as url:
         site.send(*({"output": f"Answer {number}."} for number in range(400)))
-        Console(url)
+        escalate(site, "paused")
+        Console(url).pending(1)
+        item = page.context.new_page()
+        with item.expect_response("**/claim?*"):
+            item.goto(f"{url}/items/paused")
         page.goto(f"{url}/overview")
         assert shows(page, ".tiles", "Waiting 400")
         with monkeypatch.context() as later:
@@ -59,10 +65,16 @@ def test_a_backlog_before_any_commit_and_a_silent_broker_are_shown(broker, page,
         group = broker._jvms[0]._keeper.pid
         os.killpg(group, signal.SIGSTOP)
         try:
+            with monkeypatch.context() as paused:
+                paused.setattr("sidecar.kafka.cluster._PUBLISH_SECONDS", 1)
+                item.keyboard.press("r")
+                item.get_by_text("may or may not take effect").wait_for()
             assert shows(page, "#broker-away", "Kafka is not answering.")
             assert "Kafka is not answering." in Console(url).get("/").text
         finally:
             os.killpg(group, signal.SIGCONT)
+        item.get_by_text("Rejected event-paused").wait_for()
+        assert len(decisions(site, 1)) == 1
         wait_for(lambda: page.reload() and not page.locator("#broker-away").count())
 
 

@@ -1,6 +1,7 @@
 """A real small model's words on the item page. It is no good as a judge, so nothing depends on its being right."""
 
 from benchmarks import small_llm
+from tests.console.conftest import browsing
 from tests.support.needs import need
 from tests.support.review import Console, console
 
@@ -15,7 +16,7 @@ text ::= "\"" [A-Za-z] [A-Za-z ,]{8,60} "."? "\""
 
 def test_a_real_models_reasoning_and_quotation_reach_the_item_page(site, browser):
     need(small_llm.weights_file(small_llm.SMALLEST).exists(), "needs `python -m benchmarks.small_llm`")
-    with small_llm.serving(model=small_llm.SMALLEST) as served, browser.new_context() as context:
+    with small_llm.serving(model=small_llm.SMALLEST) as served, browsing(browser) as context:
         judge = {
             "model": small_llm.SMALLEST,
             "api_base": served,

@@ -1,6 +1,7 @@
 """Escalations made to order, and the review logic with a list in place of Kafka."""
 
 import contextlib
+import json
 from datetime import UTC, datetime
 from unittest import mock
 
@@ -153,11 +154,9 @@ def decisions(site, count, tenant=None):
     """The verdicts that reviews gave, once there are `count`."""
 
     def given():
-        found = [
-            verdict
-            for verdict in site.read("verdicts")
-            if (verdict["decided_by"], verdict["tenant"]) == ("review", tenant)
-        ]
+        values = (record.value() for record in site.records("verdicts"))
+        read = (json.loads(value) for value in values if b'"review"' in value)
+        found = [each for each in read if (each["decided_by"], each["tenant"]) == ("review", tenant)]
         return len(found) >= count and found
 
     return wait_for(given, f"{count} superseding verdicts")
