@@ -289,9 +289,7 @@ def test_a_missed_leak_is_labelled_reproduced_and_forgotten(running, page):
 def test_no_page_shows_what_was_forgotten_though_kafka_still_has_it(running):
     def turn(name):
         whose = {"agent": "desk", "tenant": "shy", "conversation": "hush"}
-        running.site.send(
-            {"id": name, "output": f"{name} words", "metadata": {"m": f"{name} words"}, **whose}
-        )
+        running.site.send({"id": name, "output": f"{name} words", **whose})
         return wait_for(lambda: running.ana.get(f"/api/lookup?id={name}").json()["verdicts"])[0]
 
     def alert(*verdicts):
@@ -306,9 +304,10 @@ def test_no_page_shows_what_was_forgotten_though_kafka_still_has_it(running):
             )
         )
 
-    def shown(words):
-        paths = (f"/api/lookup?id={words}", "/conversations?id=hush", "/drift/alerts/shy")
-        return [f"{words} words" in running.ana.get(path).raise_for_status().text for path in paths]
+    def shown(name):
+        texts = dict.fromkeys(["/conversations?id=hush", "/drift/alerts/shy"], f"{name} words")
+        texts[f"/lookup?id={name}"] = "No personal data found."
+        return [text in running.ana.get(path).raise_for_status().text for path, text in texts.items()]
 
     first = turn("earlier")
     alert(first)
