@@ -37,8 +37,7 @@ def batch_name(item_id: str, mark: str) -> str:
 
 
 def stored_batch(view: View, name: str | None) -> Batch | None:
-    body = view.record(KIND, name) if name else None
-    return None if body is None else Batch.model_validate_json(body)
+    return view.read(Batch, KIND, name) if name else None
 
 
 class Batches:

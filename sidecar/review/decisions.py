@@ -149,5 +149,4 @@ def moved_on(view: View, item: Item) -> bool:
 
 def answer(view: View, item: Item, made: Decision) -> Review | None:
     """The review with the note and correction of a decision, while the item's content is kept."""
-    body = view.record("answer", item.id if made is item.standing else f"{item.id}/{made.digest}")
-    return None if body is None else Review.model_validate_json(body)
+    return view.read(Review, "answer", item.id if made is item.standing else f"{item.id}/{made.digest}")

@@ -99,8 +99,7 @@ class Dismissals:
         return True
 
     def _open(self, item_id: str) -> Dismissal | None:
-        body = self._view.record(KIND, item_id)
-        return None if body is None else Dismissal.model_validate_json(body)
+        return self._view.read(Dismissal, KIND, item_id)
 
 
 def _content(view: View, item: Item) -> tuple[Verdict, AgentOutput | None]:

@@ -36,7 +36,7 @@ class Forgotten(Published):
 
 
 def stored_erasure(view: View, erasure: Erasure) -> Forgotten | None:
-    return _stored(view, _name(erasure))
+    return view.read(Forgotten, KIND, _name(erasure))
 
 
 def is_forgotten(view: View, verdict: Verdict) -> bool:
@@ -126,17 +126,13 @@ class Erasures:
         self._decisions.changelog.put(KIND, _name(erasure), forgotten.to_bytes())
 
 
-def _stored(view: View, name: str) -> Forgotten | None:
-    body = view.record(KIND, name)
-    return None if body is None else Forgotten.model_validate_json(body)
-
-
 def _name(erasure: Erasure) -> str:
     return short_hash(erasure.tenant, erasure.conversation, erasure.event_id)
 
 
 def _latest(view: View, names: set[str]) -> float:
-    return max((found.time for name in names if (found := _stored(view, name))), default=-math.inf)
+    erasures = (view.read(Forgotten, KIND, name) for name in names)
+    return max((found.time for found in erasures if found), default=-math.inf)
 
 
 def _names_of(verdict: Verdict) -> set[str]:

@@ -176,15 +176,15 @@ class Failures:
     def _conversation(self, verdict: Verdict, kind: str | None) -> bool:
         """Whether its failure is news. A conversation that goes on is checked again, and may fail as before."""
         name, time = short_hash(verdict.tenant, verdict.agent, verdict.event_id), verdict.time.timestamp()
-        body = self._view.record(_CONVERSATION, name)
-        earlier = _Conversation.model_validate_json(body).failures if body and verdict.supersedes else {}
+        known = self._view.read(_Conversation, _CONVERSATION, name)
+        earlier = known.failures if known and verdict.supersedes else {}
         failures = dict(earlier)
         saw_all = verdict.outcome != "unverified" and not (verdict.coverage and verdict.coverage.left_out)
         if saw_all and all(each.stage != REVIEW for each in verdict.stages):
             self._take_back(verdict, {old: failures.pop(old) for old in earlier if old != kind})
         if kind:
             failures.setdefault(kind, time)
-        if failures or body:
+        if failures or known:
             stored = _Conversation(failures=failures, expires=time + LONGEST_PERIOD)
             self._changelog.put(_CONVERSATION, name, stored.to_bytes() if failures else None)
         return kind not in earlier
@@ -204,8 +204,7 @@ class Failures:
                     break
 
     def _stored(self, key: Key) -> DayCounts | None:
-        body = self._view.record(COUNTS, key.name)
-        return None if body is None else DayCounts.model_validate_json(body)
+        return self._view.read(DayCounts, COUNTS, key.name)
 
     def _counts(self, wanted: Key, time: float) -> DayCounts:
         """Those of the most exact key that has a record, or room for one."""
@@ -270,8 +269,8 @@ class Failures:
 
 def counted_since(view: View) -> float | None:
     """The time of the earliest verdict that was counted."""
-    body = view.record(_BEGAN, "")
-    return None if body is None else _Began.model_validate_json(body).time
+    began = view.read(_Began, _BEGAN, "")
+    return began.time if began else None
 
 
 def _key(time: float, tenant: str | None, agent: str, kind: str) -> Key:

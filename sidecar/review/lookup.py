@@ -38,12 +38,8 @@ class Index:
         self._changelog = changelog
         self._blocks_kept = -(-capacity // BLOCK) + 1
         db = changelog.view.db
-        last = db.execute("SELECT * FROM blocks ORDER BY number DESC LIMIT 1").fetchone() or (
-            0,
-            b"",
-            b"",
-            b"",
-        )
+        newest = db.execute("SELECT * FROM blocks ORDER BY number DESC LIMIT 1").fetchone()
+        last = newest or (0, b"", b"", b"")
         self._number: int = last[0]
         self._events, self._verdicts, self._places = map(bytearray, last[1:])
         self._unsaved = False

@@ -55,5 +55,4 @@ def _name(at: Position | Stretch) -> str:
 
 
 def _stretch(view: View, at: Position | Stretch) -> Stretch | None:
-    body = view.record("overflow", _name(at))
-    return None if body is None else Stretch.model_validate_json(body)
+    return view.read(Stretch, "overflow", _name(at))

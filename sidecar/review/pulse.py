@@ -46,8 +46,7 @@ def beat(changelog: Changelog, lag: int, counted_until: float, now: float) -> No
 
 
 def pulse(view: View) -> Pulse | None:
-    stored = view.record("pulse", "now")
-    return Pulse.model_validate_json(stored) if stored else None
+    return view.read(Pulse, "pulse", "now")
 
 
 def hear(changelog: Changelog, notice: Notice, sent: float) -> None:

@@ -78,7 +78,7 @@ class ReviewQueue(Decisions):
         verdict = escalation.verdict
         if self.view.one("SELECT 1 FROM items WHERE id = ?", verdict.id):
             return "known"
-        early, queue = self.view.record("early", verdict.id), self._settings.queue(escalation.queue)
+        early, queue = self.view.read(Early, "early", verdict.id), self._settings.queue(escalation.queue)
         if queue.on_due == "accept" and escalation.due:
             # Nobody could see it while the role was down or behind, so that time does not count.
             due = max(escalation.due, datetime.fromtimestamp(now + (queue.due or 0), UTC))
@@ -103,7 +103,7 @@ class ReviewQueue(Decisions):
         self.happened["queued"] += 1
         if early is not None:
             self.changelog.put("early", item.id, None)
-            for received in Early.model_validate_json(early).reviews:
+            for received in early.reviews:
                 self._batches.decide(item, received, now)
         return "queued"
 
@@ -164,8 +164,7 @@ class ReviewQueue(Decisions):
 
     def _hold(self, received: Received, now: float) -> None:
         review = received.review
-        body = self.view.record("early", review.verdict_id)
-        early = Early.model_validate_json(body) if body else Early(expires=0, reviews=[])
+        early = self.view.read(Early, "early", review.verdict_id) or Early(expires=0, reviews=[])
         if early.reviews and early.reviews[-1].review == review:
             self.happened["repeated"] += 1
             return

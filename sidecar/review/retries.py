@@ -115,12 +115,12 @@ class Retries:
         crowded = self._view.sizes["wait"] > self._settings.max_pending_mb * 2**20
         found = []
         for name, body in self._view.expired("retry", float("inf") if crowded else verified, limit):
-            if (wait := self._view.record("wait", name)) is None:
+            if (wait := self._view.read(RetryWait, "wait", name)) is None:
                 self._changelog.put("retry", name, None)
             else:
                 mark = Mark.model_validate_json(body)
                 final = crowded or mark.drained
-                found.append(Unanswered(name, RetryWait.model_validate_json(wait), mark.traceparent, final))
+                found.append(Unanswered(name, wait, mark.traceparent, final))
         return found
 
     def postpone(self, name: str, until: float, drained: bool) -> None:
@@ -137,11 +137,11 @@ class Retries:
         return [name for name in unplaced if self._conversation(name) in (None, answer.conversation)]
 
     def _conversation(self, name: str) -> str | None:
-        return RetryWait.model_validate_json(self._view.record("wait", name) or b"").verdict.conversation
+        wait = self._view.read(RetryWait, "wait", name)
+        return wait.verdict.conversation if wait else None
 
     def _stored(self, name: str) -> Mark | None:
-        body = self._view.record("retry", name)
-        return None if body is None else Mark.model_validate_json(body)
+        return self._view.read(Mark, "retry", name)
 
     def _attempt(self, name: str) -> Attempt | None:
         mark = self._stored(name)

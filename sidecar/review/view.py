@@ -8,14 +8,17 @@ from base64 import b64decode
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic_core import from_json, to_json
 
 from sidecar.errors import InputError
 from sidecar.events import Escalation
+from sidecar.events.wire import Wire
 from sidecar.review import failure_tables
 from sidecar.review.item import Item
+
+RecordT = TypeVar("RecordT", bound=Wire)
 
 # The view is never opened twice, so it needs no journal. Freed pages are zeroed and given back.
 _SCHEMA = """
@@ -137,9 +140,12 @@ class View:
         body: bytes | None = self.one("SELECT body FROM records WHERE kind = ? AND name = ?", kind, name)
         return body
 
+    def read(self, model: type[RecordT], kind: str, name: str) -> RecordT | None:
+        body = self.record(kind, name)
+        return None if body is None else model.model_validate_json(body)
+
     def content(self, item_id: str) -> Escalation | None:
-        body = self.record("content", item_id)
-        return None if body is None else Escalation.model_validate_json(body)
+        return self.read(Escalation, "content", item_id)
 
     def records(self, kind: str, since: str = "") -> Iterator[tuple[str, bytes]]:
         query = "SELECT name, body FROM records WHERE kind = ? AND name >= ? ORDER BY name"
