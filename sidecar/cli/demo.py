@@ -50,7 +50,7 @@ def demo(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if models:
         models = _has_model(given, notes)
-    stages = [*_RULES, *["similarity"] * models, *["grounded"] * bool(asked)]
+    stages = _RULES + (["similarity"] if models else []) + (["grounded"] if asked else [])
     notes.print("Starting Apache Kafka...")
     with LocalKafka(9092, any_port=True) as kafka, tempfile.TemporaryDirectory() as folder:
         ours: dict[str, Any] = {

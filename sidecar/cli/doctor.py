@@ -114,6 +114,6 @@ def _grants(needed: list[Acl]) -> Iterator[str]:
         operations[acl.resource, acl.name, acl.prefixed].append(f"--operation {acl.operation}")
     lines: defaultdict[str, list[str]] = defaultdict(list)
     for (resource, name, prefixed), granted in operations.items():
-        start = " ".join(granted) + " --resource-pattern-type prefixed" * prefixed
+        start = " ".join(granted) + (" --resource-pattern-type prefixed" if prefixed else "")
         lines[start].append(f"--{resource.replace(' ', '-')} {shlex.quote(name)}")
     return (" ".join([start, *resources]) for start, resources in lines.items())

@@ -47,7 +47,9 @@ def pull(
     settings = load(config, {"models": {key: value for key, value in changes.items() if value is not None}})
     wanted = list(_configured(settings))
     wanted += [(name, "embedder") for name in embedder or ()]
-    wanted += [(name, "cross-encoder") for name in [*(cross_encoder or ()), *[DEFAULT_NLI] * entailment]]
+    wanted += [(name, "cross-encoder") for name in cross_encoder or ()]
+    if entailment:
+        wanted.append((DEFAULT_NLI, "cross-encoder"))
     library = Library(settings.models)
     for name, kind in dict.fromkeys(wanted):
         typer.echo(f"Preparing {name} for {library.device}", err=True)

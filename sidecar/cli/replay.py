@@ -92,7 +92,9 @@ def replay(
     mode: Mode = "dry_run" if dry_run else "compare" if compare else "publish"
     report = run_async(replaying.replay(load(config), selection, mode, show_change))
     typer.echo(_summary_as_json(report, mode, changes) if as_json else _summary(report, mode, changes))
-    faults = {"gone", "no_record", "no_config", *["unreadable"] * (unverified or dead_letters)}
+    faults = {"gone", "no_record", "no_config"}
+    if unverified or dead_letters:
+        faults.add("unreadable")
     undone = report.unverified or faults & report.left.keys()
     raise typer.Exit(3 if undone and not dry_run else 0)
 
@@ -135,7 +137,7 @@ def _change_as_json(old: Standing | None, new: Verdict) -> str:
 
 
 def _summary(report: Report, mode: Mode, changes: int) -> str:
-    events, spend = f"{report.events:,} event{'s' * (report.events != 1)}", _spend(report.usage)
+    events, spend = f"{report.events:,} event{'' if report.events == 1 else 's'}", _spend(report.usage)
     lines = [
         {
             "dry_run": f"Would verify {events}. Estimate: {spend}.",

@@ -22,7 +22,7 @@ from sidecar.cli.review_api import Api, item_path
 from sidecar.cli.terminal import STYLES, printable
 from sidecar.console.wording import money, plural, pretty, relative
 from sidecar.errors import InputError
-from sidecar.review.highlight import passages
+from sidecar.review.highlight import Layout
 from sidecar.review.item import Choice
 from sidecar.review.listing import Detail, Summary
 from sidecar.review.superseding import STATUS
@@ -66,12 +66,13 @@ def print_item(fields: Any, as_json: bool = False) -> None:
     owner = " · ".join(filter(None, (item.event_id, item.agent, item.tenant, item.queue, item.status)))
     console.rule(Text(printable(owner)), align="left", style="dim")
     console.print(_outcome(item.outcome, item.verdict.reason or "The content has been removed."))
-    for part, members in groupby(
-        passages(item.event, item.verdict) if item.event else (), lambda each: each.part
-    ):
+    passages = Layout(item.event, item.verdict).passages if item.event else []
+    for part, members in groupby(passages, lambda each: each.part):
         console.print(f"\n{_PARTS[part]}", style="bold")
         for passage in members:
             text = Text.assemble((f"{printable(passage.title)}: " if passage.title else "", "dim"))
+            for kind in dict.fromkeys(passage.flags):
+                text.append(f"[{printable(kind)}] ", "bold red")
             for piece in passage.pieces:
                 text.append(printable(piece.text, lines=True), "bold red underline" if piece.kinds else "")
             console.print(Padding(text, (0, 0, 0, 2), expand=False))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from sidecar.cli.terminal import printable
+from sidecar.console.wording import money
 
 _EXAMPLES = 5
 
@@ -21,9 +22,7 @@ def _lines(trial: Any) -> Iterator[str]:
     )
     for side in ("live", "shadow") if compared else ():
         only, usage = trial[f"only_{side}"], trial[f"{side}_usage"]
-        cost = (
-            "an unknown cost" if usage["cost_usd"] is None else f"${1000 * usage['cost_usd'] / compared:,.2f}"
-        )
+        cost = "an unknown cost" if usage["cost_usd"] is None else money(1000 * usage["cost_usd"] / compared)
         yield (
             f"  Flagged by {side} alone: {only['events']:,}. "
             f"Reviewers sided with live on {only['for_live']:,}, and with shadow on {only['for_shadow']:,}."

@@ -100,16 +100,19 @@ def create(console: Console) -> ASGIApp:
         ),
     )
     app.state.console = console
-    app.include_router(api.router)
-    app.include_router(deciding.router)
-    app.include_router(labelling.router)
-    app.include_router(signing_in.router)
-    app.include_router(insight.router)
-    app.include_router(reporting.router)
-    app.include_router(shadows.router)
-    app.include_router(incidents.router)
-    app.include_router(conversations.router)
-    app.include_router(pages.router)
+    for part in (
+        api,
+        deciding,
+        labelling,
+        signing_in,
+        insight,
+        reporting,
+        shadows,
+        incidents,
+        conversations,
+        pages,
+    ):
+        app.include_router(part.router)
     app.mount("/static", StaticFiles(packages=[("sidecar.console", "static")]))
     return _hardened(app)
 
@@ -125,7 +128,8 @@ def _hardened(app: ASGIApp) -> ASGIApp:
                 headers = MutableHeaders(scope=message)
                 headers["Cache-Control"] = "no-cache" if path.startswith("/static/") else "no-store"
                 # The frame that shows a report inherits the page's policy, and a report has its style inline.
-                headers["Content-Security-Policy"] = _POLICY + " 'unsafe-inline'" * (path == "/inspect")
+                inline = " 'unsafe-inline'" if path == "/inspect" else ""
+                headers["Content-Security-Policy"] = _POLICY + inline
                 headers["X-Content-Type-Options"] = "nosniff"
                 headers["Referrer-Policy"] = "same-origin"
             await send(message)

@@ -12,6 +12,7 @@ from sidecar.console.context import Visiting, console_of
 from sidecar.console.identity import COOKIE
 from sidecar.drift import catalogue
 from sidecar.events.wire import MAX_NAME
+from sidecar.review.highlight import Layout
 from sidecar.review.overview import Period
 
 _EXAMPLES = 4
@@ -27,6 +28,7 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.filters.update({function.__name__: function for function in wording.FILTERS})
+_templates.filters["laid_out"] = Layout
 _templates.tests["past"] = wording.past
 _templates.globals.update(link=wording.link, spark=plots.spark, show=catalogue.show)
 

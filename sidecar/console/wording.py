@@ -9,8 +9,6 @@ from urllib.parse import urlencode
 
 from markupsafe import Markup
 
-from sidecar.events import AgentOutput, Verdict
-from sidecar.review.highlight import Layout
 from sidecar.review.marking import Display
 
 # Control codes, bidirectional overrides and tag characters: they hide or reorder what a reviewer reads.
@@ -82,10 +80,6 @@ def indented(value: Any) -> str:
     return Display(value, "").text
 
 
-def laid_out(event: AgentOutput, verdict: Verdict | None = None) -> Layout:
-    return Layout(event, verdict)
-
-
 def link(path: str, **query: object) -> str:
     given = urlencode({name: value for name, value in query.items() if value})
     return f"{path}?{given}" if given else path
@@ -95,16 +89,4 @@ def _seconds(moment: datetime | float) -> float:
     return moment.timestamp() if isinstance(moment, datetime) else moment
 
 
-FILTERS = (
-    verbatim,
-    number,
-    plural,
-    money,
-    percent,
-    milliseconds,
-    stamp,
-    relative,
-    pretty,
-    indented,
-    laid_out,
-)
+FILTERS = (verbatim, number, plural, money, percent, milliseconds, stamp, relative, pretty, indented)

@@ -99,8 +99,8 @@ def label_counts(name: str | None, probability: float, sample_probability: float
     counts: Counts = {f"{name}.labels": 1}
     drawn = 1 / sample_probability
     for view, weight in (("drawn", drawn), ("scaled", drawn / (probability or 1))):
-        key = f"{name}.{view}"
-        counts |= {f"{key}.weight": weight, f"{key}.squares": weight**2, f"{key}.failed": weight * failed}
+        parts = {"weight": weight, "squares": weight**2, "failed": weight if failed else 0.0}
+        counts |= {f"{name}.{view}.{part}": amount for part, amount in parts.items()}
     return counts
 
 

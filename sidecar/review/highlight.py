@@ -67,7 +67,7 @@ class Point(NamedTuple):
 class Layout:
     """The passages of an event, and the `findings` and a judge's `rulings` that lead into them."""
 
-    def __init__(self, event: AgentOutput, verdict: Verdict | None) -> None:
+    def __init__(self, event: AgentOutput, verdict: Verdict | None = None) -> None:
         self.passages = sorted(_passages(event), key=lambda passage: _ORDER.index(passage.part))
         self.findings: list[Point] = []
         self.rulings: list[Point] = []
@@ -214,7 +214,3 @@ def _history(event: AgentOutput) -> Iterator[Passage]:
 
 def _passage(part: Part, kind: Any, label: str, path: str, value: Any, tool: str = "") -> Passage:
     return Passage(part, kind, label, path, Display(value, path), tool)
-
-
-def passages(event: AgentOutput, verdict: Verdict) -> list[Passage]:
-    return Layout(event, verdict).passages

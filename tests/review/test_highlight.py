@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from sidecar.events import AgentOutput, Finding, StageResult
 from sidecar.events.reading import evidence
-from sidecar.review.highlight import Layout, passages
+from sidecar.review.highlight import Layout
 from sidecar.review.marking import Display, Span, pieces
 from tests.support.review import verdict
 
@@ -35,7 +35,7 @@ def test_findings_are_marked_inside_json_and_tool_calls():
         Finding(kind="schema", path="/output/total"),
         Finding(kind="argument", path="/tool_calls/0/arguments/to"),
     ]
-    shown = passages(event, verdict("v", stages=[StageResult(outcome="fail", findings=findings)]))
+    shown = Layout(event, verdict("v", stages=[StageResult(outcome="fail", findings=findings)])).passages
     assert json.loads("".join(piece.text for piece in shown[0].pieces)) == output
     assert [piece.text for passage in shown for piece in passage.pieces if piece.kinds] == [
         "bad",

@@ -42,6 +42,12 @@ export function toastOnNextPage(...parts) {
   sessionStorage.setItem("toast", JSON.stringify(parts));
 }
 
+export function ask(dialog) {
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true }));
+}
+
 // The page itself leads to the sign-in, and back.
 export function explain(box, error) {
   box.textContent = error.status === 401 ? "Your session has ended. What you typed is kept. " : error.message;

@@ -1,4 +1,4 @@
-import { $, call, explain, keepTyped, openNext, toast, toastOnNextPage } from "./common.js";
+import { $, ask, call, explain, keepTyped, openNext, toast, toastOnNextPage } from "./common.js";
 
 const item = $("#item").dataset;
 const address = `/api/items/${encodeURIComponent(item.id)}`;
@@ -87,12 +87,6 @@ async function sendUntilAnswered(path, body) {
     show(new Error("It is not confirmed yet, so it may or may not take effect. While this page is open, it is sent again until it is."));
     await new Promise((resolve) => setTimeout(resolve, RESEND_MS));
   }
-}
-
-function ask(dialog) {
-  dialog.returnValue = "";
-  dialog.showModal();
-  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true }));
 }
 
 // The correction is spliced in as written: parsing it here would round large integers.

@@ -1,16 +1,9 @@
-import { $, call } from "./common.js";
+import { $, ask, call } from "./common.js";
 
 const form = $("#export");
 const problem = form.querySelector("[role=alert]");
 const frame = $("iframe");
 const download = $("#download");
-
-function consented() {
-  const dialog = $("#consent");
-  dialog.returnValue = "";
-  dialog.showModal();
-  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
-}
 
 async function inspect() {
   const body = form.file.files[0] ?? new Blob([form.pasted.value]);
@@ -18,7 +11,7 @@ async function inspect() {
   if (body.size > form.dataset.maxMb * 2 ** 20) throw new Error(form.dataset.tooLarge);
   const query = { name: body.name ?? "the pasted text", embeddings: form.embeddings.checked, page: true };
   if (form.judge?.checked) {
-    if (!(await consented())) return;
+    if (!(await ask($("#consent")))) return;
     Object.assign(query, { judge: true, confirm: form.judge.value });
   }
   frame.hidden = download.hidden = true;
