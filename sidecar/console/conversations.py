@@ -13,7 +13,7 @@ from sidecar.conversations.joining import told
 from sidecar.events.reading import Message
 from sidecar.events.wire import MAX_NAME
 from sidecar.service.review import conversation
-from sidecar.service.review.conversation import Shown, ShownTurn
+from sidecar.service.review.conversation import ShownConversation, ShownTurn
 
 router = APIRouter()
 
@@ -26,7 +26,7 @@ class _Row(NamedTuple):
 
 
 @router.get("/api/conversations")
-async def conversations(visit: Visiting, id: Id) -> list[Shown]:
+async def conversations(visit: Visiting, id: Id) -> list[ShownConversation]:
     """The conversations with this id: each with its verdicts, its turns, and their verdicts."""
     client = visit.client
     return await conversation.find(client.cluster, client.config, client.view, id, visit.reviewer.selection())
@@ -46,7 +46,7 @@ async def conversation_page(
     )
 
 
-def _rows(shown: Shown) -> list[_Row]:
+def _rows(shown: ShownConversation) -> list[_Row]:
     there = [each for each in shown.turns if each.event]
     events = [each.event for each in there if each.event]
     said = [(index, message) for index, message in told(events) if message.role != "system"]

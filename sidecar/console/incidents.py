@@ -42,7 +42,7 @@ class Accepting(Wire):
     """The incident's, as it was read. An alert that has come since is then not accepted unseen."""
 
 
-class Shown(Wire):
+class ShownExample(Wire):
     """An example of a change. `event` is null once it is erased, or its input topic no longer has it."""
 
     event_id: str
@@ -53,8 +53,8 @@ class Examples(Wire):
     """An alert, with events from before and after its change. Secrets in them are masked."""
 
     alert: DriftAlert
-    before: list[Shown]
-    after: list[Shown]
+    before: list[ShownExample]
+    after: list[ShownExample]
 
 
 class Queued(Wire):
@@ -127,10 +127,10 @@ async def examples(visit: Visiting, alert_id: str) -> Examples:
         if not await is_erased(client.cluster, client.view, event)
     ]
 
-    def shown(ids: list[str], sources: list[Example]) -> list[Shown]:
+    def shown(ids: list[str], sources: list[Example]) -> list[ShownExample]:
         wanted = [(each.source, each.event_id) for each in sources]
         events = {event.id: mask_event(event) for place, event in found if (place, event.id) in wanted}
-        return [Shown(event_id=event_id, event=events.get(event_id)) for event_id in ids]
+        return [ShownExample(event_id=event_id, event=events.get(event_id)) for event_id in ids]
 
     return Examples(
         alert=alert,

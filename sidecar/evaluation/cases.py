@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from sidecar.errors import InputError
 from sidecar.evaluation.flagging import flags, was_cut_short
-from sidecar.evaluation.shares import Share, Trial
+from sidecar.evaluation.shares import Observation, Share
 from sidecar.events import AgentOutput, Verdict
 from sidecar.review.settings import SAMPLE_QUEUE
 
@@ -47,12 +47,12 @@ def heaviest(cases: Sequence[Case]) -> float:
 
 def recall(cases: Sequence[Case]) -> Share:
     """Of the bad outputs, those that the chain flags."""
-    return Share((Trial(c.right, c.weight, c.cluster) for c in cases if not c.good), heaviest(cases))
+    return Share((Observation(c.right, c.weight, c.cluster) for c in cases if not c.good), heaviest(cases))
 
 
 def false_alarms(cases: Sequence[Case]) -> Share:
     """Of the good outputs, those that the chain flags."""
-    return Share((Trial(not c.right, c.weight, c.cluster) for c in cases if c.good), heaviest(cases))
+    return Share((Observation(not c.right, c.weight, c.cluster) for c in cases if c.good), heaviest(cases))
 
 
 def _weight(place: str, row: Mapping[str, Any]) -> float:

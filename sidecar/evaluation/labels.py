@@ -50,7 +50,7 @@ def auroc(good: Counter[float], bad: Counter[float]) -> float | None:
 
 
 @dataclass
-class Tally:
+class StageRecord:
     """What one stage said of good and of bad outputs, and what that cost."""
 
     outcomes: Counter[tuple[bool, str]] = field(default_factory=Counter)
@@ -69,11 +69,11 @@ class Tally:
 
 
 class Scoreboard:
-    """A tally for each stage, and one for whole verdicts."""
+    """A record for each stage, and one for whole verdicts."""
 
     def __init__(self) -> None:
-        self.stages: dict[str, Tally] = defaultdict(Tally)
-        self.overall = Tally()
+        self.stages: dict[str, StageRecord] = defaultdict(StageRecord)
+        self.overall = StageRecord()
         self.unlabelled = 0
 
     def add(self, label: Any, verdict: Verdict) -> None:

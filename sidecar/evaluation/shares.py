@@ -7,7 +7,7 @@ from typing import NamedTuple
 from scipy.special import betaincinv
 
 
-class Trial(NamedTuple):
+class Observation(NamedTuple):
     """One row: whether it counts toward the share, how many events it stands for, and the rows that it is like."""
 
     hit: bool
@@ -23,13 +23,13 @@ class Share:
     does not show that there is none.
     """
 
-    def __init__(self, trials: Iterable[Trial], heaviest: float = 1.0) -> None:
-        self._trials = list(trials)
+    def __init__(self, observations: Iterable[Observation], heaviest: float = 1.0) -> None:
+        self._observations = list(observations)
         self._heaviest = heaviest
-        self.rows = len(self._trials)
-        self.hits = sum(trial.hit for trial in self._trials)
-        total = sum(trial.weight for trial in self._trials)
-        self.value = sum(trial.weight for trial in self._trials if trial.hit) / total if total else None
+        self.rows = len(self._observations)
+        self.hits = sum(each.hit for each in self._observations)
+        total = sum(each.weight for each in self._observations)
+        self.value = sum(each.weight for each in self._observations if each.hit) / total if total else None
 
     def interval(self) -> tuple[float, float]:
         """95%."""
@@ -39,8 +39,8 @@ class Share:
         return self._bound(True, error)
 
     def _bound(self, side: bool, error: float) -> float:
-        toward = [trial.weight for trial in self._trials if trial.hit == side]
-        against = [self._heaviest, *(trial.weight for trial in self._trials if trial.hit != side)]
+        toward = [each.weight for each in self._observations if each.hit == side]
+        against = [self._heaviest, *(each.weight for each in self._observations if each.hit != side)]
         if not toward:
             return 0.0
         effect = self._design_effect()
@@ -51,7 +51,7 @@ class Share:
     def _design_effect(self) -> float:
         """How much wider the share's variance is, because the rows of a cluster tend to go the same way."""
         clusters, alone = defaultdict[Hashable, float](float), 0.0
-        for number, (hit, weight, cluster) in enumerate(self._trials):
+        for number, (hit, weight, cluster) in enumerate(self._observations):
             residual = weight * (hit - (self.value or 0.0))
             clusters[(number,) if cluster is None else cluster] += residual
             alone += residual**2

@@ -13,7 +13,7 @@ from sidecar.chain.groups import Group, Preset
 from sidecar.chain.stage import Stage
 from sidecar.evaluation.cases import Case, heaviest
 from sidecar.evaluation.flagging import flags, was_cut_short
-from sidecar.evaluation.shares import Share, Trial
+from sidecar.evaluation.shares import Observation, Share
 from sidecar.events import StageResult
 
 USUAL_RECALL = 0.9
@@ -32,12 +32,12 @@ class Scored(NamedTuple):
 
 def at(rows: Sequence[Scored], threshold: float, good: bool | None) -> Share:
     """The share of the good rows, the bad ones or all that the threshold flags."""
-    trials = (
-        Trial(score < threshold, case.weight, case.cluster)
+    observations = (
+        Observation(score < threshold, case.weight, case.cluster)
         for case, score in rows
         if good in (None, case.good)
     )
-    return Share(trials, heaviest([case for case, _ in rows]))
+    return Share(observations, heaviest([case for case, _ in rows]))
 
 
 def lowest_threshold(rows: Sequence[Scored], wanted: float) -> float | None:

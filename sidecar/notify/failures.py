@@ -37,7 +37,7 @@ class Series(Published):
         return sum(count for each, count in self.hours.items() if hour - _BASELINE_HOURS <= each < hour)
 
 
-class Failures:
+class FailureWatch:
     """Compares shares and not counts, so that more traffic is no surge. `changed` names the series to store."""
 
     def __init__(self) -> None:

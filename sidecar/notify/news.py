@@ -6,7 +6,7 @@ from math import isfinite
 from sidecar.events import DriftAlert
 from sidecar.events.wire import Name, Time, Wire
 from sidecar.notify.digest import EXAMPLES, Example, Notice
-from sidecar.notify.failures import Failures
+from sidecar.notify.failures import FailureWatch
 from sidecar.notify.settings import Event
 
 News = tuple[Event, Notice]
@@ -39,7 +39,7 @@ class VerdictFacts(Wire):
     failure_kind: str | None = None
 
 
-def of_verdict(verdict: VerdictFacts, failures: Failures, time: float) -> Iterator[News]:
+def of_verdict(verdict: VerdictFacts, failures: FailureWatch, time: float) -> Iterator[News]:
     def notice(kind: str, **about: str | None) -> Notice:
         example = Example(event_id=verdict.event_id, verdict_id=verdict.id)
         names = _names(agent=verdict.agent, **about)

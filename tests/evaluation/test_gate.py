@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 from sidecar import InputError, Verifier
 from sidecar.cli import app
 from sidecar.evaluation.cases import Case
-from sidecar.evaluation.shares import Share, Trial
+from sidecar.evaluation.shares import Observation, Share
 from sidecar.evaluation.thresholds import Scored, at, least_bad_rows, lowest_threshold, tunables
 from sidecar.testing import ScriptedServer
 
@@ -128,7 +128,7 @@ def test_a_preset_is_tuned_by_its_own_name():
 
 @given(st.integers(0, 40), st.integers(1, 40), st.sampled_from([1, 7.5]))
 def test_equal_weights_give_the_exact_binomial_interval(hits, misses, weight):
-    share = Share([Trial(True, weight)] * hits + [Trial(False, weight)] * misses, weight)
+    share = Share([Observation(True, weight)] * hits + [Observation(False, weight)] * misses, weight)
     assert share.interval() == pytest.approx(tuple(binomtest(hits, hits + misses).proportion_ci()))
 
 
@@ -136,13 +136,13 @@ def test_the_interval_covers_the_true_recall_when_passes_are_sampled_sparsely():
     chance, covered = random.Random(0), 0
     for _ in range(200):
         misses = sum(chance.random() < 0.02 for _ in range(50))
-        low, high = Share([Trial(True)] * 200 + [Trial(False, 50)] * misses, 50).interval()
+        low, high = Share([Observation(True)] * 200 + [Observation(False, 50)] * misses, 50).interval()
         covered += low <= 0.8 <= high
     assert covered >= 190
 
 
 def test_copies_of_a_row_add_no_certainty():
-    once = [Trial(number % 4 > 0, 1, number) for number in range(40)]
+    once = [Observation(number % 4 > 0, 1, number) for number in range(40)]
     assert Share(once * 10).interval() == pytest.approx(Share(once).interval(), abs=0.03)
 
 

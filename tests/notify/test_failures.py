@@ -3,14 +3,14 @@ import random
 import pytest
 
 from sidecar.notify import failures
-from sidecar.notify.failures import DAY, HOUR, Failures
+from sidecar.notify.failures import DAY, HOUR, FailureWatch
 
 START = 500_000 * HOUR
 
 
 def news(hours):
     """`hours` has the number of verdicts in each, and their chance of failing."""
-    watch, chance = Failures(), random.Random(1)
+    watch, chance = FailureWatch(), random.Random(1)
     return [
         (hour, found[0])
         for hour, (count, share) in enumerate(hours)
@@ -34,7 +34,7 @@ def test_only_a_clear_rise_in_the_share_is_a_surge(later, surges):
 
 
 def test_a_kind_is_new_for_each_agent_and_again_after_a_month_without_it():
-    watch = Failures()
+    watch = FailureWatch()
     seen = [("a", 0), ("a", 20), ("b", 20), ("a", 45), ("a", 76), ("a", 1)]
     found = [bool(watch.count(agent, "turn", "k", START + days * DAY)) for agent, days in seen]
     assert found == [True, False, True, False, True, False]
@@ -42,7 +42,7 @@ def test_a_kind_is_new_for_each_agent_and_again_after_a_month_without_it():
 
 def test_memory_is_bounded_and_what_is_in_use_stays(monkeypatch):
     monkeypatch.setattr(failures, "MAX_SERIES", 10)
-    watch = Failures()
+    watch = FailureWatch()
     for hour in range(100):
         watch.count("a", "turn", f"once-{hour}", START + hour * HOUR)
         assert bool(watch.count("a", "turn", "often", START + hour * HOUR)) == (hour == 0)

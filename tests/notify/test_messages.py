@@ -15,7 +15,7 @@ from sidecar.events import DriftAlert
 from sidecar.events.notices import Notice
 from sidecar.notify import messages, news, signing
 from sidecar.notify.digest import Digest
-from sidecar.notify.failures import Failures
+from sidecar.notify.failures import FailureWatch
 from sidecar.notify.standing import Standing
 from tests.support.receivers import Slack, verdict
 
@@ -30,7 +30,7 @@ def digests(found):
 
 
 def of(*verdicts):
-    failures = Failures()
+    failures = FailureWatch()
     return digests(each for v in verdicts for each in news.of_verdict(news.VerdictFacts(**v), failures, 0))
 
 

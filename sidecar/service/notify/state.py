@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from sidecar.events.wire import Published
 from sidecar.notify.digest import Digest, Outbox
-from sidecar.notify.failures import Failures, Series
+from sidecar.notify.failures import FailureWatch, Series
 from sidecar.notify.news import News
 from sidecar.notify.standing import Standing
 from sidecar.service.notify.receiver import Receiver
@@ -40,7 +40,7 @@ class State:
             for receiver in receivers
             for key in _keys(receiver)
         }
-        self.failures = Failures()
+        self.failures = FailureWatch()
         for key, value in stored.items():
             if key.startswith(_SERIES):
                 self.failures.series[key.removeprefix(_SERIES)] = Series.model_validate_json(value)

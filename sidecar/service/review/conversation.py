@@ -40,7 +40,7 @@ class ShownTurn(Wire):
     """Oldest first, so the last one stands."""
 
 
-class Shown(Wire):
+class ShownConversation(Wire):
     """One agent's conversation with one tenant."""
 
     tenant: str | None
@@ -55,7 +55,7 @@ class Shown(Wire):
 
 async def find(
     cluster: Cluster, config: Config, view: View, wanted: str, selection: Selection
-) -> list[Shown]:
+) -> list[ShownConversation]:
     """Several agents or tenants may use one id."""
     if not config.has_conversations:
         return []
@@ -91,7 +91,7 @@ async def find(
                 turns.append(ShownTurn(turn=turn, event=masked, verdicts=its))
             tenant, agent = owner
             shown.append(
-                Shown(
+                ShownConversation(
                     tenant=tenant,
                     agent=agent,
                     verdicts=verdicts,
