@@ -73,7 +73,7 @@ class Decisions:
         self.dismissals.withdraw(item)
         self.supersede(item, by_review(item, review, now), now, dismisses=review.decision == "dismiss")
         item.label = None if review.bulk else "reject" if review.decision == "reject" else "approve"
-        item.batch = batch
+        item.batch, item.stopped_later = batch, False
         self.close(item, STATUS[review.decision], now)
         return True
 

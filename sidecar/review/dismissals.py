@@ -93,8 +93,8 @@ class Dismissals:
         if item is None or self._open(item.id) != pending.dismissal:
             return False
         self._changelog.put(KIND, item.id, None)
-        if verdict.action == "escalate":
-            item.escalated_again = True
+        if verdict.outcome != "pass" or verdict.action == "escalate":
+            item.stopped_later, item.escalated_again = verdict.outcome != "pass", verdict.action == "escalate"
             self._changelog.put("item", item.id, item.to_bytes())
         return True
 

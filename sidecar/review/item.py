@@ -79,6 +79,8 @@ class Item(Published):
     """The standing decision, if it was made on this very item. To dismiss counts as to approve."""
     escalated_again: bool = False
     """The rest of its chain found more, so `superseded_by` has an item of its own."""
+    stopped_later: bool = False
+    """It was dismissed, and the rest of its chain did not pass it. So nobody has said that the output is good."""
     has_content: bool = True
     batch: str | None = None
     """The decision for a group that settled it, while that stands."""

@@ -60,7 +60,8 @@ def labelled(view: View, selection: Selection, bulk: bool) -> Iterator[list[Item
     after: tuple[float | None, str] = 0.0, ""
     while items := view.items(query, *values, *after):
         after = items[-1].settled, items[-1].id
-        yield [item for item in items if item.standing and not item.undone_by and (bulk or item.label)]
+        standing = (item for item in items if item.standing and not (item.undone_by or item.stopped_later))
+        yield [item for item in standing if bulk or item.label]
 
 
 def export_line(view: View, item: Item, fetched: AgentOutput | None = None) -> dict[str, Any]:

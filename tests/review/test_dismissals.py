@@ -68,6 +68,20 @@ def test_a_verdict_that_is_escalated_again_gets_its_own_reviews_even_early_ones(
     assert [(each.supersedes, each.action) for each in office.verdicts] == [(again.id, "reject")]
 
 
+@pytest.mark.parametrize(
+    ("rest", "labels"), [({"outcome": "pass"}, ["pass"]), ({}, []), ({"action": "reject"}, [])]
+)
+def test_a_dismissal_is_exported_as_a_pass_only_if_the_rest_of_the_chain_passed(rest, labels):
+    office = Office()
+    office.escalate("v", stages=STAGES)
+    office.review("v", "dismiss")
+    office.review_queue.dismissals.end(office.review_queue.dismissals.pending("v"), verdict("rest", **rest))
+    assert [line["label"] for line in office.export(bulk=True)] == labels
+    if rest:
+        office.review("v", "reject", override=True)
+        assert [line["label"] for line in office.export()] == ["fail"]
+
+
 def test_a_dismissal_carries_no_correction():
     with pytest.raises(ValidationError, match="corrected_output"):
         Review(verdict_id="v", decision="dismiss", reviewer="ana", corrected_output="x")
