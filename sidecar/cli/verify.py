@@ -55,7 +55,8 @@ def verify(
 ) -> None:
     """Run a file's events through the chains, without Kafka. Prints a verdict per line, in input order.
 
-    Verdicts on conversations follow those on turns, and are then the ones that --labels scores.
+    Verdicts on conversations follow those on turns. With --labels, a row that joins a conversation labels
+    that, unless its `scope` is `turn`.
     Exits 0 if all passed, 1 if any failed, 2 for bad input, and 3 if any was left undecided.
     With a gate, it exits 0 if that passes and 1 if not, whatever the verdicts are.
     """
@@ -84,11 +85,12 @@ def verify(
         gathering = Gathering(verifier.config.conversations)
 
     def report(turn: Turn, verdict: Verdict) -> None:
-        label = (turn.row or {}).get(labels or "")
-        if gathering:
-            if turn.event.conversation and (chain := verifier.engine.joins(turn.event)):
-                gathering.add(chain, turn.event, label)
-        elif labelled:
+        row, event = turn.row or {}, turn.event
+        # An exported turn is a case of its own: the rest of its conversation is not in the file.
+        joins = gathering and event.conversation and row.get("scope") != "turn"
+        if gathering and joins and (chain := verifier.engine.joins(event)):
+            gathering.add(chain, event, row.get(labels or ""))
+        elif labelled and (labels in row or not gathering):
             labelled.add(turn, verdict)
         show(verdict)
 
@@ -129,8 +131,8 @@ def verify(
             counts += f"; conversations: {_counts(conversations) or 'none, as no event joined one'}"
         cost = "an unknown cost" if usage.cost_usd is None else f"${usage.cost_usd:.4f}"
         print(counts + (f"; {usage.calls:,} judge calls, {cost}" if usage.calls else ""), file=sys.stderr)
-        if labelled and labelled.board.unlabelled == conversations.total() > 0:
-            raise InputError(f"No conversation has a label in the field {labels!r}.")
+        if labelled and gathering and not labelled.cases:
+            raise InputError(f"No row or conversation has a label in the field {labels!r}.")
         if projection:
             show_estimate(projection, Console())
         if labelled and gate is not None:

@@ -82,6 +82,7 @@ def export_line(view: View, item: Item, fetched: AgentOutput | None = None) -> d
         "id": verdict.event_id,
         "agent": verdict.agent,
         "tenant": verdict.tenant,
+        "scope": verdict.scope,
         "label": "fail" if made.decision == "reject" else "pass",
         "decision": made.decision,
         "reviewer": made.reviewer,

@@ -54,6 +54,14 @@ def test_the_chain_that_matches_every_label_passes_and_the_one_that_misses_a_lea
     assert [verify(ROWS, [stage]).exit_code for stage in ("pii", "secrets")] == [1, 0]
 
 
+def test_a_conversation_chain_does_not_take_labelled_turns_out_of_the_gate(verify):
+    rows = [ROWS[0], {**ROWS[1], "conversation": "c", "scope": "turn"}]
+    runs = {"scope": "conversation", "stages": ["stuck"]}
+    for stage, code in ("pii", 0), ("secrets", 1):
+        chains = {"main": {"stages": [stage]}, "runs": runs}
+        assert verify(rows, [], "--min-recall", 1, "--max-false-alarms", 0, chains=chains).exit_code == code
+
+
 def test_false_alarms_fail_the_gate_and_so_does_a_condition_that_no_row_can_measure(verify):
     rows = [{**row, "ok": True} for row in ROWS]
     assert [verify(rows, ["pii"], "--max-false-alarms", most).exit_code for most in (0.4, 0.5)] == [1, 0]
