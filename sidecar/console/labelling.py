@@ -9,7 +9,7 @@ from typing import Literal
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import StreamingResponse
 from pydantic import Field, ValidationError
-from pydantic_core import to_jsonable_python
+from pydantic_core import to_json, to_jsonable_python
 
 from sidecar.console.api import Body
 from sidecar.console.context import Visit, Visiting
@@ -21,6 +21,7 @@ from sidecar.masking import mask_event
 from sidecar.masking.made_up import leaks
 from sidecar.review import labels
 from sidecar.review.erasures import is_forgotten
+from sidecar.review.superseding import REVIEW
 from sidecar.service.decoding.source_event import original_event, source_event
 from sidecar.service.review import search
 
@@ -139,11 +140,20 @@ async def _labelled_verdict(visit: Visit, labelling: Labelling) -> Verdict:
 
 
 def _event(verdict: Verdict) -> object:
-    return verdict.tenant, verdict.agent, verdict.conversation, verdict.attempt, verdict.scope
+    """Producers use an id again, so turns are told apart by their records. A conversation is checked again."""
+    record = verdict.source if verdict.scope == "turn" else None
+    return (
+        verdict.tenant,
+        verdict.agent,
+        verdict.conversation,
+        verdict.attempt,
+        verdict.scope,
+        to_json(record),
+    )
 
 
 def _by_review(verdict: Verdict) -> bool:
-    return verdict.decided_by == "review" or any(result.stage == "review" for result in verdict.stages)
+    return verdict.decided_by == REVIEW or any(result.stage == REVIEW for result in verdict.stages)
 
 
 async def _subject(visit: Visit, verdict: Verdict) -> Escalation:

@@ -1,6 +1,7 @@
 """Nothing is decided that the reviewer did not mean, in Chromium and over the API."""
 
 import json
+from functools import partial
 
 import httpx
 import pytest
@@ -284,6 +285,19 @@ def test_a_missed_leak_is_labelled_reproduced_and_forgotten(running, page):
     wait_for(lambda: b'"request":"forget"' in trail(), "the erasure's entry")
     assert b"complained" not in trail()
     assert sidecar("audit", "verify", "--config", running.site.config_file(audit={})).returncode == 0
+
+
+def test_a_label_goes_to_the_event_that_was_named_where_two_share_an_id(running):
+    def looked_up(count):
+        verdicts = running.ana.get("/api/lookup?id=twice").json()["verdicts"]
+        return len(verdicts) == count and verdicts
+
+    for count, output in enumerate(["The first.", "The second."], 1):
+        running.site.send({"id": "twice", "agent": "desk", "tenant": "reused", "output": output})
+        first = wait_for(partial(looked_up, count))[0]
+    assert running.ana.post("/api/labels", json={"id": "twice", "label": "fail"}).status_code == 409
+    running.ana.post("/api/labels", json={"id": first["id"], "label": "fail"}).raise_for_status()
+    assert running.ana.get("/api/labels?tenant=reused").json()["output"] == "The first."
 
 
 def test_no_page_shows_what_was_forgotten_though_kafka_still_has_it(running):
