@@ -9,7 +9,7 @@ from functools import partial
 from prometheus_client import Counter
 
 from sidecar.events import Verdict
-from sidecar.events.requests import Label, review_or_request
+from sidecar.events.requests import Label
 from sidecar.kafka import topics
 from sidecar.kafka.cluster import Cluster
 from sidecar.kafka.commit_group import CommitGroup, InFlight, Worker
@@ -17,6 +17,7 @@ from sidecar.kafka.records import Record
 from sidecar.scores.score import Score, of_label, of_verdict
 from sidecar.scores.settings import ScoreSettings
 from sidecar.service.decoding.verdicts import verdict_of
+from sidecar.service.review import reading
 from sidecar.service.scores.servers import server_of
 from sidecar.service.shared.posting import Poster
 from sidecar.service.shared.repeats import Repeats
@@ -103,7 +104,7 @@ class Scoring(Worker):
 
 def _label(record: Record) -> Label | None:
     try:
-        request = review_or_request(record.value or b"")
-    except ValueError:
+        request = reading.review(record)
+    except reading.UNREADABLE:
         return None
     return request if isinstance(request, Label) else None
