@@ -58,12 +58,14 @@ def demo(
             "http": {"port": _preferred(given.http.port)},
             "console": {"port": _preferred(given.console.port)},
         }
-        # The config's own cluster and login play no part here.
+        # The config's own cluster and login play no part here, and nobody is told of made-up failures.
         settings = Config.model_validate(
             {
                 **dict(given),
                 **ours,
                 "judges": asked,
+                "notify": [],
+                "scores": [],
                 "chains": given.chains or {"demo": {"stages": stages}, "conversations": _WHOLE},
                 "topics": {"partitions": 1},
                 "drift": given.drift.model_copy(update={"semantic": given.drift.semantic and models}),
