@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -6,6 +7,11 @@ from hypothesis import HealthCheck, settings
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
 
+gc.set_threshold(50_000, 5, 5)
+
+LOAD_MODELS = (
+    "models/", "stages/local/", "stages/rules/test_people", "chain/test_masked_judges", "service/verify/test_unchecked",
+)  # fmt: skip
 SHARED_BROKER = "TEST_KAFKA"
 # Under the product's prefix, it would count as a setting.
 if "SIDECAR_TEST_KAFKA" in os.environ:
@@ -25,6 +31,19 @@ def pytest_configure(config):
         broker = LocalKafka(heap_mb=1024).__enter__()
         config.add_cleanup(lambda: broker.__exit__(None, None, None))
         os.environ[SHARED_BROKER] = broker.bootstrap
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One worker takes the tests that load torch, spaCy or the NLI model, since each load takes seconds."""
+    for item in items:
+        if item.nodeid.removeprefix("tests/").startswith(LOAD_MODELS):
+            item.add_marker(pytest.mark.xdist_group("models"))
+
+
+def pytest_collection_finish():
+    """Thousands of tests and modules are not garbage, and need not be looked through again and again."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -247,8 +247,11 @@ def test_an_api_server_takes_both_modes_under_restricted_pod_security(helm, exam
 
 
 @contextlib.contextmanager
-def pod(objects, folder):
-    """Runs the sidecar's container until its start-up probe passes. Yields its spec and a way to probe it."""
+def pod(objects, folder, errors=()):
+    """Runs the sidecar's container until its start-up probe passes. Yields its spec and a way to probe it.
+
+    By its end it must have logged `errors`, and no others.
+    """
     (deployment,) = named(objects, "Deployment").values()
     spec = deployment["spec"]["template"]["spec"]
     (container,) = spec.get("initContainers", spec["containers"])
@@ -275,7 +278,10 @@ def pod(objects, folder):
         yield spec, probe
         psutil.Process(sandbox.pid).children()[0].terminate()
         assert sandbox.wait(spec["terminationGracePeriodSeconds"]) == 0, log.read_text()
-    assert '"level": "error"' not in log.read_text(), log.read_text()
+    logged = [
+        json.loads(line)["event"] for line in log.read_text().splitlines() if '"level": "error"' in line
+    ]
+    assert logged == list(errors), log.read_text()
 
 
 def test_the_rendered_deployment_verifies_an_event_unprivileged_and_offline(helm, site, tmp_path):
@@ -318,7 +324,9 @@ def test_the_rendered_sidecar_serves_its_agent_with_green_probes(helm, example, 
         "kafka": {"bootstrapServers": site.bootstrap if broker == "up" else f"127.0.0.1:{free_port()}"},
         "ports": {"http": free_port(), "gate": free_port()},
     }
-    with pod(render(helm, {"verdict-sidecar": values}, example, site.prefix), tmp_path) as (spec, probe):
+    objects = render(helm, {"verdict-sidecar": values}, example, site.prefix)
+    errors = ["verdicts of /v1/verify were never recorded"] if broker == "down" else []
+    with pod(objects, tmp_path, errors) as (spec, probe):
         assert spec["initContainers"][0]["restartPolicy"] == "Always"
         (agent,) = spec["containers"]
         environment = {variable["name"]: variable["value"] for variable in agent["env"]}

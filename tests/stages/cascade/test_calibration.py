@@ -100,7 +100,7 @@ def test_racing_replicas_agree_and_count_each_failure_once(steps):
 
 
 def test_the_first_format_opens():
-    stored = (Path(__file__).parents[2] / "fixtures/formats/v1/cascade-calibration.json").read_bytes()
+    stored = (Path(__file__).parents[2] / "fixtures/formats/v1/cascade-lesson.json").read_bytes()
     learning = SharedLearning()
     learning.read(Revision.model_validate_json(stored))
     calibration = learning.calibration(SUBJECT)
