@@ -13,7 +13,7 @@ FileFormat = Literal[
 ]
 EventField = Literal[
     "id", "agent", "model", "tenant", "conversation", "time", "metadata", "input", "output", "sources",
-    "tool_calls", "tools", "candidates", "logprobs", "attempt",
+    "tool_calls", "tools", "candidates", "logprobs", "attempt", "end",
 ]  # fmt: skip
 Count = Annotated[int, Field(ge=1)]
 MIB = 1024 * 1024

@@ -32,10 +32,11 @@ _STRUCTURED = {
     "tools_called",
 }
 _PASSAGES = {"sources", "retrieved_contexts", "contexts", "retrieval_context", "context"}
+# A column headed "End" mostly holds a time.
 _KNOWN = {
     *get_args(EventField), *_ANSWERS, *_QUESTIONS, *_STRUCTURED, *_PASSAGES, "response", "answer", "role",
     "content", "conversation_id", "session_id", "thread_id", "tool_call_id", "timestamp", "created_at",
-}  # fmt: skip
+} - {"end"}  # fmt: skip
 _TOTAL = re.compile(r"(grand )?(total|sum|summe|gesamt|average|mean)s?:?", re.IGNORECASE)
 _FIGURE = re.compile(r"[\d\s.,%-]*")
 _UNDECODED = re.compile("[\udc80-\udcff]")
