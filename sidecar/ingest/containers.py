@@ -20,19 +20,8 @@ Origin = str | os.PathLike[str] | IO[bytes]
 # What a damaged or encrypted archive raises, when opened or at any later read.
 UNREADABLE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, NotImplementedError)
 
-_SUFFIXES = (
-    ".json",
-    ".jsonl",
-    ".ndjson",
-    ".csv",
-    ".tsv",
-    ".csv.gz",
-    ".tsv.gz",
-    ".json.gz",
-    ".jsonl.gz",
-    ".ndjson.gz",
-    ".zip",
-)
+_PLAIN = (".json", ".jsonl", ".ndjson", ".csv", ".tsv")
+_SUFFIXES = (*_PLAIN, *(f"{suffix}.gz" for suffix in _PLAIN), ".zip")
 _MAX_DEPTH = 3
 _BUFFER = 1 << 18
 

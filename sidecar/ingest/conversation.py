@@ -1,6 +1,7 @@
 """Turns from the messages of one conversation, whatever format they came in."""
 
 from collections import deque
+from itertools import chain
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -11,6 +12,7 @@ from sidecar.events.output import MAX_SOURCES, MAX_TOOL_CALLS, AgentOutput, Tool
 from sidecar.events.output_tools import is_output_tool
 from sidecar.events.reading import DROPPED, as_text
 from sidecar.events.wire import explain
+from sidecar.ingest.history import listed_call, tool_message
 from sidecar.ingest.settings import IngestSettings
 from sidecar.ingest.values import to_event
 
@@ -91,10 +93,13 @@ class Conversation:
             call.update(result=value, is_error=is_error)
             self._waiting_chars += len(as_text(value))
         elif text := as_text(value):
-            self._remember(_answer(as_text(id), text, is_error), len(text))
+            self._remember(tool_message(as_text(id), text, is_error), len(text))
 
     def take(self, said: Said) -> None:
         """What a message holds beside its text and its calls."""
+        for each in said.instructions:
+            if {"role": "system", "content": each.text} not in chain(self._instructions, self._history):
+                self.hear("system", each.text)
         for result in said.results:
             self.result(result.id, result.text, result.is_error, result.name)
         for document in said.documents:
@@ -143,12 +148,11 @@ class Conversation:
             self._remember({"role": "tool", "content": source["text"]}, len(source["text"]))
         for call in self._calls:
             id, arguments = as_text(call["id"]), as_text(call["arguments"])
-            function = {"name": as_text(call["name"]), "arguments": arguments}
-            listed = [{"id": id, "type": "function", "function": function}]
+            listed = [listed_call(id, as_text(call["name"]), arguments)]
             self._remember({"role": "assistant", "content": None, "tool_calls": listed}, len(arguments))
             if "result" in call:
                 result = as_text(call["result"])
-                self._remember(_answer(id, result, call["is_error"]), len(result))
+                self._remember(tool_message(id, result, call["is_error"]), len(result))
         if text:
             self._remember({"role": "assistant", "content": text}, len(text))
         if self._calls or self._sources:
@@ -166,8 +170,3 @@ class Conversation:
             history.popleft()
             self._chars -= self._sizes.popleft()
             self._dropped += 1
-
-
-def _answer(id: str, text: str, is_error: bool | None) -> dict[str, Any]:
-    message = {"role": "tool", "tool_call_id": id, "content": text}
-    return {**message, "is_error": True} if is_error else message

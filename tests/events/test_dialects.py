@@ -51,6 +51,18 @@ def gemini(call, response):
     ]
 
 
+def request(*parts, **more):
+    return {"kind": "request", "parts": list(parts), **more}
+
+
+def response(*parts, **more):
+    return request(*parts, **more) | {"kind": "response"}
+
+
+def part(kind, content=None, **more):
+    return {"part_kind": kind, "content": content, **more}
+
+
 VERCEL = {"toolCallId": "c", "toolName": "find"}
 # One run in each form. Its tool fails.
 RUNS = {
@@ -102,6 +114,12 @@ RUNS = {
             key="parts",
         ),
         say("assistant", text(ANSWER), key="parts"),
+    ],
+    "pydantic-ai": [
+        request(part("user-prompt", ASKED)),
+        response(part("thinking", "Hm."), part("tool-call", tool_name="find", args=ARGS, tool_call_id="c")),
+        request(part("tool-return", FOUND, tool_name="find", tool_call_id="c", outcome="failed")),
+        response(part("text", ANSWER)),
     ],
     "langchain": langchain(lambda kind, _, fields: {"type": kind, **fields}),
     "langchain stored": langchain(lambda kind, _, fields: {"type": kind, "data": fields}),
@@ -175,6 +193,7 @@ def test_a_whole_response_gives_its_calls_and_is_sent_on_as_it_came(output):
         [{"text": "Buy milk"}],
         {"role": "agent", "content": "A job title"},
         {"choices": ["a", "b"]},
+        {"kind": "response", "parts": [{"name": "A bolt"}]},
         [{"role": "user", "content": "A script"}, {"role": "assistant", "content": "for a play"}],
         [],
     ],
@@ -411,3 +430,52 @@ def test_a_history_in_an_unknown_form_does_not_prove_that_no_call_was_made():
     event = {"output": "I have refunded your order.", "tools": ["refund"]}
     assert Verifier("actions").verify(**event, input=history[:1]).outcome == "fail"
     assert Verifier("actions").verify(**event, input=history).outcome == "uncertain"
+
+
+def test_geminis_code_result_answers_its_code_and_no_other_open_call():
+    code = {"executableCode": {"code": "print(1)"}}, {"codeExecutionResult": {"output": "1"}}
+    run = [
+        say("model", {"functionCall": {"name": "find"}}, *code, key="parts"),
+        say("user", {"functionResponse": {"name": "find", "response": FOUND}}, key="parts"),
+        say("model", {"text": ANSWER}, key="parts"),
+    ]
+    for event in (AgentOutput(input=run[:2], output=run[2]), *from_file(*run)):
+        results = {made.call.name: made.result for made in reading.exchanges(event)}
+        assert results == {"find": FOUND, "code_execution": "1"}
+
+
+@pytest.mark.parametrize(
+    "retry", [{"part_kind": "retry-prompt"}, {"part_kind": "tool-return", "outcome": "retried"}]
+)
+def test_pydantic_ais_requests_come_apart_into_instructions_words_files_and_results(retry):
+    image = {"kind": "binary", "media_type": "image/png", "data": "iVBORw=="}
+    asked = [ASKED, {"kind": "image-url", "url": "https://a.example"}, {"kind": "cache-point"}]
+    asked.append({"kind": "binary", "media_type": "text/plain", "data": ENCODED})
+    run = [
+        request(part("system-prompt", "Sell."), part("user-prompt", asked), instructions="Be brief."),
+        response(*({"part_kind": "tool-call", "tool_name": n, "tool_call_id": n} for n in ("find", "draw"))),
+        request(
+            part("tool-return", image, tool_name="draw", tool_call_id="draw"),
+            {**retry, "content": "No such order", "tool_name": "find", "tool_call_id": "find"},
+            part("retry-prompt", "Say more", tool_name=None),
+            instructions="Be brief.",
+        ),
+        response(part("text", ANSWER), part("file", image), model_name="m"),
+    ]
+    (event,) = from_file(run)
+    assert (event.output, event.model, event.unknown_parts) == (f"{ANSWER}\n[image]", "m", {})
+    assert [(each.role, each.text) for each in reading.messages(event)] == [
+        ("system", "Sell."),
+        ("system", "Be brief."),
+        ("user", f"{ASKED}\n[image]"),
+    ]
+    for each in (event, AgentOutput(input=run[:3], output=run[3])):
+        made = [(made.result, bool(made.is_error)) for made in reading.exchanges(each)]
+        assert made == [("No such order", True), ("[image]", False)]
+        assert [item.text for item in reading.evidence(each) if item.kind == "source"] == [FOUND]
+        assert reading.last_request(each) == f"{ASKED}\n[image]"
+
+
+def test_an_unknown_part_of_pydantic_ais_is_read_and_named():
+    event = AgentOutput(output=response(part("hologram", KEY)))
+    assert (event.unknown_parts, Verifier("secrets").verify(event).outcome) == ({"hologram": 1}, "fail")

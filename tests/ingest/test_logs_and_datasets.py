@@ -4,7 +4,9 @@ import json
 import pytest
 
 from sidecar.events import reading
+from sidecar.events.turns import turn_kind
 from sidecar.ingest.files import read
+from tests.support.exports import envelope, tagged
 
 
 def events(*rows):
@@ -127,3 +129,29 @@ def test_an_answer_in_a_file_of_spans_gets_the_sources_of_a_later_row():
         batch("2", 1, **{"gen_ai.operation.name": "execute_tool", "gen_ai.tool.call.result": "S"}),
     )
     assert (event.output, [item.text for item in reading.evidence(event)]) == ("A", ["S"])
+
+
+ITEMS = [
+    {"type": "message", "role": "assistant", "content": "Let me look.", "phase": "commentary"},
+    {"type": "function_call", "call_id": "c", "name": "find", "arguments": "{}"},
+    {"type": "function_call_output", "call_id": "c", "output": "S"},
+    {"type": "message", "role": "assistant", "content": "A", "phase": "final_answer"},
+]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [{"messages": ITEMS}],
+        [envelope("response_item", **item) for item in ITEMS],
+        [
+            tagged("assistant", [{"type": "text", "text": "Let me look."}], "m1"),
+            tagged("assistant", [{"type": "tool_use", "id": "c", "name": "find", "input": {}}], "m1"),
+            tagged("user", [{"type": "tool_result", "tool_use_id": "c", "content": "S"}]),
+            tagged("assistant", [{"type": "text", "text": "A"}], "m2"),
+        ],
+    ],
+)
+def test_what_is_said_on_the_way_to_a_call_is_a_step_as_in_spans(rows):
+    made = [(turn_kind(event), event.output) for event in events(*rows)]
+    assert made == [("step", "Let me look."), ("final", "A")]

@@ -15,7 +15,17 @@ from sidecar.events.dialects.messages import (
     role_named,
 )
 from sidecar.events.dialects.pairing import paired
-from sidecar.events.dialects.said import UNKNOWN_PARTS, Call, Document, Result, Role, Said, as_object, as_text
+from sidecar.events.dialects.said import (
+    UNKNOWN_PARTS,
+    Call,
+    Document,
+    Result,
+    Role,
+    Said,
+    answered,
+    as_object,
+    as_text,
+)
 
 __all__ = [
     "CALLED_AS",
@@ -25,6 +35,7 @@ __all__ = [
     "Result",
     "Role",
     "Said",
+    "answered",
     "as_object",
     "as_text",
     "call_fields",

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic_core import from_json
 
 from sidecar.events.dialects.content import converse_result_text, reports_error, result_text
-from sidecar.events.dialects.said import Call, Result, as_name, as_object, as_text, first, key_of
+from sidecar.events.dialects.said import Call, Result, answered, as_name, as_object, as_text, first, key_of
 
 _WRAPPERS = ("function", "custom", "functionCall", "function_call", "toolUse")
 _ARGUMENTS = ("arguments", "input", "args", "parameters")
@@ -29,6 +29,7 @@ _RESULTS = frozenset({
 _BUILT_IN_ARGUMENTS = ("action", "actions", "operation", "queries", "code", "revised_prompt")
 _BUILT_IN_RESULTS = ("output", "outputs", "results", "result", "errorText", "error")
 _VERCEL_OUTPUTS = ("text", "json", "content", "error-text", "error-json", "execution-denied")
+_GEMINIS_CODE = "code_execution"
 _FAILED = ("error", "failed", "output-error", "output-denied", "OUTCOME_FAILED", "OUTCOME_DEADLINE_EXCEEDED")
 
 
@@ -56,10 +57,7 @@ def call_fields(given: dict[str, Any]) -> dict[str, Any]:
     kind = as_text(call.get("type"))
     if call.get("name") is None or kind == "mcp_call":
         made, result = read_call(kind, call, "")
-        if made is None:
-            return call
-        answer = {"result": result.text, "is_error": result.is_error} if result else {}
-        return {"id": made.id, "name": made.name, "arguments": made.arguments, **answer}
+        return answered(made, result) if made else call
     failed = call.get("is_error")
     if failed is None:
         failed = reports_error(call.get("result")) or has_failed(call)
@@ -108,7 +106,7 @@ def read_call(kind: str, part: dict[str, Any], path: str) -> tuple[Call | None, 
 
 def _built_in_name(kind: str, call: dict[str, Any]) -> str | None:
     if kind in ("executableCode", "executable_code"):
-        return "code_execution"
+        return _GEMINIS_CODE
     if kind.startswith("tool-") and "state" in call and kind != "tool-invocation":
         return kind.removeprefix("tool-")
     if kind in ("toolCall", "tool_call"):
@@ -133,7 +131,9 @@ def read_result(kind: str, part: dict[str, Any], path: str) -> Result:
     elif form in ("computer_screenshot", "web_fetch_result"):
         value = [value.get("content", value)]
     text = converse_result_text(value) if kind == "toolResult" else result_text(value)
-    id, name = as_name(first(part, *_CALL_IDS)), as_name(first(part, "name", "toolName"))
+    id, name = as_name(first(part, *_CALL_IDS)), as_name(first(part, "name", "toolName", "tool_name"))
+    if kind in ("codeExecutionResult", "code_execution_result"):
+        name = _GEMINIS_CODE  # or it would answer the oldest open call of any tool
     return Result(
         id, text, f"{path}/{key}" if key else path, failed or reports_error(value) or _denies(part), name
     )

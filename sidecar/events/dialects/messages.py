@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from sidecar.events.dialects import calls
+from sidecar.events.dialects import calls, pydantic_ai
 from sidecar.events.dialects.content import MEDIA, TEXTS, document_text, placeholder, text_of
 from sidecar.events.dialects.said import (
     Document,
@@ -63,6 +63,11 @@ def read_message(message: Any, path: str = "", separator: str = "\n") -> Said:
             )
         if role:
             return Said(role, text, f"{path}/content")
+    if "kind" in message and (role := pydantic_ai.role_of(message)):
+        said = Said(role, path=f"{path}/parts")
+        texts = [_part(part, place, said) for part, place in pydantic_ai.typed_parts(message, path)]
+        said.text = separator.join(filter(None, texts))
+        return _with_own_files(said, separator)
     role, message, path = _opened(message, path)
     kind = _kind(message) if role is None and "role" not in message else None
     if kind and (kind in _HIDDEN or calls.is_result(kind) or calls.is_call(kind, message)):
@@ -83,12 +88,18 @@ def read_message(message: Any, path: str = "", separator: str = "\n") -> Said:
     said.role = role
     if role is None:
         said.unknown.append("role")
-    if said.documents and role in ("assistant", None):
-        # A file that the agent wrote is part of its answer, and no evidence for it.
-        said.text = separator.join(filter(None, (said.text, *(each.text for each in said.documents))))
-        said.documents.clear()
+    if said.documents:
+        _with_own_files(said, separator)
     if len(message) > 2 or key not in message:
         _beside_content(message, path, said, separator)
+    return said
+
+
+def _with_own_files(said: Said, separator: str) -> Said:
+    """A file that the agent wrote is part of its answer, and no evidence for it."""
+    if said.role in ("assistant", None):
+        said.text = separator.join(filter(None, (said.text, *(each.text for each in said.documents))))
+        said.documents.clear()
     return said
 
 
@@ -103,7 +114,7 @@ def _opened(message: dict[str, Any], path: str) -> tuple[Role | None, dict[str, 
     elif "content" in as_object(message.get("data")):
         message, path = message["data"], f"{path}/data"
     elif "content" not in message:
-        return None, message, path
+        return pydantic_ai.role_of(message), message, path
     name = message.get("role") or as_text(name).removesuffix("Chunk").removesuffix("Message")
     return role_named(name), message, path
 
@@ -189,6 +200,9 @@ def _part(part: Any, path: str, said: Said) -> str:
             return placeholder(kind, body)
         if text:
             said.documents.append(Document(as_name(first(body, "title", "name", "filename")), text, path))
+        return ""
+    elif kind == pydantic_ai.INSTRUCTION:
+        said.instructions += (Document(None, text_of(part), path),)
         return ""
     elif kind == "citationsContent":
         return document_text(body) or ""

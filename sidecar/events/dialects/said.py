@@ -51,6 +51,14 @@ class Said:
     documents: list[Document] = field(default_factory=list)
     unknown: list[str] = field(default_factory=list)
     """The type of each part that is not known. Its content is in `text`."""
+    instructions: tuple[Document, ...] = ()
+    """System prompts that came inside a message of another role. They may come again with each request."""
+
+
+def answered(call: Call, result: Result | None) -> dict[str, Any]:
+    """A call and its result, under the names of `ToolCall`."""
+    answer = {"result": result.text, "is_error": result.is_error} if result else {}
+    return {"id": call.id, "name": call.name, "arguments": call.arguments, **answer}
 
 
 def as_text(value: Any) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from sidecar.errors import InputError
 from sidecar.events.dialects import Said, as_text, read_content
 from sidecar.ingest.conversation import Conversation
-from sidecar.ingest.formats.reader import LogReader, Skipped
+from sidecar.ingest.formats.reader import LogReader, Skipped, goes_on
 from sidecar.ingest.settings import IngestSettings
 from sidecar.ingest.values import as_object, first
 
@@ -107,7 +107,12 @@ class AgentLog(LogReader):
         current = self.row, self.place
         self.row, self.place = reply.row, reply.place
         self._tools(talk, reply, led_to_it=True)
-        self.reply(talk, "\n\n".join(line.text for line in reply.lines if line.text), **reply.fields)
+        step = goes_on(
+            [call for line in reply.lines for call in line.calls if str(call.id) not in reply.answered]
+        )
+        self.reply(
+            talk, "\n\n".join(line.text for line in reply.lines if line.text), step=step, **reply.fields
+        )
         self._tools(talk, reply, led_to_it=False)
         self.row, self.place = current
 

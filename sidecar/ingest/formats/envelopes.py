@@ -7,7 +7,7 @@ from typing import Any
 from sidecar.errors import InputError
 from sidecar.events.dialects import as_text, read_message
 from sidecar.ingest.conversation import Conversation
-from sidecar.ingest.formats.reader import LogReader, Skipped
+from sidecar.ingest.formats.reader import LogReader, Skipped, is_commentary
 from sidecar.ingest.settings import IngestSettings
 from sidecar.ingest.values import as_object, first
 
@@ -83,6 +83,6 @@ class Envelopes(LogReader):
         if paired:
             self.skip("a message that was logged twice")
         elif role == "assistant":
-            self.reply(talk, text)
+            self.reply(talk, text, step=is_commentary(self.row["payload"]))
         else:
             talk.hear(role, text)

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from sidecar.errors import InputError
-from sidecar.events.dialects import read_message, request_messages, response_messages
+from sidecar.events.dialects import pydantic_ai, read_message, request_messages, response_messages
 from sidecar.ingest.conversation import Conversation
-from sidecar.ingest.formats.reader import LogReader, Turn
+from sidecar.ingest.formats.reader import LogReader, Turn, is_commentary
 from sidecar.ingest.values import as_object, first, parse
 
 _TIMES = ("time", "timestamp", "created_at", "created", "create_time")
@@ -76,12 +76,15 @@ class OpenAIMessages(LogReader):
             raise InputError("content: required; the message has its text under another name")
         if "tool_call" in said.unknown:
             raise InputError("tool_calls: a call names no tool")
-        self.message(talk, said, id=id, model=message.get("model"), time=time)
+        model = first(message, "model", "model_name")
+        self.message(talk, said, step=is_commentary(message), id=id, model=model, time=time)
 
 
 def _is_message(row: dict[str, Any]) -> bool:
     if "role" in row:
         return any(key in row for key in ("content", "parts", "tool_calls"))
+    if pydantic_ai.role_of(row):
+        return True
     # LangChain's messages, and the items of OpenAI's Responses API.
     return (
         "type" in row

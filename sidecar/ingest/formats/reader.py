@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from sidecar.errors import InputError
-from sidecar.events.dialects import Said
+from sidecar.events.dialects import Call, Said
 from sidecar.events.output import AgentOutput
 from sidecar.events.output_tools import is_output_tool
 from sidecar.events.times import read_time
@@ -33,6 +33,16 @@ class Turn(NamedTuple):
     event: AgentOutput
     row: dict[str, Any]
     place: str
+
+
+def goes_on(open_calls: list[Call]) -> bool:
+    """Whether the agent will speak again, once these calls of its reply have answered."""
+    return any(not is_output_tool(call.name) for call in open_calls)
+
+
+def is_commentary(message: dict[str, Any]) -> bool:
+    """OpenAI's Responses API says so of a message, since the calls that follow it are items of their own."""
+    return message.get("phase") == "commentary"
 
 
 class Reader:
@@ -79,10 +89,15 @@ class Reader:
             raise InputError("the conversation's id is neither text nor a number")
         return Conversation(f"row-{self.position}" if name is None else str(name), self.settings)
 
-    def reply(self, talk: Conversation, text: str | None, **fields: Any) -> None:
-        """Ends a turn. Blank text is no visible reply, so the calls before it wait for the next."""
+    def reply(self, talk: Conversation, text: str | None, *, step: bool = False, **fields: Any) -> None:
+        """Ends a turn. Blank text is no visible reply, so the calls before it wait for the next.
+
+        A `step` is said on the way to the answer, as in "Let me look that up".
+        """
         if text is not None and (not text or text.isspace()):
             return
+        if step:
+            fields["metadata"] = {**as_object(talk.shared.get("metadata")), TURN_KIND: "step"}
         if "time" in fields:
             fields["time"] = self.time(fields["time"])
         try:
@@ -114,7 +129,7 @@ class Reader:
             self.end(talk)
         talk.hear(role, text)
 
-    def message(self, talk: Conversation, said: Said, **fields: Any) -> None:
+    def message(self, talk: Conversation, said: Said, *, step: bool = False, **fields: Any) -> None:
         """One whole message of a conversation. `fields` are for the turn, if it is a reply."""
         if said.role is None:
             raise InputError("role: not system, developer, user, assistant, tool or function")
@@ -125,12 +140,8 @@ class Reader:
                 self.call(talk, call.id, call.name, call.arguments)
         talk.take(said)
         if said.role == "assistant":
-            if said.text and any(
-                call.id not in answered and not is_output_tool(call.name) for call in said.calls
-            ):
-                metadata = fields.get("metadata") or talk.shared.get("metadata")
-                fields["metadata"] = {**as_object(metadata), TURN_KIND: "step"}
-            self.reply(talk, said.text, **fields)
+            step = step or goes_on([call for call in said.calls if call.id not in answered])
+            self.reply(talk, said.text, step=step, **fields)
         elif said.role == "tool":
             talk.hear("tool", said.text)
         else:

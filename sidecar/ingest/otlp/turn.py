@@ -5,9 +5,10 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sidecar.events.dialects import Call, Result, Said, as_text, paired, tool_fields, tool_list
+from sidecar.events.dialects import Call, Result, Said, answered, as_text, paired, tool_fields, tool_list
 from sidecar.events.output import MAX_TOOL_CALLS
 from sidecar.events.output_tools import is_output_tool
+from sidecar.ingest.history import listed_call, tool_message
 from sidecar.ingest.otlp.trace import Lookup, fingerprint
 from sidecar.ingest.values import objects
 
@@ -33,13 +34,13 @@ class Turn:
         self._offered = tools and {str(tool_fields(tool)["name"]) for tool in objects(tool_list(tools))}
         asked = next((n for n in reversed(range(len(history))) if is_question(history[n])), -1)
         pairs = paired(history) if any(said.calls for said in history) else []
-        answered = {result.path for _, result, _ in pairs if result}
+        joined = {result.path for _, result, _ in pairs if result}
         self._earlier = [_Exchange(call, result, at > asked) for call, result, at in pairs]
         self._earlier += [
             _Exchange(None, result, at >= asked)
             for at, said in enumerate(history)
             for result in said.results
-            if result.path not in answered
+            if result.path not in joined
         ]
         self._own = (
             [_Exchange(call, result, True) for call, result, _ in paired([reply])] if reply.calls else []
@@ -94,7 +95,7 @@ class Turn:
         moved = [each for each in self._earlier if whole and each.this_turn and _is_action(each)]
         if len(moved) + len(self._unasked) + len(self._own) > MAX_TOOL_CALLS:
             moved = []
-        calls = [_call(each) for each in (*moved, *self._unasked, *self._own)]
+        calls = [answered(e.call, e.result) for e in (*moved, *self._unasked, *self._own) if e.call]
         return {
             "input": [*self._messages(moved)] or None,
             "output": self._reply.text or (None if self._own else ""),
@@ -104,11 +105,11 @@ class Turn:
 
     def _sources(self, passages: Sequence[Lookup]) -> list[dict[str, Any]]:
         """A passage that a tool passed on is left to the tool's result, unless it is serialised there."""
-        answered = [each for each in (*self._earlier, *self._unasked) if each.result]
+        ended = [each for each in (*self._earlier, *self._unasked) if each.result]
         # A tool that wraps the model would otherwise make the answer its own evidence.
-        known = {self._reply.text, *(each.result.text for each in answered if each.result)}
+        known = {self._reply.text, *(each.result.text for each in ended if each.result)}
         loose = {run.text or "": run for run in self._loose if run.text not in known}
-        texts = [*(each.result.text for each in answered if each.result), *loose]
+        texts = [*(each.result.text for each in ended if each.result), *loose]
         searched = texts and len(passages) * sum(map(len, texts)) <= _MOST_SEARCHED
         kept: dict[str, Lookup] = {}
         for passage in passages:
@@ -120,9 +121,9 @@ class Turn:
                     texts = [result.replace(form, _IN_SOURCES) for result in texts]
             if text not in known or text == self._reply.text:
                 kept.setdefault(text, passage)
-        for each, text in zip(answered, texts, strict=False):
+        for each, text in zip(ended, texts, strict=False):
             each.result = each.result and each.result._replace(text=text)
-        found = [*kept.items(), *zip(texts[len(answered) :], loose.values(), strict=True)]
+        found = [*kept.items(), *zip(texts[len(ended) :], loose.values(), strict=True)]
         return [
             *(
                 {"id": each.id, "text": each.text}
@@ -140,13 +141,14 @@ class Turn:
         gone = {part.path for each in moved for part in (each.call, each.result) if part}
         results = {each.result.path: each.result for each in self._earlier if each.result}
         for said in self._history:
-            calls = [_function(call) for call in said.calls if call.path not in gone]
+            calls = [listed_call(c.id, c.name, c.arguments) for c in said.calls if c.path not in gone]
             role = said.role or "assistant"
+            for instruction in said.instructions:
+                yield {"role": "system", "content": instruction.text}
             if calls:
                 yield {"role": role, "content": said.text or None, "tool_calls": calls}
             for result in (results[each.path] for each in said.results if each.path not in gone):
-                failed = {"is_error": True} if result.is_error else {}
-                yield {"role": "tool", "tool_call_id": result.id, "content": result.text, **failed}
+                yield tool_message(result.id, result.text, result.is_error)
             if said.documents:
                 parts = [{"type": "document", "title": each.id, "text": each.text} for each in said.documents]
                 yield {"role": "user", "content": parts}
@@ -182,17 +184,3 @@ def _signs(run: Lookup) -> tuple[Hashable, ...]:
         ("text", run.text),
         ("name", run.name),
     )
-
-
-def _call(each: _Exchange) -> dict[str, Any]:
-    assert each.call
-    answer = {"result": each.result.text, "is_error": each.result.is_error} if each.result else {}
-    return {"id": each.call.id, "name": each.call.name, "arguments": each.call.arguments, **answer}
-
-
-def _function(call: Call) -> dict[str, Any]:
-    return {
-        "id": call.id,
-        "type": "function",
-        "function": {"name": call.name, "arguments": as_text(call.arguments)},
-    }
