@@ -289,13 +289,13 @@ def test_a_missed_leak_is_labelled_reproduced_and_forgotten(running, page):
 
 def test_a_label_goes_to_the_event_that_was_named_where_two_share_an_id(running):
     def looked_up(count):
-        verdicts = running.ana.get("/api/lookup?id=twice").json()["verdicts"]
+        verdicts = running.ana.get("/api/lookup?id=reused").json()["verdicts"]
         return len(verdicts) == count and verdicts
 
     for count, output in enumerate(["The first.", "The second."], 1):
-        running.site.send({"id": "twice", "agent": "desk", "tenant": "reused", "output": output})
+        running.site.send({"id": "reused", "agent": "desk", "tenant": "reused", "output": output})
         first = wait_for(partial(looked_up, count))[0]
-    assert running.ana.post("/api/labels", json={"id": "twice", "label": "fail"}).status_code == 409
+    assert running.ana.post("/api/labels", json={"id": "reused", "label": "fail"}).status_code == 409
     running.ana.post("/api/labels", json={"id": first["id"], "label": "fail"}).raise_for_status()
     assert running.ana.get("/api/labels?tenant=reused").json()["output"] == "The first."
 
