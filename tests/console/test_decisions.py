@@ -224,7 +224,8 @@ def test_a_copied_cookie_dies_with_its_sign_out_on_every_replica(running, page):
     assert (here.get("/api/queues").status_code, here.decide("any").status_code) == (401, 401)
     # A console that starts later knows only what is on Kafka.
     replica = {"console": {"reviewers": REVIEWERS}, "kafka": {"group": f"{running.site.prefix}-2"}}
-    replica["topics"] = {"input": running.site.topic("nothing")}
+    # With drift on, the shared monitor would go on waiting for this replica's input after it has left.
+    replica |= {"topics": {"input": running.site.topic("nothing")}, "drift": {"enabled": False}}
     with running.site.running("verify", servers=[serve], **replica) as service:
         url = f"http://127.0.0.1:{wait_for(lambda: service.status.ports.get('console'))}"
         assert Console(url, **copied).get("/api/queues").status_code == 401
