@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from sidecar.conversations.dialogue import WHOLE
 from sidecar.events import AgentOutput, Finding, StageResult, Verdict
 from sidecar.events.reading import Exchange, exchanges, messages
 from sidecar.review.marking import Display, Piece, Span, pieces
@@ -69,6 +70,7 @@ class Layout:
 
     def __init__(self, event: AgentOutput, verdict: Verdict | None = None) -> None:
         self.passages = sorted(_passages(event), key=lambda passage: _ORDER.index(passage.part))
+        self.is_conversation = bool(event.metadata.get(WHOLE))
         self.findings: list[Point] = []
         self.rulings: list[Point] = []
         self._by_path: dict[str, Passage] = {}
@@ -79,6 +81,9 @@ class Layout:
             self._by_label[passage.label].append(passage)
         for result in verdict.stages if verdict else ():
             self._add(result)
+        if self.is_conversation:
+            # Its output only repeats the replies.
+            self.passages = [each for each in self.passages if each.part != "output" or each.marked]
 
     def of(self, part: Part) -> list[Passage]:
         return [passage for passage in self.passages if passage.part == part]
@@ -190,11 +195,13 @@ def _passages(event: AgentOutput) -> Iterator[Passage]:
 
 
 def _history(event: AgentOutput) -> Iterator[Passage]:
-    """What came after the user's last words is this turn's work, and goes with the calls."""
+    """What came after the user's last words is this turn's work, and goes with the calls. A conversation stays whole."""
     said, made, answered = messages(event), dict[int, Exchange](), dict[str | None, Exchange]()
     for exchange in exchanges(event):
         made[id(exchange.call)] = answered[exchange.result_path] = exchange
     asked = max((index for index, message in enumerate(said) if message.role == "user"), default=-1)
+    if event.metadata.get(WHOLE):
+        asked = len(said)
     for index, message in enumerate(said):
         part: Part = "task" if index <= asked or message.role == "system" else "calls"
         label = f"{'document' if message.document else message.role}-{index + 1}"

@@ -3,6 +3,7 @@ import json
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sidecar.conversations.joining import join
 from sidecar.events import AgentOutput, Finding, StageResult
 from sidecar.events.reading import evidence
 from sidecar.review.highlight import Layout
@@ -41,6 +42,13 @@ def test_findings_are_marked_inside_json_and_tool_calls():
         "bad",
         "7",
         "someone",
+    ]
+
+
+def test_a_conversation_is_laid_out_in_order_with_each_reply_once():
+    whole = join([AgentOutput(input=f"Question {n}?", output=f"Answer {n}.") for n in (1, 2)])
+    assert [(each.part, each.display.text) for each in Layout(whole).passages] == [
+        ("task", text) for text in ("Question 1?", "Answer 1.", "Question 2?", "Answer 2.")
     ]
 
 
