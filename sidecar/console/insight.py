@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter, HTTPException, Query, Request
 
 from sidecar.console.api import Id, items_of_event
-from sidecar.console.context import Visiting
-from sidecar.events import DeadLetter, Verdict
+from sidecar.console.context import Visit, Visiting
+from sidecar.events import AgentOutput, DeadLetter, Verdict
 from sidecar.events.notices import Notice
 from sidecar.events.wire import MAX_NAME, Wire
 from sidecar.kafka import topics
@@ -17,8 +17,11 @@ from sidecar.review import lookup
 from sidecar.review.listing import Summary
 from sidecar.review.overview import Overview, Period, overview
 from sidecar.review.pulse import pulse
+from sidecar.service.decoding.source_event import source_event
 from sidecar.service.review import search
 from sidecar.telemetry.logs import log
+
+_MOST_EVENTS = 3
 
 router = APIRouter(prefix="/api")
 
@@ -30,6 +33,8 @@ class Found(Wire):
     """Oldest first."""
     superseded_by: dict[str, str]
     """For each of them that no longer stands, the id of the one that took its place."""
+    events: dict[str, AgentOutput]
+    """With `events`: by verdict id, those of the latest verdicts that stand, while Kafka has them. Secrets are masked."""
     items: list[Summary]
     dead_letters: list[DeadLetter] | None
     """Unreadable records with the id or position. Null for someone limited to tenants: they have no sure tenant."""
@@ -40,21 +45,34 @@ class Found(Wire):
 
 
 @router.get("/lookup")
-async def look_up(visit: Visiting, id: Id) -> Found:
+async def look_up(visit: Visiting, id: Id, events: bool = False) -> Found:
     """The verdicts, review items and dead letters of an event id, a verdict id or a record's position."""
     selection, view = visit.reviewer.selection(), visit.client.view
     latest = pulse(view)
     verdicts = await search.history(visit.client.cluster, visit.client.config, view, id, selection)
+    superseded_by = {verdict.supersedes: verdict.id for verdict in verdicts if verdict.supersedes}
+    standing = [each for each in verdicts if each.id not in superseded_by and each.scope == "turn"]
     return Found(
         searched=lookup.indexed(view),
         items=await items_of_event(
             visit, verdicts[0].event_id if verdicts and search.position_in(id) else id
         ),
         verdicts=verdicts,
-        superseded_by={verdict.supersedes: verdict.id for verdict in verdicts if verdict.supersedes},
+        superseded_by=superseded_by,
+        events=await _events(visit, standing[-_MOST_EVENTS:]) if events else {},
         dead_letters=await search.dead_letters(visit.client.cluster, id) if visit.sees_everything else None,
         lag=latest.lag if latest and visit.sees_everything else None,
     )
+
+
+async def _events(visit: Visit, verdicts: list[Verdict]) -> dict[str, AgentOutput]:
+    client, found = visit.client, {}
+    for verdict in verdicts:
+        event = await source_event(client.cluster, client.config, verdict)
+        # Not by this verdict's time: one that only settles an erased event comes after the erasure.
+        if event and not await search.is_erased(client.cluster, client.view, event):
+            found[verdict.id] = event
+    return found
 
 
 @router.get("/overview")

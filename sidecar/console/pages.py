@@ -108,9 +108,8 @@ async def lookup_page(
     request: Request, visit: Visiting, id: Annotated[str, Query(max_length=MAX_NAME)] = ""
 ) -> Response:
     wanted = id.strip()
-    return render(
-        request, "lookup", wanted=wanted, found=await insight.look_up(visit, wanted) if wanted else None
-    )
+    found = await insight.look_up(visit, wanted, events=True) if wanted else None
+    return render(request, "lookup", wanted=wanted, found=found)
 
 
 @router.get("/dead-letters")

@@ -256,6 +256,7 @@ def test_a_missed_leak_is_labelled_reproduced_and_forgotten(running, page):
         )
     )
     page.goto("/lookup?id=missed")
+    assert page.locator(".exchange").inner_text() == "Use " + "*" * len(openai_key())
     page.get_by_label("Note on the label").fill("A customer complained")
     page.get_by_role("button", name="Should fail").click()
     page.get_by_text("Labelled fail.").wait_for()
@@ -320,9 +321,9 @@ def test_no_page_shows_what_was_forgotten_though_kafka_still_has_it(running):
         )
 
     def shown(name):
-        texts = dict.fromkeys(["/conversations?id=hush", "/drift/alerts/shy"], f"{name} words")
-        texts[f"/lookup?id={name}"] = "No personal data found."
-        return [text in running.ana.get(path).raise_for_status().text for path, text in texts.items()]
+        paths = "/conversations?id=hush", "/drift/alerts/shy", f"/lookup?id={name}"
+        texts = [*((path, f"{name} words") for path in paths), (paths[-1], "No personal data found.")]
+        return [text in running.ana.get(path).raise_for_status().text for path, text in texts]
 
     first = turn("earlier")
     alert(first)
