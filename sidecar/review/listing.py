@@ -62,6 +62,8 @@ class Summary(Wire):
     due: Time | None
     sample_probability: float | None
     status: Status | Literal["corrected"]
+    label: Literal["pass", "fail"] | None = None
+    """What a person said of an item that is `labelled`."""
     settled: Time | None
     reviewer: str | None
     claimed_by: str | None
@@ -192,6 +194,7 @@ class Listing:
             due=_time(item.due),
             sample_probability=item.sample_probability,
             status=shown_status(item),
+            label=("fail" if item.label == "reject" else "pass") if item.status == "labelled" else None,
             settled=_time(item.settled),
             reviewer=item.undone_by or (item.standing.reviewer if item.standing else None),
             claimed_by=holder.reviewer if holder and item.settled is None else None,
