@@ -34,7 +34,7 @@ class Found(Wire):
     superseded_by: dict[str, str]
     """For each of them that no longer stands, the id of the one that took its place."""
     events: dict[str, AgentOutput]
-    """With `events`: by verdict id, those of the latest verdicts that stand, while Kafka has them. Secrets are masked."""
+    """If asked for: those of the latest verdicts that stand, by verdict id, with secrets masked."""
     items: list[Summary]
     dead_letters: list[DeadLetter] | None
     """Unreadable records with the id or position. Null for someone limited to tenants: they have no sure tenant."""

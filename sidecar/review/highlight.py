@@ -195,7 +195,7 @@ def _passages(event: AgentOutput) -> Iterator[Passage]:
 
 
 def _history(event: AgentOutput) -> Iterator[Passage]:
-    """What came after the user's last words is this turn's work, and goes with the calls. A conversation stays whole."""
+    """What follows the user's last words is this turn's work, and goes with the calls. A conversation stays whole."""
     said, made, answered = messages(event), dict[int, Exchange](), dict[str | None, Exchange]()
     for exchange in exchanges(event):
         made[id(exchange.call)] = answered[exchange.result_path] = exchange
