@@ -33,6 +33,11 @@ class Health:
             if consumer.stuck_seconds() > self._stuck_seconds
         }
 
+    @property
+    def serving(self) -> bool:
+        """Whether requests are worth sending. The gate and the console are still needed while a judge is down."""
+        return self._status.connected.is_set() and not self._status.stopping.is_set()
+
     def problems(self) -> dict[str, str]:
         """All that keeps the service from being ready."""
         if self._status.stopping.is_set():

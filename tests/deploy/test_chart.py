@@ -152,6 +152,8 @@ def test_each_option_shapes_what_is_rendered(helm, monkeypatch):
         ports = {port["name"]: port["containerPort"] for port in container["ports"]}
         exposed = ("0.0.0.0", config.ingest.gate.port) if role == "verify" else ("127.0.0.1", None)
         assert (config.ingest.gate.host, ports.get("gate")) == exposed
+        ready = "/readyz?serving" if role in ("verify", "review") else "/readyz"
+        assert container["readinessProbe"]["httpGet"]["path"] == ready
 
     gate = named(objects, "Service")["shop-verdict-sidecar-gate"]["spec"]
     assert gate["selector"] == workloads["verify"]["selector"]["matchLabels"]

@@ -59,8 +59,10 @@ http://127.0.0.1:{{ .Values.ports.gate }}
     httpGet: {path: /livez, port: sidecar-http}
     timeoutSeconds: 5
     failureThreshold: 6
+  {{- /* A judge's closed account fails /readyz on every Pod, and would leave these Services with none. */}}
+  {{- $exposed := or (and .Values.gate.expose (has "verify" .roles)) (and .Values.console.expose (has "review" .roles)) }}
   readinessProbe:
-    httpGet: {path: /readyz, port: sidecar-http}
+    httpGet: {path: {{ ternary "/readyz?serving" "/readyz" $exposed | quote }}, port: sidecar-http}
     timeoutSeconds: 5
   resources: {{ toJson .Values.resources }}
   securityContext: {{ toJson .Values.securityContext }}

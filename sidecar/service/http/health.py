@@ -24,10 +24,11 @@ async def serve(config: Config, status: Status, health: Health, consumers: Mappi
         found = health.stuck()
         return answer(found, not found)
 
-    async def ready(_: Request) -> Response:
+    async def ready(request: Request) -> Response:
         found = health.problems()
+        ok = health.serving if "serving" in request.query_params else not found
         # A native sidecar's readiness gates its agent's Pod, which must serve on without Kafka.
-        return answer(found, not found or config.native_sidecar)
+        return answer(found, ok or config.native_sidecar)
 
     async def scrape(_: Request) -> Response:
         metrics.READY.set(not health.problems())

@@ -175,7 +175,7 @@ def test_a_wrong_key_holds_events_and_readiness_says_so(site):
             site.send({"input": "Count.", "output": "1"})
             wait_for(lambda: get(service, "/readyz").status_code == 503, "readiness to fail")
             assert "key" in get(service, "/readyz").json()["problems"]["verify"]
-            assert get(service, "/livez").status_code == 200
+            assert get(service, "/livez").status_code == get(service, "/readyz?serving").status_code == 200
     assert site.read("verdicts") == []
     assert site.committed().offset <= 0
 
