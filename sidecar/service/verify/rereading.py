@@ -16,6 +16,8 @@ from sidecar.service.decoding.jobs import Decoding
 from sidecar.service.verify.backlog import Origin
 from sidecar.service.verify.inputs import LONGEST_PAUSE_SECONDS
 
+_KEPT_BYTES = 8 * 2**20
+
 
 class Rereading:
     """It decodes apart from the live input, whose memory of traces old spans must not push out."""
@@ -25,7 +27,12 @@ class Rereading:
         self._rereader = Rereader(cluster, topics)
         self._recalling = asyncio.Lock()
         self._removed: dict[tuple[Origin, Cause], int] = {}
-        self.close = self._rereader.close
+        self._unclaimed: dict[tuple[str, int, int, int], dict[int, Job]] = {}
+        """The other jobs of the latest records of spans, by part. Else each answer would cost a decoding of all."""
+
+    def close(self) -> None:
+        self._rereader.close()
+        self._unclaimed.clear()
 
     async def record(self, origin: Origin, place: int) -> Record | None:
         """None if Kafka has removed it, which is reported."""
@@ -43,13 +50,26 @@ class Rereading:
 
     async def job(self, record: Record, place: int) -> Job | None:
         """None for an answer that later spans have shown to need no verdict. Raises `InputError`."""
-        spans = record.topic in self._decoding.span_topics
+        if record.topic in self._decoding.span_topics:
+            async with self._recalling:
+                return await self._answer(record, offset_and_part(place)[1])
         while True:
             with contextlib.suppress(RegistryError):
-                async with self._recalling if spans else contextlib.nullcontext():
-                    jobs = await self._decoding.jobs(record)
-                return next((job for job in jobs if job.part == offset_and_part(place)[1]), None)
+                return next(iter(await self._decoding.jobs(record)), None)
             await asyncio.sleep(LONGEST_PAUSE_SECONDS)
+
+    async def _answer(self, record: Record, part: int) -> Job | None:
+        # The time tells it from a record at the same offset of a topic that was made anew.
+        key, kept = (record.topic, record.partition, record.offset, record.timestamp), self._unclaimed
+        if part not in kept.get(key, ()):
+            jobs = await self._decoding.jobs(record)
+            while sum(job.size for others in kept.values() for job in others.values()) > _KEPT_BYTES:
+                del kept[next(iter(kept))]
+            kept[key] = {job.part: job for job in jobs}
+        job = kept[key].pop(part, None)
+        if not kept[key]:
+            del kept[key]
+        return job
 
     def _report(self) -> None:
         removed, self._removed = self._removed, {}
