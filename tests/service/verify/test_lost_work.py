@@ -57,6 +57,18 @@ def test_latest_skips_only_what_came_before_the_group_and_removed_records_are_co
     assert removed(site, "retention") == 2
 
 
+async def test_a_topic_added_to_a_group_is_read_whole_and_its_old_records_are_history(site):
+    config, names = load(site.config(kafka={"start": "latest"})), [site.input, site.topic("added")]
+    cluster = Cluster(config.kafka, config.topics)
+    for count, name in enumerate(names, 1):
+        site.create(name)
+        site.send(*events("a", "b"), topic=name)
+        await start_if_new(cluster, "verify", names[:count])
+    commits = await cluster.commits("verify")
+    first, added = (commits[name, 0] for name in names)
+    assert (first.offset, added.offset, added.history.end) == (2, 0, 2)
+
+
 def test_a_replica_that_starts_late_does_not_move_a_group_that_is_at_work(site, monkeypatch):
     site.create()
     site.send({"output": "60"})
