@@ -152,7 +152,7 @@ class Cluster:
         raise failures[0] if failures else BrokerError("kafka.bootstrap_servers names no broker.")
 
     @contextlib.asynccontextmanager
-    async def admin(self) -> AsyncIterator[Any]:
+    async def admin(self) -> AsyncIterator[KafkaAdmin]:
         client = KafkaAdmin(**self.arguments)
         try:
             await client.start()
@@ -176,12 +176,7 @@ class Cluster:
     async def commits(self, role: str, group: str | None = None) -> dict[Partition, Commit]:
         """`group` is that of the role in another service."""
         async with self.admin() as admin:
-            offsets = await admin.list_consumer_group_offsets(group or self.group(role))
-        return {
-            Partition(*partition): Commit(stored.offset, stored.metadata or "")
-            for partition, stored in offsets.items()
-            if stored.offset >= 0
-        }
+            return await admin.commits(group or self.group(role))
 
     async def ensure(self, wanted: Mapping[str, Topic], optional: Collection[str] = ()) -> None:
         """Creates the topics that are missing, where it may, and learns the size limit of each.

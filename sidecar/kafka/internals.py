@@ -37,6 +37,7 @@ __all__ = ["MemberAssignment", "MemberMetadata"]
 
 _FETCH_BYTES = 8 * 2**20
 _BROKER_SECONDS = 5
+_OFFSETS_MS = 30_000
 _COORDINATOR_TRIES, _COORDINATOR_PAUSE = 120, 0.25
 _NO_COORDINATOR_YET = (
     errors.CoordinatorNotAvailableError,
@@ -400,9 +401,18 @@ class KafkaConsumer(AIOKafkaConsumer):  # type: ignore[misc]
 
     async def log_ends(self, partitions: Collection[Any]) -> dict[Partition, int]:
         """`end_offsets` would stop at the first open transaction."""
-        uncommitted = copy(self._fetcher)
-        uncommitted._isolation_level = READ_UNCOMMITTED
-        return dict(await uncommitted.end_offsets(partitions, 30_000))
+        return dict(await self._uncommitted().end_offsets(partitions, _OFFSETS_MS))
+
+    async def first_since(self, partitions: Collection[Any], seconds: float) -> dict[Partition, int]:
+        """For those with a record as late as that. `offsets_for_times` would find none past an open transaction."""
+        times = dict.fromkeys(partitions, max(int(seconds * 1000), 0))
+        found = await self._uncommitted().get_offsets_by_times(times, _OFFSETS_MS)
+        return {partition: first.offset for partition, first in found.items() if first}
+
+    def _uncommitted(self) -> Any:
+        fetcher = copy(self._fetcher)
+        fetcher._isolation_level = READ_UNCOMMITTED
+        return fetcher
 
 
 class KafkaProducer(AIOKafkaProducer):  # type: ignore[misc]
@@ -433,6 +443,13 @@ class KafkaAdmin(AIOKafkaAdminClient):  # type: ignore[misc]
         """Those that every broker has heard of, so that a client finds them whichever it asks."""
         known = await _topics_by_broker(self._client)
         return [name for name in known[0] if all(each.get(name) for each in known)] if known else []
+
+    async def commits(self, group: str) -> dict[Partition, Commit]:
+        return {
+            Partition(*partition): Commit(stored.offset, stored.metadata or "")
+            for partition, stored in (await self.list_consumer_group_offsets(group)).items()
+            if stored.offset >= 0
+        }
 
     async def list_consumer_group_offsets(self, group_id: str) -> Any:
         """A broker makes the offsets topic when it is first asked, and loads it again after each election."""

@@ -60,8 +60,7 @@ class Reader:
             return dict(await self._client.beginning_offsets(partitions))
         ends = await self._client.log_ends(partitions)
         if isinstance(place, datetime):
-            found = await self._client.offsets_for_times(dict.fromkeys(partitions, place.timestamp() * 1000))
-            ends.update({partition: first.offset for partition, first in found.items() if first})
+            ends |= await self._client.first_since(partitions, place.timestamp())
         return ends
 
     async def positions(self) -> dict[Partition, int]:
@@ -93,10 +92,12 @@ class Reader:
         client, wanted, found = self._client, TopicPartition(*partition), dict[int, Record]()
         client.pause(*(TopicPartition(*other) for other in self.partitions if other != partition))
         client.resume(wanted)
-        self._fetching = False
+        self._fetching, passed = False, 0
         for offset in sorted(offsets):
+            if offset < passed:
+                continue  # It is found, or else it is gone, and a fetch for each such one would take long.
             position = await client.position(wanted)
-            if offset not in found and not position <= offset <= position + _NEAR:
+            if not position <= offset <= position + _NEAR:
                 client.seek(wanted, position := offset)
             while position <= offset:
                 batches = await client.take(wanted, seconds=0.5, most=offset - position + 1)
@@ -104,11 +105,17 @@ class Reader:
                 before, position = position, await client.position(wanted)
                 if position <= before and offset >= (await client.log_ends([wanted]))[wanted]:
                     return found
+            passed = position
         return found
 
     async def until(self, end: Place = "latest") -> AsyncIterator[list[Record]]:
         """Batches of the records before `end`. Reading can go on from there."""
         ends = await self.offsets(end)
+        if isinstance(end, Mapping):
+            # A topic that was cut back or made anew may never reach them.
+            ends = {
+                each: min(last, ends.get(each, 0)) for each, last in (await self.offsets("latest")).items()
+            }
         while behind := [
             partition
             for partition, position in (await self.positions()).items()

@@ -3,6 +3,7 @@
 import contextlib
 import time
 from collections.abc import Collection, Mapping
+from math import inf
 from typing import Self
 
 from sidecar.kafka.cluster import Cluster
@@ -20,8 +21,7 @@ class Clock:
     def __init__(self, cluster: Cluster, inputs: Collection[str], turns: str) -> None:
         self._cluster, self._inputs, self._turns = cluster, inputs, turns
         self._stack = contextlib.AsyncExitStack()
-        self._reader: Reader | None = None
-        self._opened = 0.0
+        self._opened = -inf
         self._marked = Progress()
 
     async def __aenter__(self) -> Self:
@@ -33,14 +33,19 @@ class Clock:
     async def read(self) -> tuple[float, Mapping[Partition, int]]:
         """A moment, and offsets of the turns topic before which lie all turns that were published by then."""
         now = time.time()
-        if self._reader is None or now - self._opened > _NEW_PARTITIONS_SECONDS:
-            self._reader = None
-            await self._stack.aclose()
-            reader = Reader(self._cluster, [*self._inputs, self._turns], "latest")
-            self._reader, self._opened = await self._stack.enter_async_context(reader), now
+        if time.monotonic() - self._opened > _NEW_PARTITIONS_SECONDS:
+            await self._connect()
         # In this order: the marks of what is committed were published before.
-        committed = await self._cluster.committed(MARKING)
+        commits = await self._admin.commits(self._cluster.group(MARKING))
         ends = await self._reader.offsets("latest")
         inputs = {partition: end for partition, end in ends.items() if partition.topic != self._turns}
-        self._marked.update(committed, inputs, now)
+        self._marked.update({partition: commit.offset for partition, commit in commits.items()}, inputs, now)
         return self._marked.time, ends
+
+    async def _connect(self) -> None:
+        """Not for each reading: that would be several logins a second, which hosted brokers limit."""
+        await self._stack.aclose()
+        reader = Reader(self._cluster, [*self._inputs, self._turns], "latest")
+        self._reader = await self._stack.enter_async_context(reader)
+        self._admin = await self._stack.enter_async_context(self._cluster.admin())
+        self._opened = time.monotonic()

@@ -73,7 +73,7 @@ class Closing:
                 continue
             handled = {held.partition: held.commit_group.windows[held.partition].next_offset}
             held.heard.update(handled, {held.partition: ends[held.partition]}, moment)
-            held.store.forget(0 if days == topics.FOREVER else time.time() - days * 86_400)
+            held.store.forget(time.time() - days * 86_400)
             if held.paused and not held.store.full:
                 held.paused = False
                 held.commit_group.resume()

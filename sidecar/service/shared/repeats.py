@@ -36,9 +36,7 @@ class Repeats:
             return
         starts = {partition: max(end - HORIZON, 0) for partition, end in ends.items()}
         async with Reader(cluster, [topic], starts) as reader:
-            # A topic that was cut short no longer reaches to the commit.
-            latest = await reader.offsets("latest")
-            async for records in reader.until({each: min(end, latest[each]) for each, end in ends.items()}):
+            async for records in reader.until(ends):
                 for record in records:
                     if verdict := verdict_as(record, _Id):
                         self.seen(record, verdict.id)
