@@ -6,12 +6,15 @@ from typing import NamedTuple, cast
 from sidecar.chain.context import Context
 from sidecar.chain.stage import Stage
 from sidecar.conversations.dialogue import BETWEEN_REPLIES, WHOLE, turns
+from sidecar.errors import CheckError
 from sidecar.events import AgentOutput, Finding, StageResult
 from sidecar.events.reading import Exchange, exchanges, messages
+from sidecar.events.results import left_unchecked
 
 KINDS = frozenset({"secrets", "pii", "schema", "tools", "actions", "figures"})
 """These read a reply's own calls, its shape, or what was known when it was given."""
-_GRAVEST_FIRST = ("fail", "error", "uncertain", "skipped", "pass", "not_applicable")
+# The stage has one entry in the verdict, so an error before a doubt would keep that from its policy.
+_GRAVEST_FIRST = ("fail", "uncertain", "error", "skipped", "pass", "not_applicable")
 _MOST_FINDINGS = 100
 
 
@@ -25,7 +28,7 @@ class _Reply(NamedTuple):
 
 def check_by_turn(stage: Stage, whole: AgentOutput, context: Context) -> StageResult:
     """The gravest result, with the findings of every reply placed in the whole."""
-    results = [(cast(StageResult, stage.check(reply.event, context)), reply) for reply in _replies(whole)]
+    results = [(_checked(stage, reply.event, context), reply) for reply in _replies(whole)]
     if not results:
         return StageResult(outcome="not_applicable", reason="The agent said and did nothing.")
     results.sort(key=lambda each: _GRAVEST_FIRST.index(each[0].outcome))
@@ -34,11 +37,17 @@ def check_by_turn(stage: Stage, whole: AgentOutput, context: Context) -> StageRe
     del gravest.findings[_MOST_FINDINGS:]
     if gravest.outcome not in ("pass", "not_applicable"):
         gravest.reason = f"Turn {reply.turn}: {gravest.reason}"
-    if left := next(
-        (result.details["unchecked"] for result, _ in results if "unchecked" in result.details), None
-    ):
-        gravest.details = {**gravest.details, "unchecked": left}
+    if left := next((result for result, _ in results if left_unchecked(result)), None):
+        gravest.details = {**gravest.details, "unchecked": left.details.get("unchecked") or left.reason}
     return gravest
+
+
+def _checked(stage: Stage, reply: AgentOutput, context: Context) -> StageResult:
+    """A reply that cannot be checked must not hide what is found in the others."""
+    try:
+        return cast(StageResult, stage.check(reply, context))
+    except CheckError as error:
+        return StageResult(outcome="error", reason=str(error), details={"code": error.code})
 
 
 def _replies(whole: AgentOutput) -> Iterator[_Reply]:

@@ -114,3 +114,19 @@ def test_options_of_the_other_scope_are_refused(chain, message):
 def test_the_library_takes_exactly_one_conversation(sent):
     with pytest.raises(InputError, match="one conversation"):
         Verifier().verify_conversation(sent)
+
+
+@pytest.mark.parametrize(("called", "outcome"), [("missing", "fail"), ("plain", "unverified")])
+def test_a_turn_that_cannot_be_checked_hides_no_finding_in_another(called, outcome):
+    tools = [{"name": "odd", "accepts": {"type": "object", "properties": {}}}, {"name": "plain"}]
+    turns = [
+        {
+            "input": f"Try {name}.",
+            "tool_calls": [{"name": name, "result": "ok"}],
+            "output": "Done.",
+            "tools": tools,
+        }
+        for name in (called, "odd")
+    ]
+    verdict = Verifier("tools").verify_conversation(turns)
+    assert (verdict.outcome, verdict.unchecked) == (outcome, ["tools"])
