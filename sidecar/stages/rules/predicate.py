@@ -1,6 +1,7 @@
 """The `predicate` stage."""
 
 import inspect
+import time
 from collections.abc import Awaitable, Callable, Iterator
 from functools import cached_property
 from pkgutil import resolve_name
@@ -88,17 +89,18 @@ class Predicate(Stage):
         outputs = replies(event)
         if not outputs and not self._takes_event:
             return StageResult(outcome="not_applicable", reason="There is no output, only tool calls.")
+        broken: list[tuple[Finding, str]] = []
+        unchecked = "Its function was not called." if self._function else None
         try:
-            broken = [
-                fault for path, value in outputs for fault in self._faults(value, path, not event.incomplete)
-            ]
+            for path, value in outputs:
+                broken += self._faults(value, path, not event.incomplete)
         except TimeoutError:
-            raise CheckError(
-                f"A pattern took over {_PATTERN_SECONDS:g} s on this output.", "timeout"
-            ) from None
+            unchecked = f"A pattern took over {_PATTERN_SECONDS:g} s on this output."
+            if not broken:
+                raise CheckError(unchecked, "timeout") from None
         if broken:
             findings = [finding for finding, _ in broken[:MAX_FINDINGS]]
-            details = {"unchecked": "Its function was not called."} if self._function else {}
+            details = {"unchecked": unchecked} if unchecked else {}
             return StageResult(
                 outcome="fail", score=0.0, reason=broken[0][1], findings=findings, details=details
             )
@@ -177,9 +179,22 @@ def _subject(pattern: str, patterns: tuple[str, ...]) -> str:
 
 
 def _search(pattern: str, texts: list[str]) -> "regex.Match[str] | None":
-    """A user's pattern may backtrack for hours. This engine can be stopped, and lets other threads run."""
-    matches = (regex.search(pattern, text, concurrent=True, timeout=_PATTERN_SECONDS) for text in texts)
-    return next(filter(None, matches), None)
+    return next(filter(None, (_search_one(pattern, text) for text in texts)), None)
+
+
+def _search_one(pattern: str, text: str) -> "regex.Match[str] | None":
+    """A user's pattern may backtrack for hours. This engine can be stopped, and lets other threads run.
+
+    Its timeout also counts the wait for a core, so a search that has mostly waited gets longer.
+    """
+    began, timeout = time.thread_time(), _PATTERN_SECONDS
+    while True:
+        try:
+            return regex.search(pattern, text, concurrent=True, timeout=timeout)
+        except TimeoutError:
+            if time.thread_time() - began >= _PATTERN_SECONDS / 2:
+                raise
+            timeout *= 2
 
 
 async def _awaited(answers: list[tuple[str, Any]]) -> StageResult:

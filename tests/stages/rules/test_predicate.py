@@ -64,3 +64,21 @@ def test_mistakes_in_the_config_are_errors_at_start():
     for name in ("no.such:thing", "math:pi"):
         with pytest.raises(ConfigError):
             Predicate(function=name).prepare(None)
+
+
+def test_what_was_found_before_a_pattern_was_stopped_stands(monkeypatch):
+    monkeypatch.setattr(predicate, "_PATTERN_SECONDS", 0.01)
+    result = check(Predicate(forbids=["!", "^(a|aa)+$"]), "a" * 200 + "!")
+    assert (result.outcome, "took over" in result.details["unchecked"]) == ("fail", True)
+
+
+def test_a_search_that_was_only_kept_waiting_is_not_given_up(monkeypatch):
+    search = predicate.regex.search
+
+    def on_a_busy_machine(*arguments, timeout, **options):
+        if timeout < 3:
+            raise TimeoutError
+        return search(*arguments, **options)
+
+    monkeypatch.setattr(predicate.regex, "search", on_a_busy_machine)
+    assert check(Predicate(forbids="guarantee"), "We will try.").outcome == "pass"
