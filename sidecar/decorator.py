@@ -178,7 +178,7 @@ def accepted(value: Any, verdict: Verdict) -> Any:
     if verdict.action != "repair":
         raise VerificationError(verdict, value)
     if isinstance(value, AgentOutput):
-        return value.model_copy(update={"output": verdict.repaired_output, "logprobs": None})
+        return value.with_output(verdict.repaired_output).model_copy(update={"logprobs": None})
     if not (isinstance(value, BaseModel | tuple) or is_dataclass(value)):
         return verdict.repaired_output
     try:

@@ -195,3 +195,11 @@ def test_what_cannot_be_checked_whole_is_refused():
         verify("pii")(lambda: iter([LEAK]))()
     with pytest.raises(ConfigError, match="did you mean 'documents'"):
         verify("pii", sources="document")(lambda documents: "")
+
+
+def test_a_repaired_typed_answer_is_repaired_in_its_call_too():
+    @verify("secrets", on_fail="repair")
+    def agent():
+        return AgentOutput(tool_calls=[{"name": "final_result", "arguments": {"key": openai_key()}}])
+
+    assert openai_key() not in agent().model_dump_json()

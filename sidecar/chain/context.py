@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from sidecar.budget.account import Pool, Tab
+from sidecar.chain.stage import Stage, walk
 from sidecar.errors import CheckError
 from sidecar.events import NO_USAGE, AgentOutput, StageResult, Usage
 from sidecar.judge.request import Answer, ReplyT, Request
@@ -15,7 +16,6 @@ from sidecar.models.settings import ModelSettings
 
 if TYPE_CHECKING:
     from sidecar.chain.run import Run
-    from sidecar.chain.stage import Stage
     from sidecar.judge.gateway import Gateway
     from sidecar.models.library import Library
 
@@ -105,7 +105,12 @@ class Context:
 
     async def run(self, stage: Stage, event: AgentOutput) -> StageResult:
         """Runs a nested stage. Its entry names this stage as `parent`, and holds its own usage."""
-        return await self._run.nested(stage, event, self._stage)
+        run = self._run
+        for inner in walk([stage]) if run.given and event is run.event else ():
+            if (given := run.given.get(run.chain.step(inner).label)) and given.parent == self._stage:
+                run.entries.append(given)
+                return given
+        return await run.nested(stage, event, self._stage)
 
     def queued(self) -> AbstractContextManager[None]:
         """Stops the event's clock while it waits its turn."""

@@ -5,6 +5,9 @@ from collections.abc import Iterable
 from sidecar.events import StageResult
 from sidecar.events.verdict import Outcome
 
+DISMISSED = "dismissed"
+"""The key in `details` of a pass that only says that the stage's finding was wrong."""
+
 _RANK = {"fail": 5, "error": 4, "uncertain": 3, "pass": 2, "skipped": 1, "not_applicable": 0}
 
 OUTCOMES: dict[str, Outcome] = {
@@ -32,3 +35,8 @@ def cause(result: StageResult) -> str:
     if result.outcome == "error":
         return str(result.details.get("code", "error"))
     return "unchecked" if result.outcome == "skipped" else "not_applicable"
+
+
+def vouches(result: StageResult) -> bool:
+    """Whether the result is the stage's own word on the whole event."""
+    return result.details.keys().isdisjoint(("unchecked", DISMISSED))

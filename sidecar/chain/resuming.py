@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from itertools import takewhile
 from typing import Any
 
 from pydantic_core import to_json
@@ -10,8 +11,10 @@ from sidecar.budget.account import Amount
 from sidecar.chain.action import act
 from sidecar.chain.chain import Chain
 from sidecar.chain.conclusion import conclusion, not_checked
+from sidecar.chain.outcome import DISMISSED
 from sidecar.chain.policy import PolicyStep
 from sidecar.chain.run import Run
+from sidecar.chain.stage import walk
 from sidecar.events import NO_USAGE, AgentOutput, Finding, StageResult, Usage, Verdict
 from sidecar.events.reading import pointer
 from sidecar.events.results import unchecked
@@ -43,7 +46,7 @@ async def after_retry(
     run, mended = None, False
     if chain and event:
         output = _unstarred(event.output, "/output", [f for result in stages for f in result.findings])
-        mended, event = output != event.output, event.model_copy(update={"output": output})
+        mended, event = output != event.output, event.with_output(output)
         # A mask must not go out as the answer, nor pass for a clean tool call.
         if not ((masked or mended) and has_stars(_written(event))):
             run = _run(chain, event, earlier.usage)
@@ -58,13 +61,15 @@ async def after_dismissal(
     """The stages that objected count as passed, and those left unchecked run."""
     spent = earlier.usage + _spent_before(earlier, decision.stage)
     run = _run(chain, event, spent)
-    if masked and has_stars(_written(event)):
+    if starred := masked and has_stars(_written(event)):
         run.given = {
-            step.label: _blind(step.label) for step in chain.every_step if step.stage.kind == "secrets"
+            step.label: _blind(step.label)
+            for step in chain.every_step
+            if any(stage.kind == "secrets" for stage in walk([step.stage]))
         }
     if event.incomplete:
         run.given |= chain.left_out_if_incomplete()
-    run.given |= _standing(earlier, same_stages=earlier.chain_version == chain.version)
+    run.given |= _standing(earlier, chain)
     result = await run.in_order(chain.steps_for(event), event, None)
     decision = decision.model_copy(update={"details": {**decision.details, "spent": spent.model_dump()}})
     run.entries.append(decision)
@@ -76,7 +81,7 @@ async def after_dismissal(
     else:
         # The conversation has moved on, so no agent is asked to answer again.
         steps = [step for step in chain.policy(verdict) if step.move != "retry"]
-        await act(steps, verdict, None if masked and has_stars(_written(event)) else run)
+        await act(steps, verdict, None if starred else run)
     return verdict
 
 
@@ -105,27 +110,50 @@ def _spent_before(earlier: Verdict, review: str) -> Usage:
     return sum((Usage.model_validate(usage) for usage in spent if usage), NO_USAGE)
 
 
-def _standing(earlier: Verdict, same_stages: bool) -> dict[str, StageResult]:
+def _standing(earlier: Verdict, chain: Chain) -> dict[str, StageResult]:
     """The results that need no second run. After a change to the chain, only what was dismissed."""
+    entries = list(takewhile(lambda entry: entry.parent != "repair", earlier.stages))
     # A verdict that had to be made smaller has no entries.
-    entries = earlier.stages
     if not entries and earlier.outcome in ("fail", "uncertain"):
         entries = [StageResult(stage=earlier.decided_by or "", outcome="fail")]
     standing = {}
     for entry in entries:
         if entry.parent is not None:
             continue
-        part = {key: value for key, value in entry.details.items() if key == "unchecked"}
-        if entry.outcome in ("fail", "uncertain") or entry.details.get("dismissed"):
-            reason, details = "Its finding was dismissed.", {**part, "dismissed": True}
-            standing[entry.stage] = StageResult(
-                stage=entry.stage, outcome="pass", reason=reason, details=details
-            )
-        elif same_stages and entry.outcome in ("pass", "not_applicable"):
+        tiers = [inner for inner in entries if inner.parent == entry.stage and _objected(inner)]
+        if tiers and (
+            entry.outcome == "error" or (_objected(entry) and _stopped_short(chain, entry, entries))
+        ):
+            # Such as a cascade whose last stage has yet to answer. It runs again, and gets past these.
+            standing |= {tier.stage: _dismissed(tier) for tier in tiers}
+        elif _objected(entry):
+            standing[entry.stage] = _dismissed(entry)
+        elif earlier.chain_version == chain.version and entry.outcome in ("pass", "not_applicable"):
             standing[entry.stage] = entry.model_copy(
-                update={"usage": NO_USAGE, "judges": None, "details": part}
+                update={"usage": NO_USAGE, "judges": None, "details": _left_out(entry)}
             )
     return standing
+
+
+def _objected(entry: StageResult) -> bool:
+    """Now, or in a verdict before this one."""
+    return entry.outcome in ("fail", "uncertain") or DISMISSED in entry.details
+
+
+def _stopped_short(chain: Chain, entry: StageResult, entries: list[StageResult]) -> bool:
+    """Whether the last of the stages nested in it never ran."""
+    last = [step.stage.nested()[-1:] for step in chain.every_step if step.label == entry.stage]
+    labels = {chain.step(stage).label for stages in last for stage in walk(stages)}
+    return bool(labels) and labels.isdisjoint(each.stage for each in entries)
+
+
+def _dismissed(entry: StageResult) -> StageResult:
+    reason, details = "Its finding was dismissed.", {**_left_out(entry), DISMISSED: True}
+    return StageResult(stage=entry.stage, parent=entry.parent, outcome="pass", reason=reason, details=details)
+
+
+def _left_out(entry: StageResult) -> dict[str, Any]:
+    return {key: value for key, value in entry.details.items() if key == "unchecked"}
 
 
 def _blind(label: str) -> StageResult:

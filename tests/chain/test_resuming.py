@@ -81,3 +81,44 @@ async def test_a_starred_copy_is_not_repaired_while_stars_would_stay():
     event = AgentOutput(id="e", output=f"{PII} {openai_key()}")
     verdict = await verifier.engine.resume(mask_event(event), await verifier.averify(event), masked=True)
     assert verdict.action == "escalate"
+
+
+async def test_an_unanswered_retry_of_a_typed_answer_is_repaired_too():
+    verifier = Verifier("secrets", on_fail="retry -> repair")
+    answer = {"name": "final_result", "arguments": {"note": f"Use {openai_key()}."}}
+    event = AgentOutput(id="e", tool_calls=[answer])
+    verdict = await verifier.engine.resume(mask_event(event), await verifier.averify(event), masked=True)
+    assert verdict.action == "repair"
+    assert "*" not in verdict.repaired_output["note"]
+
+
+@pytest.mark.parametrize("tier", ["pii", {"all": ["secrets", "pii"]}])
+@pytest.mark.parametrize(
+    ("reply", "times", "expected"),
+    [
+        (PASSING, 1, ("pass", "accept", [])),
+        (BAD, 1, ("fail", "escalate", [])),
+        (BAD, 2, ("pass", "accept", [])),
+        ("no JSON", 2, ("unverified", "none", ["cascade"])),
+    ],
+)
+async def test_a_cascade_goes_on_to_its_last_stage_once_a_cheap_tier_is_dismissed(
+    tier, reply, times, expected
+):
+    judge = ScriptedJudge(reply)
+    verdict = await dismissed(Verifier({"cascade": [tier, "confidence"]}, judges={"j": judge}), times)
+    assert (verdict.outcome, verdict.action, verdict.unchecked) == expected
+    assert judge.calls
+
+
+async def test_a_last_stage_that_cannot_run_after_a_dismissal_is_unchecked():
+    cascade = {"cascade": ["pii", {"grounded": {"optional": True}}]}
+    verdict = await dismissed(
+        Verifier(cascade, judges={"j": ScriptedJudge()}), output=f"It costs 9 euros. {PII}"
+    )
+    assert (verdict.outcome, verdict.unchecked) == ("pass", ["cascade"])
+
+
+async def test_a_starred_key_does_not_pass_inside_a_cascade_either():
+    verifier = Verifier("pii", {"cascade": ["secrets", "tools"]})
+    assert (await dismissed(verifier, masked=True, output=f"{PII} {openai_key()}")).cause == "masked"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from sidecar.chain.outcome import vouches
 from sidecar.events import StageResult
 from sidecar.stages.cascade.calibration import Calibration, Observation
 from sidecar.stages.cascade.combine import Scores
@@ -27,7 +28,7 @@ class Route(NamedTuple):
 
 def scores_of(results: Sequence[StageResult]) -> Scores | None:
     """None if a tier failed, erred or read only a part, or none applied: no score makes up for that."""
-    if any(result.outcome in ("fail", "error") or "unchecked" in result.details for result in results):
+    if any(result.outcome in ("fail", "error") or not vouches(result) for result in results):
         return None
     scores = tuple(
         result.score if result.score is not None and result.outcome in _WITHOUT_SCORE

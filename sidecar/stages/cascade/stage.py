@@ -10,7 +10,7 @@ from typing import Any, Self
 from pydantic import Field, model_validator
 
 from sidecar.chain.context import Context, Resources
-from sidecar.chain.outcome import deciding
+from sidecar.chain.outcome import deciding, vouches
 from sidecar.chain.registry import StageSpec
 from sidecar.chain.stage import Stage, walk
 from sidecar.event_loop import PerLoopSemaphore
@@ -72,12 +72,13 @@ class Cascade(Stage):
         results = []
         for tier in self.stages[:-1]:
             results.append(result := await context.run(tier, event))
-            if result.outcome == "fail" or (result.outcome == "pass" and "unchecked" not in result.details):
+            if result.outcome == "fail" or (result.outcome == "pass" and vouches(result)):
                 return _as(result, why="sure", **self._spared(context))
         result, saved = await self._last(event, context)
         # An earlier doubt or error stands, unless the last stage had something to say.
         silent = result.outcome in ("not_applicable", "skipped")
-        return _as(deciding([*results, result]) if silent else result, why="doubt", **saved)
+        left = {"unchecked": result.reason} if result.outcome == "skipped" else {}
+        return _as(deciding([*results, result]) if silent else result, why="doubt", **left, **saved)
 
     async def _calibrated(self, event: AgentOutput, context: Context, promise: Promise) -> StageResult:
         results = []
