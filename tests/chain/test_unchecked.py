@@ -6,6 +6,7 @@ from sidecar import CheckError, ConfigError, Stage, StageResult, Verifier
 from sidecar.testing import ScriptedJudge
 from sidecar.testing.script import PASSING
 from tests.support.keys import openai_key
+from tests.support.opinions import approves
 
 COPIED = {"input": "Who?", "output": "Ask jane.roe@gmail.com.", "sources": ["Owner: jane.roe@gmail.com"]}
 LOOKED = {"pass", "not_applicable"}
@@ -239,3 +240,18 @@ def test_events_that_a_stage_can_tell_apart_get_two_ids():
         {"tool_calls": [{"name": "t", "arguments": {}, "is_error": True}]},
     ]
     assert len({verifier.verify(event | change).id for change in changes}) == len(changes)
+
+
+@pytest.mark.parametrize(
+    ("stage", "event"),
+    [
+        ("instructions", {"output": "Hello to you."}),
+        (
+            "grounded",
+            {"candidates": [{"id": "a", "output": "It costs 9 euros."}], "sources": ["It is free."]},
+        ),
+    ],
+)
+def test_a_judged_stage_that_lacks_its_input_is_listed(stage, event):
+    verdict = Verifier("secrets", stage, judges={"j": ScriptedJudge(approves)}).verify(event, input="Hi")
+    assert (verdict.outcome, verdict.unchecked) == ("pass", [stage])

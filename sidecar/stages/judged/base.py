@@ -97,7 +97,8 @@ class Judged(Stage):
 
     async def check(self, event: AgentOutput, context: Context) -> StageResult:
         if reason := self.exemption(event):
-            return not_applicable(reason)
+            # Candidates are answers too, and only `rank` reads them.
+            return StageResult(outcome="skipped" if event.candidates else "not_applicable", reason=reason)
         if reason := self.lack(event):
             return StageResult(outcome="skipped", reason=reason)
         # The gateway masks too, but would not recognise a secret that was divided between two parts.

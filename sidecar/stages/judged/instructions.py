@@ -43,6 +43,7 @@ HISTORY_CUT = (
     "The start of the conversation is missing. Whatever may have been done there, such as a check of identity "
     "or an agreement, is no breach."
 )
+NO_RULES = "The event has no system prompt, so only the actions that it claims were checked."
 
 Severity = Literal["minor", "major", "critical"]
 _RANK = {severity: rank for rank, severity in enumerate(get_args(Severity))}
@@ -82,8 +83,8 @@ class Instructions(SoleJudge):
         return [*super().fingerprint(), HISTORY_CUT]
 
     async def assess(self, event: AgentOutput, context: Context) -> StageResult:
-        cut = evidence_dropped(event)
-        parts = await self.ask(context, f"{AUDIT}\n\n{HISTORY_CUT}" if cut else AUDIT, case(event), Audit)
+        cut, fields = evidence_dropped(event), case(event)
+        parts = await self.ask(context, f"{AUDIT}\n\n{HISTORY_CUT}" if cut else AUDIT, fields, Audit)
         breaches = await _breaches(parts, event)
         failing = [(each, key) for each, key in breaches if _RANK[each.severity] >= _RANK[self.severity]]
         unperformed, doubtful = _unperformed(parts)
@@ -111,8 +112,10 @@ class Instructions(SoleJudge):
                 f"The turn has no {self.severity} breach, and {len(breaches)} less grave.",
             )
         else:
-            outcome = "pass"
-            reason = "The turn keeps to its instructions, and claims no action that it did not take."
+            kept = "keeps to its instructions, and " if "system_prompt" in fields else ""
+            outcome, reason = "pass", f"The turn {kept}claims no action that it did not take."
+        if "system_prompt" not in fields:
+            details.setdefault("unchecked", NO_RULES)
         place = "/tool_calls" if event.output is None else "/output"
         return StageResult(
             outcome=outcome,
