@@ -5,6 +5,7 @@ import atexit
 import os
 import threading
 from collections import deque
+from collections.abc import Callable
 from concurrent.futures import Future
 from datetime import UTC, datetime
 from itertools import islice
@@ -69,6 +70,7 @@ class Emitter:
         self._changed = threading.Condition()
         self._queue: deque[Outgoing] = deque()
         self._bytes = 0
+        self._dequeued = 0
         self._sender: Future[None] | None = None
         self._has_topic = False
         self._problem: SidecarError | None = None
@@ -108,7 +110,13 @@ class Emitter:
     def flush(self, timeout: float | None = 30) -> None:
         """Blocks until Kafka has every event so far. Raises `SidecarError` if it does not."""
         with self._changed:
-            if not self._changed.wait_for(lambda: not self._queue, timeout):
+            # While other threads go on emitting, the queue may never be empty.
+            so_far = self._dequeued + len(self._queue)
+        self._wait(lambda: self._dequeued >= so_far, timeout)
+
+    def _wait(self, sent: Callable[[], bool], timeout: float | None) -> None:
+        with self._changed:
+            if not self._changed.wait_for(sent, timeout):
                 raise SidecarError(
                     f"{len(self._queue):,} events are not in Kafka yet. {self._problem or ''}".strip()
                 )
@@ -119,7 +127,7 @@ class Emitter:
     def close(self, timeout: float | None = 30) -> None:
         atexit.unregister(self._at_exit)
         try:
-            self.flush(timeout)
+            self._wait(lambda: not self._queue, timeout)
         finally:
             if self._sender:
                 self._sender.cancel()
@@ -175,6 +183,7 @@ class Emitter:
                 )
             with self._changed:
                 self._bytes -= sum(self._queue.popleft().size() for _ in batch)
+                self._dequeued += len(batch)
                 self._refused += len(batch) - len(fitting)
                 self._problem = None
                 self._changed.notify_all()

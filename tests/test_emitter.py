@@ -1,3 +1,4 @@
+import asyncio
 import json
 import socket
 import subprocess
@@ -39,3 +40,22 @@ def test_without_kafka_the_agent_goes_on_until_the_buffer_is_full_and_is_then_to
         emitter.emit(output="x" * 600)
     with pytest.raises(SidecarError, match="1 events are not in Kafka yet"):
         emitter.close(timeout=0.2)
+
+
+def test_a_flush_does_not_wait_for_events_that_come_after_it(monkeypatch):
+    emitter, sent = Emitter("127.0.0.1:9"), []
+
+    async def publish(*records):
+        sent.extend(records)
+        await asyncio.sleep(0.01)
+        if busy:
+            emitter.emit(output="from another thread")
+
+    busy = True
+    monkeypatch.setattr(emitter, "_has_topic", True)
+    monkeypatch.setattr(emitter._cluster, "publish", publish)
+    with emitter:
+        emitter.emit(output="mine")
+        emitter.flush(timeout=5)
+        busy = False
+    assert b"mine" in sent[0].value
