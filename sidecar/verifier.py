@@ -63,9 +63,9 @@ class Verifier:
         named = {name: _judge(name, judge) for name, judge in judges.items()}
         self.resources = build.resources(self.config, patient=False, judges=named)
         if self.config.budgets:
-            from sidecar.budget.pool import local_pool
+            from sidecar.budget.pool import LocalPool
 
-            self.resources.pool = local_pool(self.config.budgets)
+            self.resources.pool = LocalPool(self.config.budgets)
         self.engine = self._engine(stages)
         self._stages = stages
         self._for_conversations: Engine | None = None
@@ -128,11 +128,12 @@ class Verifier:
         return engine, job_of_events(engine.joins(events[-1]), events, self.config.conversations)
 
     def _engine(self, stages: Sequence[object], scope: str = "turn") -> Engine:
-        described = {name: dict(chain) for name, chain in self.config.live_chains.items()}
-        if stages or not described:
-            described = {
-                "default": {"stages": stages or build.default_stages(self.resources), "scope": scope}
-            }
+        described = {
+            name: {field: getattr(chain, field) for field in {*chain.model_fields_set, "scope"}}
+            for name, chain in self.config.live_chains.items()
+        }
+        if stages:
+            described = {"default": {"stages": stages, "scope": scope}}
         if not any(each["scope"] == "turn" for each in described.values()):
             described[build.default_name(described)] = {"stages": build.default_stages(self.resources)}
         try:

@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from sidecar.budget.account import Amount, Pool
+from sidecar.budget.account import Amount
 from sidecar.budget.lease import Answer, Lease
 from sidecar.budget.ledger import Key
 from sidecar.budget.pace import Pace
@@ -226,7 +226,3 @@ class ShadowPool:
 
     def probability(self, event: AgentOutput, judges: Collection[str] = ()) -> float:
         return self._pool.probability_under(self._paced, event, judges)
-
-
-def local_pool(budgets: Sequence[SharedBudget]) -> Pool | None:
-    return LocalPool(budgets) if budgets else None

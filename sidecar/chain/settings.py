@@ -115,7 +115,7 @@ class ChainSettings(Options):
 
     @model_validator(mode="after")
     def _fits_its_scope(self) -> Self:
-        if self.scope == "turn" and self.idle != type(self).model_fields["idle"].default:
+        if self.scope == "turn" and "idle" in self.model_fields_set:
             raise ValueError("`idle` needs `scope: conversation`")
         if self.scope == "conversation" and self.shadow:
             raise ValueError("a shadow chain checks turns; try this one with `sidecar replay --compare`")

@@ -38,14 +38,15 @@ def load(source: ConfigSource = None, overrides: Mapping[str, Any] | None = None
     """The environment wins over `source`, and `overrides` over both. A `Config` is taken as it is."""
     if isinstance(source, Config):
         return source
-    is_file = isinstance(source, str | os.PathLike)
     given = _read(Path(source)) if isinstance(source, str | os.PathLike) else source or {}
     environment = _environment()
     try:
         return Config.model_validate(_merged(_merged(given, environment), overrides or {}))
     except ValidationError as error:
         section = next(iter(error.errors()[0]["loc"]), None)
-        places = [str(source)] * is_file + [f"{PREFIX}{str(section).upper()}*"] * (section in environment)
+        places = [str(source)] if isinstance(source, str | os.PathLike) else []
+        if section in environment:
+            places.append(f"{PREFIX}{str(section).upper()}*")
         raise ConfigError(f"{' or '.join(places) or 'config'}: {explain(error)}") from None
 
 

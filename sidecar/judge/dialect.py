@@ -58,16 +58,15 @@ class Dialect:
         # With reasoning off, these still refuse a one-token limit and a long list of alternatives.
         can_reason = provider in _OPENAI and bool(listed.get("supports_reasoning"))
         logprobs = provider in _WITH_LOGPROBS and "logprobs" in supported and not thinks
-        few = can_reason or provider in ("azure", "fireworks_ai")
+        most = _FEW_ALTERNATIVES if can_reason or provider in ("azure", "fireworks_ai") else 20
         return cls(
             form=_form(settings.response_format, provider, listed, supported),
             negotiable=settings.response_format == "auto",
             temperature="temperature" in supported
             and listed.get("supports_sampling_params", True)
             and not (thinks and listed and provider not in _SAMPLES_WHILE_THINKING),
-            alternatives=(_FEW_ALTERNATIVES if few else 20)
-            * (logprobs if settings.logprobs is None else settings.logprobs),
-            extra_tokens=THINKING_ALLOWANCE if may_think else 16 * can_reason,
+            alternatives=most if (logprobs if settings.logprobs is None else settings.logprobs) else 0,
+            extra_tokens=THINKING_ALLOWANCE if may_think else 16 if can_reason else 0,
             limit_name="max_completion_tokens" if can_reason else "max_tokens",
         )
 

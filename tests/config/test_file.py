@@ -35,6 +35,7 @@ def write(tmp_path):
             "chains: {a: {stages: [secrets], on_fail: accept}}",
             "chains.a.on_fail: a failure cannot be accepted",
         ),
+        ("chains: {a: {idle: 10m, stages: [stuck]}}", "`idle` needs `scope: conversation`"),
         ("chains: {a: {stages: []}}", "chains.a.stages"),
         ("chains:\n  a:\n    stages:\n    - pii:\n      strict: true", "indented beneath it"),
         ("chains: {a: {stages: [pii]}, b: {stages: [pii]}}", "chains.b can never run"),

@@ -3,8 +3,8 @@ judges:
   fast: {model: openai/gpt-5.4-mini, mask: [pii]}
 
 chains:
-  # For topics of spans, where each call of the model is an event. Those on the way to a reply get only the rules,
-  # so the judge reads a turn once. Other events have no `turn_kind`, and go to the next chain.
+  # For spans and transcripts, where each call of the model is an event. Those on the way to a reply get only the
+  # rules, so the judge reads a turn once. Other events go to the next chain.
   steps:
     match: {metadata: {turn_kind: [step, inner]}}
     stages:

@@ -29,8 +29,7 @@ def blind(event: AgentOutput) -> dict[str, str]:
     """The setting and what the tools returned, with nothing that the agent wrote in answer."""
     results = [f"{call.name}: {as_text(call.result)}" for call in event.tool_calls if call.result is not None]
     said = [message for message in messages(event) if message.role != "system"]
-    last = max((index for index, turn in enumerate(said) if turn.role == "user"), default=len(said))
-    results += [turn.text for turn in said[last + 1 :] if turn.role == "tool"]
+    results += [turn.text for turn in said[_last_request(said) + 1 :] if turn.role == "tool"]
     passages = _passages(event)
     returned = listing(map(passages.once, results))
     return _filled(**_setting(event, passages) | {"steps_since": "", "tool_results": returned})
@@ -60,7 +59,7 @@ def _setting(event: AgentOutput, passages: Passages) -> dict[str, str]:
         for message in messages(event)
     ]
     turns = [message for message in said if message.role != "system"]
-    last = max((index for index, turn in enumerate(turns) if turn.role == "user"), default=len(turns))
+    last = _last_request(turns)
     return _filled(
         system_prompt="\n\n".join(message.text for message in said if message.role == "system"),
         sources=listing(passages.shown()),
@@ -68,6 +67,11 @@ def _setting(event: AgentOutput, passages: Passages) -> dict[str, str]:
         task=turns[last].text if turns[last:] else "",
         steps_since=_dialogue(turns[last + 1 :], passages),
     )
+
+
+def _last_request(turns: list[Message]) -> int:
+    """Its index, or the end if the user said nothing."""
+    return max((index for index, turn in enumerate(turns) if turn.role == "user"), default=len(turns))
 
 
 def _filled(**fields: str) -> dict[str, str]:
