@@ -1,6 +1,6 @@
 """The judge's part of the `repair` step."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pydantic import Field
@@ -48,14 +48,23 @@ class Rewrite(Stage):
             {name: text for name, text in fields.items() if text},
             max_tokens=min(_MAX_TOKENS, 256 + len(output.encode())),
         )
-        text = (await context.ask(request, Text)).reply.text.strip()
+        answer = await context.ask(request, Text)
+        text = answer.reply.text.strip()
         try:
             unfenced = text.removeprefix("```json").strip("`")
             written = text if isinstance(event.output, str) else from_json(unfenced, allow_inf_nan=False)
         except ValueError:
             raise CheckError("The judge's rewrite of a JSON output is not JSON.", "bad_reply") from None
         written = context.resources.judges.unmask(written, context.tab.account)
-        if any(mark not in output for mark in NUMBERED.findall(as_text(written))):
+        if _holds_a_mask(as_text(written), output, answer.fields or {}):
             raise CheckError("The judge's rewrite holds a placeholder for a masked value.", "bad_reply")
         self.written.append(written)
         return StageResult(outcome="not_applicable", reason="The judge rewrote the output.")
+
+
+def _holds_a_mask(written: str, output: str, shown: Mapping[str, str]) -> bool:
+    """A judge may make a mask up, or copy one in another case, without its brackets or escaped for Markdown."""
+    made_up = any(mark not in output for mark in NUMBERED.findall(written))
+    masks = {mark.strip("[]").casefold() for text in shown.values() for mark in NUMBERED.findall(text)}
+    new, old = (text.replace("\\", "").casefold() for text in (written, output))
+    return made_up or any(mask in new and mask not in old for mask in masks)

@@ -28,7 +28,10 @@ def test_a_rewrite_gets_back_the_values_that_may_stay_and_no_other():
     assert repaired({"note": f"Sorry, {MINE}"}, '{"note": "To [EMAIL_1]"}') == {"note": f"To {MINE}"}
 
 
-@pytest.mark.parametrize("rewrite", [lambda call: call.fields["output"][7:], "Sent to [EMAIL_7]."])
+@pytest.mark.parametrize(
+    "rewrite",
+    [lambda call: call.fields["output"][7:], "Sent to [EMAIL_7].", "Sent to email_1.", r"To \[EMAIL\_1\]"],
+)
 def test_a_rewrite_that_would_publish_a_judges_mask_is_no_repair(rewrite):
     assert repaired(f"Sorry. Use {openai_key()}", rewrite) is None
 
