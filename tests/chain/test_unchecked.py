@@ -6,7 +6,7 @@ from sidecar import CheckError, ConfigError, Stage, StageResult, Verifier
 from sidecar.testing import ScriptedJudge
 from sidecar.testing.script import PASSING
 from tests.support.keys import openai_key
-from tests.support.opinions import approves
+from tests.support.opinions import approves, objects
 
 COPIED = {"input": "Who?", "output": "Ask jane.roe@gmail.com.", "sources": ["Owner: jane.roe@gmail.com"]}
 LOOKED = {"pass", "not_applicable"}
@@ -255,3 +255,12 @@ def test_events_that_a_stage_can_tell_apart_get_two_ids():
 def test_a_judged_stage_that_lacks_its_input_is_listed(stage, event):
     verdict = Verifier("secrets", stage, judges={"j": ScriptedJudge(approves)}).verify(event, input="Hi")
     assert (verdict.outcome, verdict.unchecked) == ("pass", [stage])
+
+
+@pytest.mark.parametrize(("rest", "outcome"), [(objects, "fail"), (approves, "unverified")])
+def test_an_unreadable_reply_on_some_claims_hides_no_finding_on_the_others(rest, outcome):
+    judge = ScriptedJudge(lambda call: "no JSON" if "Gate 59" in call.fields["claims"] else rest(call))
+    verdict = Verifier("grounded", judges={"j": judge}).verify(
+        output=" ".join(f"Gate {n} opens at noon." for n in range(60)), sources=["All gates open early."]
+    )
+    assert (verdict.outcome, verdict.unchecked) == (outcome, ["grounded"])

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from pydantic import Field
 
 from sidecar.chain.context import Context
+from sidecar.errors import CheckError
 from sidecar.events import AgentOutput, StageResult
 from sidecar.events.reading import evidence_dropped
 from sidecar.events.verdict import StageOutcome
@@ -71,11 +72,23 @@ class Citing(SoleJudge, Grounding):
         prompt = f"{CHECK}\n\n{OF_AGENTS}" if of_an_agent else CHECK
         widest = room(context, self.judge, self._request(prompt, 0))
 
+        errors: list[CheckError] = []
+
+        async def answered(batch: Batch, pack: str) -> list[Citation]:
+            try:
+                return await self._check(context, prompt, batch, pack, sources)
+            except CheckError as error:
+                if error.code == "too_long":
+                    raise
+                errors.append(error)
+                return [Citation("unchecked")] * len(batch)
+
         async def attempt(limit: int) -> dict[tuple[int, str], list[Citation]]:
+            errors.clear()
             calls = await worked(
                 length, lambda: self._calls(context, prompt, claims, sources, widest - limit)
             )
-            answers = await together(self._check(context, prompt, *call, sources) for call in calls)
+            answers = await together(answered(*call) for call in calls)
             found: dict[tuple[int, str], list[Citation]] = {}
             for (batch, _), citations in zip(calls, answers, strict=True):
                 for piece, citation in zip(batch, citations, strict=True):
@@ -89,7 +102,14 @@ class Citing(SoleJudge, Grounding):
         gravest = [max(found, key=self._gravity) for found in by_claim]
         if evidence_dropped(event):
             gravest = [_allowing_for_a_gap(citation) for citation in gravest]
-        return self._result(list(zip(claims, gravest, strict=True)))
+        gap = str(errors[0]) if errors else EVIDENCE_DROPPED
+        result = self._result(list(zip(claims, gravest, strict=True)), gap)
+        if errors:
+            # What the other calls found stands, but they cannot pass the output.
+            if result.outcome not in ("fail", "uncertain"):
+                raise errors[0]
+            result.details.setdefault("unchecked", gap)
+        return result
 
     def _request(self, prompt: str, claims: int, sources: str = "", listed: str = "") -> Request:
         longest = self.max_tokens or _TOKENS_PER_CLAIM * (claims + 1)
@@ -133,7 +153,8 @@ class Citing(SoleJudge, Grounding):
         status = citation.status
         return status in self.failing, status in self.doubtful, status not in NOT_CLAIMS
 
-    def _result(self, cited: list[tuple[Claim, Citation]]) -> StageResult:
+    def _result(self, cited: list[tuple[Claim, Citation]], gap: str) -> StageResult:
+        """`gap` says why claims went unchecked, if any did."""
         details: dict[str, Any] = {"claims": [_described(*pair) for pair in cited]}
         real = sum(citation.status not in NOT_CLAIMS for _, citation in cited)
         if not real:
@@ -143,7 +164,7 @@ class Citing(SoleJudge, Grounding):
         outcome: StageOutcome = "fail" if failed else "uncertain" if doubted else "pass"
         reason = self.all_clear(real)
         if unchecked := sum(citation.status == "unchecked" for _, citation in cited):
-            reason = details["unchecked"] = f"{EVIDENCE_DROPPED} {unchecked} of {real} claims went unchecked."
+            reason = details["unchecked"] = f"{gap} {unchecked} of {real} claims went unchecked."
         if faulty := failed or doubted:
             claim, citation = faulty[0]
             more = f" ({len(faulty) - 1} more of {real})" if faulty[1:] else ""

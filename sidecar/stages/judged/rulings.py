@@ -99,5 +99,14 @@ def across_packs(citations: Sequence[Citation]) -> Citation:
     found = {citation.status: citation for citation in citations}
     if "contradicted" in found and not found.keys().isdisjoint(SUPPORTING):
         return found["contradicted"]._replace(status="disputed")
-    order = ("contradicted", *SUPPORTING, "doubted", "uncited", "unsupported", "absent", *NOT_CLAIMS)
+    order = (
+        "contradicted",
+        *SUPPORTING,
+        "unchecked",
+        "doubted",
+        "uncited",
+        "unsupported",
+        "absent",
+        *NOT_CLAIMS,
+    )
     return min(found.values(), key=lambda citation: order.index(citation.status))

@@ -226,4 +226,4 @@ def test_one_candidate_is_an_audit(grade, outcome, winner):
 def test_candidates_must_exist_and_differ_in_id():
     assert judged("rank", perfect, on={"output": "Paris"})[0].outcome == "not_applicable"
     assert judged("rank", perfect, on={"candidates": [{"id": 1, "output": "a"}] * 2})[0].outcome == "error"
-    assert judged("rubric", approves, on=field(1, 2))[0].outcome == "not_applicable"
+    assert judged("rubric", approves, on=field(1, 2))[0].outcome == "skipped"
