@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from sidecar.audit.settings import AuditSettings
 from sidecar.budget.settings import SharedBudget
-from sidecar.chain.settings import ChainSettings
+from sidecar.chain.settings import ChainSettings, Match
 from sidecar.conversations.settings import ConversationSettings
 from sidecar.drift.settings import DriftSettings
 from sidecar.ingest.settings import IngestSettings, InputTopic
@@ -161,7 +161,7 @@ class Config(Options):
         for name, chain in self.live_chains.items():
             if first := takes_all.get(chain.scope):
                 raise ValueError(f"chains.{name} can never run, since {first} has no `match` and comes first")
-            if not chain.match:
+            if chain.match in (None, Match()):
                 takes_all[chain.scope] = name
             for queue in {policy[-1].queue for policy in chain.policies.values()}:
                 if queue != "default" and self.review.queues and queue not in self.review.queues:

@@ -39,6 +39,7 @@ def write(tmp_path):
         ("chains: {a: {stages: []}}", "chains.a.stages"),
         ("chains:\n  a:\n    stages:\n    - pii:\n      strict: true", "indented beneath it"),
         ("chains: {a: {stages: [pii]}, b: {stages: [pii]}}", "chains.b can never run"),
+        ("chains: {a: {match: {agent: }, stages: [pii]}, b: {stages: [pii]}}", "chains.b can never run"),
         ("budgets: []\nbudgets: []", "line 2: 'budgets' is given twice"),
         ("kafka:\n\tgroup: a", "line 2: .*not tabs"),
         ("- a", "expected sections"),
