@@ -116,7 +116,7 @@ def _standing(earlier: Verdict, chain: Chain) -> dict[str, StageResult]:
     # A verdict that had to be made smaller has no entries.
     if not entries and earlier.outcome in ("fail", "uncertain"):
         entries = [StageResult(stage=earlier.decided_by or "", outcome="fail")]
-    standing = {}
+    standing: dict[str, StageResult] = {}
     for entry in entries:
         if entry.parent is not None:
             continue
