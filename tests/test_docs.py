@@ -8,8 +8,10 @@ from pathlib import Path
 
 import jsonschema_rs
 import pytest
+import typer
 import yaml
 
+from sidecar.cli import COMMANDS, app
 from sidecar.config import load
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -57,3 +59,25 @@ def test_links_lead_somewhere(page):
 def test_the_readme_leads_to_every_page():
     linked = re.findall(r"\]\(docs/([\w-]+\.md)", (ROOT / "README.md").read_text(encoding="utf-8"))
     assert set(linked) == {page.name for page in ROOT.glob("docs/*.md")}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_have_the_options_that_they_are_shown_with(page):
+    text = page.read_text(encoding="utf-8").replace("\\\n", " ")
+    for name, rest in re.findall(rf"(?<![\w-])sidecar ({'|'.join(COMMANDS)})\b([^`|#\n]*)", text):
+        command = typer.main.get_command(app).get_command(None, name)
+        command = getattr(command, "commands", {}).get(rest.strip().partition(" ")[0], command)
+        options = {word for each in command.params for word in (*each.opts, *each.secondary_opts)}
+        assert set(re.findall(r"--[a-z-]+", rest)) <= options, f"sidecar {name}{rest}"
+
+
+def test_the_architecture_names_every_part_of_the_package():
+    page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    named = set(re.search(r"^sidecar/\n.*?^```", page, re.M | re.S)[0].replace(",", " ").split())
+    parts = {
+        f"{path.name}/" if path.is_dir() else path.name
+        for folder in ("sidecar", "sidecar/service", "sidecar/stages")
+        for path in (ROOT / folder).glob("[a-z]*")
+        if (path / "__init__.py").exists() or (path.suffix == ".py" and folder != "sidecar/stages")
+    }
+    assert parts - named == set()
