@@ -42,6 +42,7 @@ _KEYED = (
 _PLAIN = {"role", "content", "name", "tool_call_id"}
 _SIGNATURES = {"thought", "thoughtSignature", "thought_signature"}
 _LISTS_OF_CALLS = ("tool_calls", "toolCalls", "invalid_tool_calls", "function_call", "toolInvocations")
+_BESIDE_CONTENT = frozenset({"refusal", "audio", "additional_kwargs", *_LISTS_OF_CALLS})
 _LOOSE = ("bot", "agent", "model")
 _TYPE_NAME = re.compile(r"[A-Za-z][A-Za-z_.-]{0,39}[0-9_]{0,10}")
 
@@ -90,7 +91,7 @@ def read_message(message: Any, path: str = "", separator: str = "\n") -> Said:
         said.unknown.append("role")
     if said.documents:
         _with_own_files(said, separator)
-    if len(message) > 2 or key not in message:
+    if not _BESIDE_CONTENT.isdisjoint(message):
         _beside_content(message, path, said, separator)
     return said
 

@@ -69,7 +69,7 @@ def as_text(value: Any) -> str:
 
 
 def as_name(value: Any) -> str | None:
-    return as_text(value) or None
+    return None if value is None else as_text(value) or None
 
 
 def as_object(value: Any) -> dict[str, Any]:
@@ -80,7 +80,7 @@ def as_object(value: Any) -> dict[str, Any]:
 def key_of(fields: dict[str, Any], *names: str) -> str | None:
     """The first of the names whose field is not null. SDKs write null for every field that is not set."""
     for name in names:
-        if fields.get(name) is not None:
+        if name in fields and fields[name] is not None:
             return name
     return None
 
@@ -88,7 +88,6 @@ def key_of(fields: dict[str, Any], *names: str) -> str | None:
 def first(fields: dict[str, Any], *names: str) -> Any:
     """The first of the named fields that is neither absent, null nor empty text."""
     for name in names:
-        value = fields.get(name)
-        if value is not None and value != "":
+        if name in fields and (value := fields[name]) is not None and value != "":
             return value
     return None

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import UTC, datetime
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from sidecar.errors import InputError
@@ -15,12 +16,13 @@ from sidecar.ingest.otlp import conventions
 from sidecar.ingest.otlp.attributes import loose
 from sidecar.ingest.otlp.content import Content
 from sidecar.ingest.otlp.conventions import Reading
-from sidecar.ingest.otlp.trace import Trace, fingerprint
+from sidecar.ingest.otlp.trace import Lookup, Trace, fingerprint
 from sidecar.ingest.otlp.turn import Turn, is_question
 from sidecar.ingest.otlp.wire import Span
 from sidecar.ingest.values import first, to_event
 
 _ROUTING = ("id", "agent", "model", "tenant", "conversation", "time")
+_IN_ORDER = attrgetter("end", "span_id")
 _OF_THE_INPUT = ("llm.input_messages", "input.value", "gen_ai.input.messages", "content")
 
 
@@ -44,14 +46,14 @@ def answers_in(span: Span, reading: Reading, content: Content) -> list[Answer]:
         "service": span.resource.get("service.name"),
         "environment": first(span.resource, "deployment.environment.name", "deployment.environment"),
     }
-    hidden = sum(name.startswith(_OF_THE_INPUT) for name in reading.attributes.hidden)
+    hidden = len([name for name in reading.attributes.hidden if name.startswith(_OF_THE_INPUT)])
     if hidden or conventions.inputs_hidden(content):
         metadata[DROPPED] = hidden or len(content.inputs)
     shared = {
-        "agent": conventions.agent(span, reading),
-        "model": conventions.model(reading),
+        "agent": reading.agent,
+        "model": reading.model,
         "tenant": conventions.tenant(span, reading),
-        "conversation": conventions.conversation(reading),
+        "conversation": reading.conversation,
         "time": datetime.fromtimestamp(span.end / 1e9, UTC) if span.end else None,
         "metadata": {name: value for name, value in metadata.items() if value is not None},
         "tools": content.tools,
@@ -66,8 +68,10 @@ def answers_in(span: Span, reading: Reading, content: Content) -> list[Answer]:
 
 def fingerprints(reply: Said) -> set[int]:
     """Of its text, and of each of its calls."""
-    calls = {hash((call.name, fingerprint(call.arguments))) for call in reply.calls}
-    return calls | {fingerprint(reply.text)} if reply.text.strip() else calls
+    found = {fingerprint(reply.text)} if reply.text.strip() else set()
+    for call in reply.calls:
+        found.add(hash((call.name, fingerprint(call.arguments))))
+    return found
 
 
 def last_exchange(history: list[Said]) -> tuple[str, str]:
@@ -97,13 +101,14 @@ def event_of(answer: Answer, trace: Trace, dropped: int) -> AgentOutput:
 def _inherited(answer: Answer, trace: Trace) -> dict[str, Any]:
     """What the span does not say of itself comes from the nearest span above it that does."""
     span, fields = answer.span, {**answer.fields, "metadata": dict(answer.fields["metadata"])}
-    nodes = [node for _, node in trace.lineage(span.span_id)]
-    for name in ("agent", "conversation", "model"):
-        fields[name] = fields[name] or next(filter(None, (getattr(node, name) for node in nodes)), None)
+    owner = None
+    for node in trace.lineage(span.span_id).values():
+        for name in ("agent", "conversation", "model"):
+            fields[name] = fields[name] or getattr(node, name)
+        owner = owner or (node if node.kind in ("agent", "tool") else None)
     fields["agent"] = fields["agent"] or conventions.name(span.resource.get("service.name"))
     fields["conversation"] = fields["conversation"] or trace.conversation or span.trace_id or None
     # A model that a tool calls is not offered the agent's tools.
-    owner = next((node for node in nodes if node.kind in ("agent", "tool")), None)
     fields["tools"] = fields["tools"] or (owner and owner.tools)
     return fields
 
@@ -113,22 +118,19 @@ def _event(answer: Answer, trace: Trace, fields: dict[str, Any]) -> AgentOutput:
     if trace.output_tools:
         *history, reply = _with_typed_answers([*history, reply], trace.output_tools)
     kind = _kind(span, history, reply, trace, fields["tools"])
-    above = {span.parent_id, *(id for id, _ in trace.lineage(span.span_id))}
+    above = {span.parent_id, *trace.lineage(span.span_id)}
     # A finished trace's last answer takes all that was retrieved, whatever two hosts' clocks say.
     last = trace.ended and span.end >= trace.last_answer and kind != "inner"
-    lookups = sorted(
-        (
-            each
-            for each in trace.lookups.values()
-            if (each.end <= span.end or (last and each.retrieved)) and each.span_id not in above
-        ),
-        key=lambda each: (each.end, each.span_id),
-    )
+    runs: list[Lookup] = []
+    retrievals: list[Lookup] = []
+    for each in sorted(trace.lookups.values(), key=_IN_ORDER):
+        if (each.end <= span.end or (last and each.retrieved)) and each.span_id not in above:
+            (retrievals if each.retrieved else runs).append(each)
+            fields["incomplete"] = fields["incomplete"] or each.flaw
     turn = Turn(history, reply, fields["tools"])
-    turn.take([each for each in lookups if not each.retrieved], kind == "final")
-    retrievals = [each for each in lookups if each.retrieved]
+    if runs:
+        turn.take(runs, kind == "final")
     fields |= turn.fields([each for each in retrievals if each.text], bool(retrievals), kind == "final")
-    fields["incomplete"] = next(filter(None, (fields["incomplete"], *(each.flaw for each in lookups))), None)
     if fields["incomplete"] and not reply.text:
         fields["output"] = None
     elif reply.text != answer.reply.text:

@@ -1,6 +1,7 @@
 """A trace's answers become events, with what its retrievers and tools found."""
 
 from collections import Counter, OrderedDict
+from itertools import repeat
 from typing import NamedTuple
 
 from sidecar.events.dialects import as_text
@@ -97,14 +98,16 @@ class Traces:
                 return None
             return self._keep_lookups(span, content, reading.flaw)
         found = [] if content.kind == "chain" else answers_in(span, reading, content)
-        said = set().union(*(fingerprints(answer.reply) for answer in found))
+        said: set[int] = set()
+        for answer in found:
+            said |= fingerprints(answer.reply)
         # A graph's own span has all that its nodes returned, so their states need not be read.
         if content.kind != "model" and content.result and "langgraph_node" not in reading.metadata:
             said.update(fingerprint(text) for text in replies.delivered(content.result) if text)
         self._keep_node(span, reading, said)
         taken.answers.extend(found)
         if found:
-            self._keep_answers(span, content, found)
+            self._keep_answers(span, content, found, said)
         elif content.kind != "model":
             return OTHER
         elif span.failed:
@@ -156,27 +159,28 @@ class Traces:
         trace.nodes[span.span_id] = node = Node(
             span.parent_id,
             content.kind if content else None,
-            conventions.agent(span, reading),
-            conventions.conversation(reading),
-            conventions.model(reading),
+            reading.agent,
+            reading.conversation,
+            reading.model,
             tools,
             frozenset(said),
         )
         trace.conversation = trace.conversation or node.conversation
-        self._grow(span, OVERHEAD + 100 * len(said) + len(as_text(tools)))
+        self._grow(span, OVERHEAD + 100 * len(said) + (len(as_text(tools)) if tools else 0))
 
-    def _keep_answers(self, span: Span, content: Content, answers: list[Answer]) -> None:
+    def _keep_answers(self, span: Span, content: Content, answers: list[Answer], said: set[int]) -> None:
         trace = self._trace(span.trace_id)
         if content.kind == "agent":
             return
         known = len(trace.said_under)
         trace.last_answer = max(trace.last_answer, span.end)
+        trace.said |= said
+        trace.said_under.update(zip(repeat(span.parent_id), said))
         for answer in answers:
-            trace.has_steps = trace.has_steps or bool(answer.reply.calls)
-            # An agent's span may give a typed answer as text.
-            typed = (fingerprint(call.arguments) for call in answer.reply.calls if call.arguments)
-            trace.said.update(said := fingerprints(answer.reply), typed)
-            trace.said_under.update((span.parent_id, each) for each in said)
+            for call in answer.reply.calls:
+                trace.has_steps = True
+                # An agent's span may give a typed answer as text.
+                trace.said.update([fingerprint(call.arguments)] if call.arguments else ())
         question, answered = last_exchange(content.inputs)
         trace.answered.update([fingerprint(answered)] if answered else ())
         asked = fingerprint(question)

@@ -1,6 +1,8 @@
 """Reading a span's attributes, while noting any that were cut short."""
 
 import contextlib
+from functools import partial
+from itertools import repeat
 from typing import Any
 
 from sidecar.errors import InputError
@@ -19,19 +21,22 @@ class Attributes:
         self.cut: str | None = None
         """The name of an attribute that is not whole."""
         self.values = self.shown(values)
+        self.get = partial(first, self.values)
+        """The value of the first of the named attributes that has one."""
 
     def shown(self, values: dict[str, Any]) -> dict[str, Any]:
-        if not any(mark in values.values() for mark in _REDACTED):
-            return values
-        self.hidden += [key for key, value in values.items() if value in _REDACTED]
-        return {key: value for key, value in values.items() if value not in _REDACTED}
+        for value in values.values():
+            if value in _REDACTED:
+                self.hidden += [key for key, value in values.items() if value in _REDACTED]
+                return {key: value for key, value in values.items() if value not in _REDACTED}
+        return values
 
-    def get(self, *names: str) -> Any:
-        return first(self.values, *names)
+    def any_under(self, prefixes: str | tuple[str, ...]) -> bool:
+        return any(map(str.startswith, self.values, repeat(prefixes)))
 
     def structured(self, name: str) -> Any:
         """A value that SDKs write either as a structure or as JSON text."""
-        return self.parsed(name, self.values.get(name))
+        return self.parsed(name, self.values[name]) if name in self.values else None
 
     def text_or_structured(self, name: str, value: Any) -> Any:
         """A value that may also be plain text. Only one that begins as a list of objects can be seen as cut."""
@@ -66,4 +71,4 @@ def listed(values: dict[str, Any], prefix: str) -> list[dict[str, Any]]:
             index, _, rest = key[len(prefix) :].partition(".")
             if index.isdecimal() and len(index) < 10:
                 items.setdefault(int(index), {})[rest] = value
-    return [items[index] for index in sorted(items)]
+    return [items[index] for index in sorted(items)] if items else []

@@ -8,7 +8,7 @@ from sidecar.events.dialects import Said
 Kind = Literal["model", "agent", "chain", "tool", "retrieval"]
 
 
-@dataclass
+@dataclass(slots=True)
 class Content:
     """A `chain` is any other step of a framework. It gives no event, but may name an agent or hold its answer."""
 

@@ -1,6 +1,5 @@
 """Reads a span by whichever convention wrote it: its content, and whose it is."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from sidecar.events.dialects import Said, as_text
@@ -34,6 +33,9 @@ class Reading(NamedTuple):
     attributes: Attributes
     metadata: dict[str, Any]
     flaw: str | None
+    agent: str | None = None
+    conversation: str | None = None
+    model: str | None = None
 
 
 def read(span: Span) -> Reading:
@@ -42,33 +44,40 @@ def read(span: Span) -> Reading:
         if span.logged or not genai.is_message(event):
             values = {key: value for key, value in event.fields.items() if "." in key} | values
     attributes = Attributes(values)
+    content = _content(span, attributes) if span.events or attributes.any_under(_NAMESPACES) else None
+    metadata = _metadata(attributes) if content else {}
+    if content and content.kind == "tool":
+        content.call_id = content.call_id or metadata.get("lc_tool_call_id")
+    return Reading(
+        content,
+        attributes,
+        metadata,
+        _flaw(span, attributes) if content else None,
+        _agent(span, content, attributes, metadata),
+        name(attributes.get(*_CONVERSATIONS) or (first(metadata, *_THREADS) if metadata else None)),
+        name(attributes.get(*_MODELS)),
+    )
+
+
+def _content(span: Span, attributes: Attributes) -> Content | None:
+    """Some SDKs write two conventions, with the content in only one."""
     content = None
-    if not span.events and not any(key.startswith(_NAMESPACES) for key in values):
-        return Reading(None, attributes, {}, None)
-    # Some SDKs write two conventions, with the content in only one.
-    for found in _by_each_convention(span, attributes):
-        if found and (found.outputs or found.documents or found.result is not None):
-            content = found
-            break
-        content = content or found
-    if content is None:
-        return Reading(None, attributes, {}, None)
-    metadata = dict(as_object(loose(attributes.get("metadata"))))
+    for convention in (vercel.read, genai.read, openinference.read, langfuse.read):
+        if found := convention(attributes, span):
+            if found.outputs or found.documents or found.result is not None:
+                return found
+            content = content or found
+    return content
+
+
+def _metadata(attributes: Attributes) -> dict[str, Any]:
+    metadata = dict(as_object(loose(given))) if (given := attributes.get("metadata")) else {}
     for key, value in attributes.values.items():
         # Langfuse copies the graph's mark to every span of the trace, where it would name them all.
         if key.startswith(_METADATA) and key != "langfuse.trace.metadata.ls_integration":
             is_json = key.startswith("langfuse.")
             metadata[key.rpartition(".")[2]] = langfuse.metadata_value(value) if is_json else value
-    if content.kind == "tool":
-        content.call_id = content.call_id or metadata.get("lc_tool_call_id")
-    return Reading(content, attributes, metadata, _flaw(span, attributes))
-
-
-def _by_each_convention(span: Span, attributes: Attributes) -> Iterator[Content | None]:
-    yield vercel.read(attributes)
-    yield genai.read(attributes, span.events)
-    yield openinference.read(attributes)
-    yield langfuse.read(attributes, span.name)
+    return metadata
 
 
 def _flaw(span: Span, attributes: Attributes) -> str | None:
@@ -80,11 +89,12 @@ def _flaw(span: Span, attributes: Attributes) -> str | None:
 
 
 def name(value: Any) -> str | None:
-    return as_text(value)[:MAX_NAME] or None
+    return None if value is None else as_text(value)[:MAX_NAME] or None
 
 
-def agent(span: Span, reading: Reading) -> str | None:
-    content, attributes, metadata, _ = reading
+def _agent(
+    span: Span, content: Content | None, attributes: Attributes, metadata: dict[str, Any]
+) -> str | None:
     named = attributes.get(*_AGENTS) or metadata.get("lc_agent_name")
     if not named and "langgraph_node" in metadata:
         named = attributes.get("traceloop.workflow.name")
@@ -93,14 +103,6 @@ def agent(span: Span, reading: Reading) -> str | None:
     elif not named and content and content.kind == "agent":
         named = content.name
     return None if named == _UNNAMED_GRAPH else name(named)
-
-
-def conversation(reading: Reading) -> str | None:
-    return name(reading.attributes.get(*_CONVERSATIONS) or first(reading.metadata, *_THREADS))
-
-
-def model(reading: Reading) -> str | None:
-    return name(reading.attributes.get(*_MODELS))
 
 
 def tenant(span: Span, reading: Reading) -> str | None:
@@ -115,7 +117,7 @@ def spoken(span: Span, reading: Reading) -> list[Said]:
     content, attributes = reading.content, reading.attributes
     assert content
     outputs = [said for said in content.outputs if said.role != "tool"]
-    if inputs_hidden(content) and not any(_has_content(said) for said in outputs):
+    if not any(map(_has_content, outputs)) and inputs_hidden(content):
         return []
     if found := [said for said in outputs if said.text or said.calls]:
         return found

@@ -7,7 +7,7 @@ from sidecar.events.dialects import Said, as_text
 from sidecar.ingest.otlp import replies
 from sidecar.ingest.otlp.attributes import Attributes, listed, loose
 from sidecar.ingest.otlp.content import Content, Kind
-from sidecar.ingest.otlp.wire import Event
+from sidecar.ingest.otlp.wire import Event, Span
 from sidecar.ingest.values import as_object, first, objects
 
 CHOICE = "gen_ai.choice"
@@ -39,12 +39,12 @@ def is_message(event: Event) -> bool:
     return event.name == CHOICE or event.name.endswith(".message")
 
 
-def read(attributes: Attributes, events: Sequence[Event]) -> Content | None:
-    kind = _kind(attributes, events)
+def read(attributes: Attributes, span: Span) -> Content | None:
+    kind = _kind(attributes, span.events)
     if kind is None:
         return None
     content = Content(kind, result=attributes.get("traceloop.entity.output", "final_result"))
-    given, chosen = _from_events(attributes, events)
+    given, chosen = _from_events(attributes, span.events) if span.events else ([], [])
     if kind == "tool":
         _tool(attributes, content, given, chosen)
     elif kind == "retrieval":
@@ -62,7 +62,7 @@ def _kind(attributes: Attributes, events: Sequence[Event]) -> Kind | None:
     if operation in _KINDS:
         return _KINDS[operation]
     # The operation may be one of the attributes that were dropped.
-    if any(key.startswith(_OF_A_MODEL) for key in attributes.values) or any(map(is_message, events)):
+    if attributes.any_under(_OF_A_MODEL) or any(map(is_message, events)):
         return "model"
     if "gen_ai.retrieval.documents" in attributes.values:
         return "retrieval"
@@ -116,8 +116,8 @@ def _tool(attributes: Attributes, content: Content, given: list[Any], chosen: li
 
 def _exchange(attributes: Attributes, content: Content, given: list[Any], chosen: list[Any]) -> None:
     name = "gen_ai.system_instructions"
-    if instructions := attributes.text_or_structured(name, attributes.get(name)):
-        parts = instructions if isinstance(instructions, list) else attributes.get(name)
+    if (written := attributes.get(name)) and (instructions := attributes.text_or_structured(name, written)):
+        parts = instructions if isinstance(instructions, list) else written
         content.inputs = replies.messages([{"role": "system", "content": parts}])
     given = (
         _list(attributes, "gen_ai.input.messages")
@@ -143,12 +143,13 @@ def _whole(completion: Any) -> list[Said]:
 
 def _list(attributes: Attributes, name: str) -> list[dict[str, Any]]:
     value = attributes.structured(name)
-    items = [
-        attributes.parsed(name, item) for item in (value if isinstance(value, list) else [value]) if item
-    ]
-    if not all(isinstance(item, dict) for item in items):
-        attributes.cut = attributes.cut or name
-    return [{"role": "assistant", "content": "", **item} for item in objects(items)]
+    found = []
+    for item in filter(None, value if isinstance(value, list) else [value]):
+        if isinstance(item, dict) or isinstance(item := attributes.parsed(name, item), dict):
+            found.append({"role": "assistant", "content": "", **item})
+        else:
+            attributes.cut = attributes.cut or name
+    return found
 
 
 def _numbered(attributes: Attributes, prefix: str, role: str) -> Iterator[dict[str, Any]]:

@@ -8,6 +8,7 @@ from sidecar.events.dialects import as_text
 from sidecar.ingest.otlp import replies
 from sidecar.ingest.otlp.attributes import Attributes, loose
 from sidecar.ingest.otlp.content import Content, Kind
+from sidecar.ingest.otlp.wire import Span
 from sidecar.ingest.values import as_object, objects, parse
 
 _KINDS: dict[str, Kind] = {
@@ -17,12 +18,12 @@ _KINDS: dict[str, Kind] = {
 _INPUT, _OUTPUT = "langfuse.observation.input", "langfuse.observation.output"
 
 
-def read(attributes: Attributes, name: str) -> Content | None:
+def read(attributes: Attributes, span: Span) -> Content | None:
     kind = _KINDS.get(str(attributes.get("langfuse.observation.type")).lower())
     if kind is None:
         return None
     output = attributes.values.get(_OUTPUT)
-    content = Content(kind, name if kind in ("agent", "tool") else None, result=output)
+    content = Content(kind, span.name if kind in ("agent", "tool") else None, result=output)
     if kind == "chain":
         return content
     given = _arguments(attributes.text_or_structured(_INPUT, attributes.get(_INPUT)))

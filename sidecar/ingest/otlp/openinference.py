@@ -6,6 +6,7 @@ from sidecar.events.dialects import Said, as_text
 from sidecar.ingest.otlp import replies
 from sidecar.ingest.otlp.attributes import Attributes, listed, loose
 from sidecar.ingest.otlp.content import Content, Kind
+from sidecar.ingest.otlp.wire import Span
 from sidecar.ingest.values import as_object, first
 from sidecar.telemetry.names import SPAN_KIND
 
@@ -15,7 +16,7 @@ _KINDS: dict[str, Kind] = {
 _OF_A_MODEL = ("llm.output_messages.", "llm.input_messages.", "llm.choices.", "llm.token_count.")
 
 
-def read(attributes: Attributes) -> Content | None:
+def read(attributes: Attributes, span: Span) -> Content | None:
     kind = _kind(attributes)
     if kind is None:
         return None
@@ -43,9 +44,9 @@ def _kind(attributes: Attributes) -> Kind | None:
     if kind := attributes.get(SPAN_KIND):
         return _KINDS.get(str(kind).upper())
     # The kind may be one of the attributes that were dropped.
-    if any(key.startswith(_OF_A_MODEL) for key in attributes.values):
+    if attributes.any_under(_OF_A_MODEL):
         return "model"
-    return "retrieval" if any(key.startswith("retrieval.documents.") for key in attributes.values) else None
+    return "retrieval" if attributes.any_under("retrieval.documents.") else None
 
 
 def _documents(attributes: Attributes) -> list[tuple[Any, str]] | None:
@@ -125,8 +126,7 @@ def _is_json(attributes: Attributes, side: str) -> bool:
 
 def _notice_cuts(attributes: Attributes, content: Content) -> None:
     """Plain text shows no cut. But an SDK cuts all values at one length, which a broken JSON value gives away."""
-    for side in ("input", "output"):
-        name = f"{side}.value"
+    for side, name in (("input", "input.value"), ("output", "output.value")):
         value = attributes.get(name)
         if not isinstance(value, str) or not _is_json(attributes, side):
             continue

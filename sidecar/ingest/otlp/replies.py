@@ -50,12 +50,12 @@ def replies(given: list[Any], are_choices: bool | None = None) -> list[Said]:
     """One for each choice. With `are_choices` unknown, streamed pieces give themselves away by their text."""
     read = [_with_written_calls(dialects.read_message(each, "", _BETWEEN_PARTS)) for each in given]
     for said in read:
-        said.text = _joined(said.text.split(_BETWEEN_PARTS))
-    if are_choices is None:
-        are_choices = len(read) <= _MOST_CHOICES and not any(
-            said.text.startswith(" ") or said.text.endswith(" ") for said in read
-        )
+        if _BETWEEN_PARTS in said.text:
+            said.text = _joined(said.text.split(_BETWEEN_PARTS))
     if are_choices or len(read) < 2:
+        return read
+    spaced = any(said.text.startswith(" ") or said.text.endswith(" ") for said in read)
+    if are_choices is None and len(read) <= _MOST_CHOICES and not spaced:
         return read
     whole = Said("assistant", _joined([said.text for said in read if said.text]))
     for said in read:

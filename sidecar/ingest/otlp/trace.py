@@ -1,7 +1,6 @@
 """What is remembered of one trace, and what that says about each of its replies."""
 
 import json
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -41,7 +40,7 @@ class Lookup(NamedTuple):
     failed: bool = False
 
 
-@dataclass
+@dataclass(slots=True)
 class Trace:
     """Texts that are only compared are kept as fingerprints. `size` is about the bytes that it holds."""
 
@@ -68,30 +67,30 @@ class Trace:
     ended: bool = False
     size: int = OVERHEAD
 
-    def lineage(self, span_id: str) -> Iterator[tuple[str, Node]]:
-        """The span and its ancestors, as far as they have come."""
-        for _ in range(_MAX_DEPTH):
-            if (node := self.nodes.get(span_id)) is None:
-                return
-            yield span_id, node
+    def lineage(self, span_id: str) -> dict[str, Node]:
+        """The span and its ancestors by their ids, as far as they have come."""
+        found: dict[str, Node] = {}
+        while span_id in self.nodes and span_id not in found and len(found) < _MAX_DEPTH:
+            found[span_id] = node = self.nodes[span_id]
             span_id = node.parent_id
+        return found
 
     def is_inner(self, span_id: str, end: int, text: str, question: str) -> bool:
         """Whether the trace shows that a reply went to the program, and not to the user. In doubt, it did not."""
         own, followed = fingerprint(text), end < self.last_answer
-        above = [node for _, node in self.lineage(span_id)][1:]
+        above = list(self.lineage(span_id).values())[1:]
         if own in self.answered:
             return False
         if followed and (own in self.queries or self._is_in_tool(above)):
             return True
         # The outermost span that returned a model's words shows which of them reached the user.
-        returned = next((node.said for node in reversed(above) if not node.said.isdisjoint(self.said)), None)
-        if returned and own in self.said:
-            # A graph's state may hold an inner reply as it was, and the last one reworded.
-            return own not in returned and (followed or len(returned) == 1)
+        for node in reversed(above) if own in self.said else ():
+            if not node.said.isdisjoint(self.said):
+                # A graph's state may hold an inner reply as it was, and the last one reworded.
+                return own not in node.said and (followed or len(node.said) == 1)
         # A router or a rewriter: something was looked up, and then the same question was answered again.
         again = self.asked.get(fingerprint(question), 0) if question else 0
-        return any(end < lookup.end <= again for lookup in self.lookups.values())
+        return end < again and any(end < lookup.end <= again for lookup in self.lookups.values())
 
     def _is_in_tool(self, above: list[Node]) -> bool:
         """A tool that no model called, as in an MCP server, may well be what answers the user."""
@@ -100,7 +99,8 @@ class Trace:
 
 def fingerprint(value: Any) -> int:
     """The same for a value however it was serialised or padded."""
-    value = loose(value)
+    if isinstance(value := loose(value), str):
+        return hash(value.strip())
     if isinstance(value, dict | list):
         return hash(json.dumps(value, sort_keys=True, default=str))
-    return hash(as_text(value).strip())
+    return hash(as_text(value))

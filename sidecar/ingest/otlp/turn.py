@@ -32,16 +32,7 @@ class Turn:
     def __init__(self, history: list[Said], reply: Said, tools: Any) -> None:
         self._history, self._reply = history, reply
         self._offered = tools and {str(tool_fields(tool)["name"]) for tool in objects(tool_list(tools))}
-        asked = next((n for n in reversed(range(len(history))) if is_question(history[n])), -1)
-        pairs = paired(history) if any(said.calls for said in history) else []
-        joined = {result.path for _, result, _ in pairs if result}
-        self._earlier = [_Exchange(call, result, at > asked) for call, result, at in pairs]
-        self._earlier += [
-            _Exchange(None, result, at >= asked)
-            for at, said in enumerate(history)
-            for result in said.results
-            if result.path not in joined
-        ]
+        self._earlier = _exchanges(history) if any(said.calls or said.results for said in history) else []
         self._own = (
             [_Exchange(call, result, True) for call, result, _ in paired([reply])] if reply.calls else []
         )
@@ -51,7 +42,7 @@ class Turn:
     def take(self, runs: Sequence[Lookup], may_add_calls: bool) -> None:
         """`runs` are the spans of tools, oldest first."""
         waiting: dict[Hashable, list[_Exchange]] = {}
-        for each in (*self._earlier, *self._own) if runs else ():
+        for each in (*self._earlier, *self._own):
             for key in _keys(each):
                 waiting.setdefault(key, []).append(each)
         left = [(run, _signs(run)) for run in reversed(runs)]
@@ -107,9 +98,10 @@ class Turn:
         """A passage that a tool passed on is left to the tool's result, unless it is serialised there."""
         ended = [each for each in (*self._earlier, *self._unasked) if each.result]
         # A tool that wraps the model would otherwise make the answer its own evidence.
-        known = {self._reply.text, *(each.result.text for each in ended if each.result)}
+        texts = [each.result.text for each in ended if each.result]
+        known = {self._reply.text, *texts}
         loose = {run.text or "": run for run in self._loose if run.text not in known}
-        texts = [*(each.result.text for each in ended if each.result), *loose]
+        texts += loose
         searched = texts and len(passages) * sum(map(len, texts)) <= _MOST_SEARCHED
         kept: dict[str, Lookup] = {}
         for passage in passages:
@@ -124,23 +116,18 @@ class Turn:
         for each, text in zip(ended, texts, strict=False):
             each.result = each.result and each.result._replace(text=text)
         found = [*kept.items(), *zip(texts[len(ended) :], loose.values(), strict=True)]
-        return [
-            *(
-                {"id": each.id, "text": each.text}
-                for each in self._reply.results
-                if not self._own and each.text
-            ),
-            *(
-                {"id": run.id or run.name, "text": text}
-                for text, run in sorted(found, key=lambda f: f[1].end)
-            ),
-        ]
+        found.sort(key=lambda each: each[1].end)
+        own = [] if self._own else [{"id": e.id, "text": e.text} for e in self._reply.results if e.text]
+        return own + [{"id": run.id or run.name, "text": text} for text, run in found]
 
     def _messages(self, moved: list[_Exchange]) -> Iterator[dict[str, Any]]:
         """The history in OpenAI's form."""
         gone = {part.path for each in moved for part in (each.call, each.result) if part}
         results = {each.result.path: each.result for each in self._earlier if each.result}
         for said in self._history:
+            if said.text and not (said.calls or said.results or said.documents or said.instructions):
+                yield {"role": said.role or "assistant", "content": said.text}
+                continue
             calls = [listed_call(c.id, c.name, c.arguments) for c in said.calls if c.path not in gone]
             role = said.role or "assistant"
             for instruction in said.instructions:
@@ -158,6 +145,19 @@ class Turn:
 
 def is_question(said: Said) -> bool:
     return said.role == "user" and bool(said.text)
+
+
+def _exchanges(history: list[Said]) -> list[_Exchange]:
+    """Each call with its result, and then the results whose calls the history lacks."""
+    asked = next((n for n in reversed(range(len(history))) if is_question(history[n])), -1)
+    pairs = paired(history)
+    joined = {result.path for _, result, _ in pairs if result}
+    return [_Exchange(call, result, at > asked) for call, result, at in pairs] + [
+        _Exchange(None, result, at >= asked)
+        for at, said in enumerate(history)
+        for result in said.results
+        if result.path not in joined
+    ]
 
 
 def _is_action(each: _Exchange) -> bool:

@@ -3,11 +3,13 @@
 from sidecar.ingest.otlp import replies
 from sidecar.ingest.otlp.attributes import Attributes, loose
 from sidecar.ingest.otlp.content import Content
+from sidecar.ingest.otlp.wire import Span
 from sidecar.ingest.values import as_object, objects
 
 
-def read(attributes: Attributes) -> Content | None:
-    operation = str(attributes.get("ai.operationId"))
+def read(attributes: Attributes, span: Span) -> Content | None:
+    if not isinstance(operation := attributes.values.get("ai.operationId"), str):
+        return None
     if operation == "ai.toolCall":
         result = attributes.get("ai.toolCall.result")
         return Content(

@@ -53,7 +53,7 @@ def read_spans(value: bytes, format: str) -> list[Span]:
         return list(_from_proto(batch) if isinstance(batch, TracesData) else _by_span(_proto_logs(batch)))
     try:
         fields = parse_json(value)
-        return [*_from_json(fields), *_by_span(_json_logs(fields))]
+        return [*_from_json(fields), *(_by_span(_json_logs(fields)) if "resourceLogs" in fields else ())]
     except (ValueError, TypeError, OverflowError):
         raise InputError("not OTLP JSON: a time or an integer is not a number") from None
 
@@ -139,14 +139,18 @@ def _from_proto(batch: TracesData) -> Iterator[Span]:
                     resource,
                     scope,
                     span.dropped_attributes_count > 0,
-                    span.status.code in _ERROR,
-                    tuple(
-                        Event(event.name, event.time_unix_nano, _proto_pairs(event.attributes))
-                        for event in span.events
-                        if event.name.startswith(GEN_AI)
-                    ),
-                    span.status.message,
+                    (status := span.status).code in _ERROR,
+                    _proto_events(events) if (events := span.events) else (),
+                    status.message,
                 )
+
+
+def _proto_events(events: Any) -> tuple[Event, ...]:
+    return tuple(
+        Event(event.name, event.time_unix_nano, _proto_pairs(event.attributes))
+        for event in events
+        if event.name.startswith(GEN_AI)
+    )
 
 
 def _proto_logs(batch: LogsData) -> Iterator[Span]:
@@ -171,7 +175,7 @@ def _json_logs(batch: dict[str, Any]) -> Iterator[Span]:
                     time = _time(record.get("timeUnixNano")) or _time(record.get("observedTimeUnixNano"))
                     yield _logged(
                         (hex_id(record.get("traceId"), 16), hex_id(record.get("spanId"), 8)),
-                        Event(name, time, fields | _body(_json_value(as_object(record.get("body"))))),
+                        Event(name, time, fields | _body(_json_value(record.get("body")))),
                         resource,
                         str(as_object(scoped.get("scope")).get("name", "")),
                     )
@@ -231,21 +235,27 @@ def _from_json(batch: dict[str, Any]) -> Iterator[Span]:
                     resource,
                     scope,
                     int(span.get("droppedAttributesCount") or 0) > 0,
-                    as_object(span.get("status")).get("code") in _ERROR,
-                    tuple(
-                        Event(name, _time(event.get("timeUnixNano")), _json_pairs(event.get("attributes")))
-                        for event in objects(span.get("events"))
-                        if (name := str(event.get("name"))).startswith(GEN_AI)
-                    ),
-                    str(as_object(span.get("status")).get("message") or ""),
+                    (status := as_object(span.get("status"))).get("code") in _ERROR,
+                    _json_events(span["events"]) if "events" in span else (),
+                    str(status.get("message") or ""),
                 )
 
 
+def _json_events(events: Any) -> tuple[Event, ...]:
+    return tuple(
+        Event(name, _time(event.get("timeUnixNano")), _json_pairs(event.get("attributes")))
+        for event in objects(events)
+        if (name := str(event.get("name"))).startswith(GEN_AI)
+    )
+
+
 def _json_pairs(pairs: Any) -> dict[str, Any]:
-    return {str(pair.get("key")): _json_value(as_object(pair.get("value"))) for pair in objects(pairs)}
+    return {str(pair.get("key")): _json_value(pair.get("value")) for pair in objects(pairs)}
 
 
-def _json_value(value: dict[str, Any]) -> Any:
+def _json_value(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return None
     if "stringValue" in value:
         return value["stringValue"]
     if "arrayValue" in value:
