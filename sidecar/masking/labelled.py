@@ -37,7 +37,7 @@ _APART = (
     r"(?:>|:-|[`*]{0,2} {0,40}\| {0,40}"  # XML; the shell's fallback; a row of a table
     r"""|["']?[\s,]{1,40}+["']?value["']? ?[:=] ?"""  # a name and a value, as in Kubernetes
     r"""|["'],[^\n()]{0,60}?\s{0,40}+(?:default|fallback)\w{0,6} ?[:=] ?(?=["'])"""
-    r"""|(?P<argument>["'],)\s{0,40}+b?(?=["'])"""
+    r"""|(?P<argument>["'](?:,\s{0,40}+b?(?=["'])|>))"""
     r"""|\(b?(?=["'])"""  # a setter
     r"""|["']? ?[:=] ?\[\s{0,40}+(?=["'])|:\s{1,40}+- """  # the first item of a list
     r"""|" \{[^{}]{0,200}?\sdefault {1,16}= (?=")"""  # a variable of Terraform's
@@ -51,8 +51,8 @@ _CHANGED_TO = rf"""["'`*]{{0,3}} to [*"'`]{{0,3}}{_VALUE}"""
 _TAKES_A_VALUE = (
     r"(?:(?:^|\s)--?[\w-]*|login \S+\s+|\b(?:ENV|define|setx?|setenv)(?: -\w+)? [\w./:-]*|^\s*)\Z"
 )
-# The first of two arguments, or an option in a list of them; not any item of a list of names.
-_NAMES_A_SETTING = r"""(?:\(\s*b?["']|["']--?)[\w.-]*\Z"""
+# The first of two arguments, an option in a list of them, or an XML element's name; not any item of a list of names.
+_NAMES_A_SETTING = r"""(?:\(\s*b?["']|["']--?|(?:name|key)=["'])[\w.-]*\Z"""
 
 # A sentence: the label, a few words, a word that links the two, and the value.
 _IS = (

@@ -10,7 +10,8 @@ _STAND_IN = (
     r"x{6}|X{6}|\*{3}|EXAMPLE|[Ee]xample|PLACEHOLDER|[Pp]laceholder|REDACTED|[Rr]edacted"
     r"|(?:^|[_.-])(?:your|YOUR|Your)(?:[_.-]|[A-Z][a-z]{2}|api|API|key|KEY|pass|PASS|token|TOKEN|secret|SECRET)"
     r"|(?i:(?:^|[_.-])(?:dummy|sample|insert|replace|change_?me|ejemplo|exemple|beispiel|exemplo|esempio)(?:$|[_.-])"
-    rf"|[_-](?:here|aqu[ií]|ici|hier|qui)$|^(?:{_YOUR})[_-](?:api|cl[aeé]|chi?ave|token|contra|senha|mot|pass))"
+    rf"|[_-](?:here|aqu[ií]|ici|hier|qui)$|^(?:{_YOUR})[_-](?:api|cl[aeé]|chi?ave|token|contra|senha|mot|pass)"
+    rf"|^(?:{_YOUR})(?:{PASSWORDS})[0-9]{{0,3}}$)"
 )
 _WORDS_FOR_PASSWORD = (
     rf"(?:(?:la|il|a|o)_)?(?:{_YOUR}|nuev[ao]|nouveau|neues|nova|nuova|my|mi|mon|mein|minha|mia|the|db|a|some|new|old|user|admin|root|test|super|strong|secure|proxy"
