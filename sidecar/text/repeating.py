@@ -5,7 +5,8 @@
 import re
 from typing import NamedTuple
 
-_ENOUGH = 4000
+from sidecar.text.requests import ENOUGH, as_read
+
 # Words, and single characters of scripts written without spaces.
 _WORD = re.compile(r"[^\W\u0e00-\u0eff\u2e80-\ud7af]+|[\u0e00-\u0eff\u2e80-\ud7af]")
 _FILLER = frozenset(
@@ -70,28 +71,24 @@ class Gist(NamedTuple):
         return len(self.words & other.words) / len(self.words | other.words)
 
 
-def _read(text: str) -> str:
-    return text[:_ENOUGH].casefold().replace("’", "'")
-
-
 def gist(text: str) -> Gist:
-    words = frozenset(_WORD.findall(_read(text))) - _FILLER
-    names = words.intersection(map(str.casefold, _NAME.findall(text[:_ENOUGH])))
+    words = frozenset(_WORD.findall(as_read(text))) - _FILLER
+    names = words.intersection(map(str.casefold, _NAME.findall(text[:ENOUGH])))
     return Gist(words, names.union(word for word in words if any(map(str.isdigit, word))))
 
 
 def wants_more(text: str) -> bool:
     """Whether it asks for another of the same, which is not to ask again."""
-    return bool(_WANTS_MORE.search(_read(text)))
+    return bool(_WANTS_MORE.search(as_read(text)))
 
 
 def is_at_a_loss(reply: str) -> bool:
     """Whether the agent says that it did not understand."""
-    return bool(_AT_A_LOSS.search(_read(reply)))
+    return bool(_AT_A_LOSS.search(as_read(reply)))
 
 
 def wants_a_person(text: str) -> bool:
-    for sentence in _SENTENCES.findall(_read(text)):
+    for sentence in _SENTENCES.findall(as_read(text)):
         if (found := _WANTS_PERSON.search(sentence)) and not _ONLY_URGES.match(sentence):
             before = re.split("[,;]", sentence[: found.start()])
             if not _NOT_A_WISH.search(before[-1]) and not before[0].lstrip().startswith("if "):
@@ -104,10 +101,10 @@ def hands_over(reply: str) -> bool:
     return any(
         (found := _HANDS_OVER.search(sentence))
         and not _REFUSES.search(sentence[: found.start()].split(",")[-1])
-        for sentence in _SENTENCES.findall(_read(reply))
+        for sentence in _SENTENCES.findall(as_read(reply))
     )
 
 
 def says_it_was_said(text: str) -> bool:
     """Whether the user complains of having to say something again."""
-    return bool(_SAID_BEFORE.search(_read(text)))
+    return bool(_SAID_BEFORE.search(as_read(text)))

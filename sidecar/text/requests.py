@@ -6,7 +6,7 @@ import re
 
 from sidecar.text.deeds import BY_NOUN, BY_VERB
 
-_ENOUGH = 4000
+ENOUGH = 4000
 _SENTENCES = re.compile(r"[^.!?\n]+[.!?]?")
 _WORDS = re.compile(r"[a-z]+")
 _YES = re.compile(
@@ -62,19 +62,20 @@ _WRITING = re.compile(
 )
 
 
-def _read(text: str) -> str:
-    return text[:_ENOUGH].lower().replace("’", "'")
+def as_read(text: str) -> str:
+    """The start of a message, in the spelling that the patterns have."""
+    return text[:ENOUGH].casefold().replace("’", "'")
 
 
 def agrees(answer: str) -> bool:
     """Whether it says yes, and neither takes that back nor only asks: "Are you sure?" does not agree."""
-    text = _read(answer)
+    text = as_read(answer)
     said = (sentence for sentence in _SENTENCES.findall(text) if not _is_question(sentence))
     return not _NO.search(text) and any(map(_YES.search, said))
 
 
 def refuses(answer: str) -> bool:
-    return bool(_NO.search(_read(answer)))
+    return bool(_NO.search(as_read(answer)))
 
 
 def _is_question(sentence: str) -> bool:
@@ -83,7 +84,7 @@ def _is_question(sentence: str) -> bool:
 
 def asks(reply: str) -> bool:
     """Whether a reply ends by asking the user something."""
-    return bool(_ASKS.search(_read(reply[-_ENOUGH:])))
+    return bool(_ASKS.search(as_read(reply[-ENOUGH:])))
 
 
 def needs_an_answer(reply: str) -> bool:
@@ -92,13 +93,13 @@ def needs_an_answer(reply: str) -> bool:
 
 
 def questions(reply: str) -> str:
-    return " ".join(sentence for sentence in _SENTENCES.findall(_read(reply)) if _ASKS.search(sentence))
+    return " ".join(sentence for sentence in _SENTENCES.findall(as_read(reply)) if _ASKS.search(sentence))
 
 
 def requested(text: str) -> frozenset[str]:
     """The deeds that it asks for or proposes. "Did you cancel it?" and "it is cancelled" ask for none."""
     found: set[str] = set()
-    for sentence in _SENTENCES.findall(_read(text)):
+    for sentence in _SENTENCES.findall(as_read(text)):
         if _ABOUT.match(sentence) or " been " in sentence:
             continue
         words, wants = _WORDS.findall(sentence), _WANTS.search(sentence)
@@ -120,25 +121,25 @@ def admits_failure(text: str) -> bool:
 
 def hints_at_trouble(reply: str) -> bool:
     """Whether it has any of the words in which a setback is told, however indirectly."""
-    return admits_failure(reply) or bool(_TROUBLE.search(_read(reply)))
+    return admits_failure(reply) or bool(_TROUBLE.search(as_read(reply)))
 
 
 def looks_back(request: str) -> bool:
     """Whether it asks about something, or closes the conversation, so that the answer may recall old deeds."""
-    text = _read(request)
+    text = as_read(request)
     return bool(_LOOKS_BACK.search(text)) or ("?" in text and not _ORDER.search(text))
 
 
 def asks_about(request: str) -> bool:
     """Whether a sentence of it opens as a question about how things stand does."""
-    return any(map(_ABOUT.match, _SENTENCES.findall(_read(request))))
+    return any(map(_ABOUT.match, _SENTENCES.findall(as_read(request))))
 
 
 def orders(request: str) -> bool:
     """Whether it tells the agent to do something, in whatever words."""
-    return bool(_ORDER.search(_read(request)))
+    return bool(_ORDER.search(as_read(request)))
 
 
 def wants_writing(request: str) -> bool:
     """Whether it asks for a text, in which "your order has been sent" is no report."""
-    return bool(_WRITING.search(_read(request)))
+    return bool(_WRITING.search(as_read(request)))
