@@ -38,6 +38,9 @@ _KNOWN = {
     "content", "conversation_id", "session_id", "thread_id", "tool_call_id", "timestamp", "created_at",
 } - {"end"}  # fmt: skip
 _TOTAL = re.compile(r"(grand )?(total|sum|summe|gesamt|average|mean)s?:?", re.IGNORECASE)
+_METADATA = re.compile(r"^metadata\.", re.IGNORECASE)
+# NumPy writes no commas between an array's strings, which Python would join into one.
+_STRING = re.compile(r"""('(?:[^'\\]++|\\.)*+'?|"(?:[^"\\]++|\\.)*+"?)(\s++(?=['"]))?""", re.DOTALL)
 _FIGURE = re.compile(r"[\d\s.,%-]*")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _BLANK = " \t\n\0\ufeff\xa0\x1a"
@@ -69,7 +72,10 @@ def _columns(cells: list[str]) -> list[str]:
     """Known names in any case and spacing. Others, such as a column of labels, stay as they are written."""
     names = [cell.strip(_BLANK) for cell in cells]
     plain = [re.sub(r"[\s-]+", "_", name.lower()) for name in names]
-    return [known if known in _KNOWN else name for name, known in zip(names, plain, strict=True)]
+    return [
+        known if known in _KNOWN else _METADATA.sub("metadata.", name)
+        for name, known in zip(names, plain, strict=True)
+    ]
 
 
 def table_rows(header: Header, lines: Iterable[str], before: int, limit: int) -> Iterator[tuple[int, Any]]:
@@ -166,6 +172,7 @@ def _structure(text: str) -> Any:
     except InputError:
         pass
     try:
-        return parse(to_json(ast.literal_eval(text)))
+        literal = _STRING.sub(lambda found: f"{found[1]}," if found[2] else found[1], text)
+        return parse(to_json(ast.literal_eval(literal)))
     except (InputError, ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
         return None

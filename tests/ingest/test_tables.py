@@ -82,3 +82,16 @@ def test_a_table_without_an_answers_column_is_named_alone_and_passed_over_in_a_f
     assert [event.output for event in read(tmp_path)] == ["Yes, at nine."]
     with pytest.raises(InputError, match="no header row names the answer's column"):
         list(read(tmp_path / "prices.csv"))
+
+
+def test_the_strings_of_a_numpy_array_stay_apart_and_metadata_is_known_in_any_case():
+    cell = "['It is 5' \"6 o'clock\"\n 'a \\' \\'b']"
+    (event,) = events(table([("a", cell, "red")], ("output", "sources", "Metadata.Team")))
+    assert (event.sources, event.metadata) == (["It is 5", "6 o'clock", "a ' 'b"], {"Team": "red"})
+
+
+@pytest.mark.parametrize("time", ["45730", "45730.5", "20250314"])
+def test_a_spreadsheets_day_number_is_reported_and_is_no_time_in_1970(time):
+    skipped = []
+    (event,) = read(io.BytesIO(table([("a", time)], ("output", "time")).encode()), on_skip=skipped.append)
+    assert (event.output, event.time) == ("a", None) and "ISO 8601" in skipped[0].reason
