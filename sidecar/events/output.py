@@ -24,6 +24,7 @@ _NESTING_FIELDS = "output", "input", "metadata", "tool_calls", "tools", "candida
 # Asking whether a value is a pydantic model is slow, so the usual values are ruled out first.
 _LEAVES = {str, int, float, bool, type(None)}
 _CONTAINERS = (dict, list, tuple, Wire)
+_content = operator.itemgetter("input", "output", "sources", "tool_calls", "tools", "candidates", "logprobs")
 
 
 class Source(Wire):
@@ -238,9 +239,10 @@ class AgentOutput(Wire):
 
     def as_given(self) -> Self:
         """The event with `output` and `tool_calls` as its producer wrote them, to hash it or send it on."""
-        output, calls, given = self.remembered("_as_given") or (None, None, None)
-        unchanged = given and output is self.output and calls is self.tool_calls
-        return self.model_copy(update=given) if unchanged else self
+        if not (read := self.remembered("_as_given")):
+            return self
+        output, calls, given = read
+        return self.model_copy(update=given) if output is self.output and calls is self.tool_calls else self
 
     def to_record(self) -> bytes:
         """The value of a record on an input topic."""
@@ -261,15 +263,13 @@ class AgentOutput(Wire):
 
     def digest(self) -> bytes:
         """A hash of the content, and of no routing field. Audit trails hold it, so it must never change."""
-        given = self.as_given()
-        tools = None if self.tools is None else [_as_hashed(tool) for tool in self.tools]
-        calls = [
-            {"id": call.id, "name": call.name, "arguments": call.arguments, "result": call.result}
-            for call in given.tool_calls
-        ]
-        content = (self.input, given.output, self.sources or (), calls, tools, self.candidates, self.logprobs)
+        asked, output, sources, calls, tools, candidates, logprobs = _content(self.as_given().__dict__)
+        calls = calls and [_call_as_hashed(call) for call in calls]
+        tools = tools and [_tool_as_hashed(tool) for tool in tools]
+        content = (asked, output, sources or (), calls, tools, candidates, logprobs)
         # orjson writes text as pydantic does, and sooner. It writes some numbers differently.
-        is_text = type(given.output) is str and type(self.input) is not list and not any(content[2:])
+        is_text = type(output) is str and type(asked) is not list
+        is_text = is_text and not (sources or calls or tools or candidates or logprobs)
         return sha256((orjson.dumps if is_text else to_json)(content)).digest()
 
 
@@ -280,7 +280,11 @@ _FIELDS_OF_VERSION_1 = {
 }  # fmt: skip
 
 
-def _as_hashed(tool: Tool) -> dict[str, Any]:
+def _call_as_hashed(call: ToolCall) -> dict[str, Any]:
+    return {"id": call.id, "name": call.name, "arguments": call.arguments, "result": call.result}
+
+
+def _tool_as_hashed(tool: Tool) -> dict[str, Any]:
     parameters = None if tool.schema_key else tool.parameters
     return {"name": tool.name, "description": tool.description, "parameters": parameters}
 

@@ -4,12 +4,15 @@ from collections.abc import Iterable, Sequence
 
 from sidecar.events.verdict import StageResult
 
-_NO_FINDINGS = vars(StageResult(outcome="pass"))
+_PASS = vars(StageResult(outcome="pass", score=1.0))
+_result = StageResult.of_all
 
 
 def passed(reason: str) -> StageResult:
     """A rule's pass. Most events get several, and to validate one takes as long as most rules do."""
-    return StageResult.of_all({**_NO_FINDINGS, "score": 1.0, "reason": reason, "findings": [], "details": {}})
+    fields = _PASS.copy()
+    fields["reason"], fields["findings"], fields["details"] = reason, [], {}
+    return _result(fields)
 
 
 def left_unchecked(result: StageResult) -> bool:

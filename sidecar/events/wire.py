@@ -13,7 +13,10 @@ _PLAINER = {
     "tuple_type": "Input should be a list",
     "model_type": "Input should be a mapping of keys to values",
 }
-_set = object.__setattr__
+_set_values, _set_given, _set_extra, _set_private = (
+    vars(BaseModel)[slot].__set__
+    for slot in ("__dict__", "__pydantic_fields_set__", "__pydantic_extra__", "__pydantic_private__")
+)
 
 
 def _zoned(time: datetime) -> datetime:
@@ -48,10 +51,10 @@ class Wire(BaseModel):
     def of_all(cls, values: dict[str, Any]) -> Self:
         """Takes a value for every field, unchecked, and keeps the dict."""
         made = object.__new__(cls)
-        _set(made, "__dict__", values)
-        _set(made, "__pydantic_fields_set__", _all_fields(cls))
-        _set(made, "__pydantic_extra__", None)
-        _set(made, "__pydantic_private__", None)
+        _set_values(made, values)
+        _set_given(made, _all_fields(cls))
+        _set_extra(made, None)
+        _set_private(made, None)
         return made
 
     def to_bytes(self) -> bytes:

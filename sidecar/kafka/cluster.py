@@ -62,6 +62,7 @@ class Cluster:
         self.refusal: str | None = None
         """Why the broker would not have us at the last check."""
         self._limits: dict[str, int] = {}
+        self._largest = settings.largest_record
         self._writer: Writer | None = None
         self._starting = asyncio.Lock()
 
@@ -85,7 +86,7 @@ class Cluster:
 
     def limit(self, topic: str) -> int:
         """The largest `Outgoing.size` that the topic takes, and that we would read back."""
-        return int(min(self._limits.get(topic, DEFAULT_LIMIT), self.settings.largest_record) * _MARGIN) - 200
+        return int(min(self._limits.get(topic, DEFAULT_LIMIT), self._largest) * _MARGIN) - 200
 
     def writer(self, transactional_id: str | None = None) -> Writer:
         return Writer(self.settings, self.arguments, self._limits, transactional_id)
