@@ -12,6 +12,7 @@ from sidecar.kafka.member import Member
 from sidecar.kafka.records import Partition
 from sidecar.kafka.removals import Removals
 from sidecar.kafka.start import start_if_new
+from sidecar.kafka.window import Commit
 from sidecar.telemetry.logs import log
 
 Mode = Literal["at_least_once", "per_partition", "single"]
@@ -45,6 +46,7 @@ class Consumer:
         self.removals = Removals(role)
         # These read the input topics, and so have a rule for their first start.
         self._may_be_new = role in ("verify", "turns", "shadow")
+        self.first_commits: dict[Partition, Commit] = {}
         self._member: Member | None = None
         self._error: str | None = None
         self._stopping = asyncio.Event()
@@ -55,7 +57,7 @@ class Consumer:
             began = time.monotonic()
             try:
                 if self._may_be_new:
-                    await start_if_new(self.cluster, self.role, self.topics)
+                    self.first_commits = await start_if_new(self.cluster, self.role, self.topics)
                     self._may_be_new = False
                 self._member = Member(self, self._stopping)
                 await self._member.run()

@@ -254,7 +254,7 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
     ) -> dict[Partition, tuple[Commit | None, str, Recovery | None]]:
         """Moves to where each partition is read from, and gives its commit, its topic's id and what is deferred."""
         removals, places = self._consumer.removals, {}
-        stored = await self._client.commits(assigned)
+        stored = self._consumer.first_commits | await self._client.commits(assigned)
         await self._learn_topic_ids()
         removals.assigned(assigned)
         for partition in assigned:

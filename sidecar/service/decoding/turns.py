@@ -58,8 +58,10 @@ async def read_turns(
     found: list[dict[int, Read]] = [{} for _ in wanted]
     decoding, names = Decoding(config, cluster), {partition.topic for partition in places}
     if places:
-        async with asyncio.timeout(_SECONDS), Reader(cluster, names, "latest", SEEKING_MS) as reader:
+        async with asyncio.timeout(_SECONDS) as limit, Reader(cluster, names, "latest", SEEKING_MS) as reader:
             async for record in _records(reader, places):
+                # For each record: a long pass that was given up would only be tried again, whole.
+                limit.reschedule(asyncio.get_running_loop().time() + _SECONDS)
                 with contextlib.suppress(InputError):
                     events = [job.event for job in await decoding.jobs(record)]
                     for number, turn in places[Partition(record.topic, record.partition)][record.offset]:

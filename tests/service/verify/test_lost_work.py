@@ -15,6 +15,7 @@ from sidecar.kafka.reader import Reader
 from sidecar.kafka.start import start_if_new
 from sidecar.telemetry.metrics import REGISTRY
 from tests.support.broker import until
+from tests.support.keys import openai_key
 from tests.support.service import wait_for
 
 MIB = 2**20
@@ -67,6 +68,16 @@ async def test_a_topic_added_to_a_group_is_read_whole_and_its_old_records_are_hi
     commits = await cluster.commits("verify")
     first, added = (commits[name, 0] for name in names)
     assert (first.offset, added.offset, added.history.end) == (2, 0, 2)
+
+
+def test_a_topic_added_in_a_rolling_update_has_its_history_too(site):
+    site.create()
+    site.create("added")
+    site.send({"output": openai_key()}, topic="added", timestamp=1_000_000)
+    chains = {"main": {"stages": ["secrets"], "on_fail": "retry(1) -> reject"}}
+    both = {"input": [site.input, site.topic("added")]}
+    with site.running(chains=chains), site.running(chains=chains, topics=both):
+        assert site.read("verdicts", 1)[0]["action"] == "reject"
 
 
 def test_a_replica_that_starts_late_does_not_move_a_group_that_is_at_work(site, monkeypatch):
