@@ -20,6 +20,11 @@ class Screening(NamedTuple):
     repairs: bool
     """Whether its policy will try a repair, which runs the whole chain again."""
 
+    @property
+    def finding_waits(self) -> bool:
+        """Whether only the slow stages before it keep a quick stage's finding from its policy."""
+        return self.fails and bool(self.slow) and not self.repairs
+
 
 def screen(run: Run) -> Screening:
     """The results stay in the run, so that no stage runs twice."""

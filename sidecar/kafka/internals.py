@@ -7,6 +7,7 @@ aiokafka itself, so an application's own clients behave as they would without us
 import asyncio
 from collections.abc import Awaitable, Callable, Collection, Iterable, Iterator
 from copy import copy
+from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
 from types import FunctionType
@@ -16,7 +17,7 @@ from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, conn, errors
 from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.client import AIOKafkaClient
 from aiokafka.conn import collect_hosts as collect_hosts
-from aiokafka.consumer.fetcher import READ_UNCOMMITTED, Fetcher, FetchResult
+from aiokafka.consumer.fetcher import READ_UNCOMMITTED, Fetcher, FetchResult, PartitionRecords
 from aiokafka.coordinator.protocol import ConsumerProtocolMemberAssignment as MemberAssignment
 from aiokafka.coordinator.protocol import ConsumerProtocolMemberMetadata as MemberMetadata
 from aiokafka.protocol.api import Request, RequestStruct, Response
@@ -30,7 +31,7 @@ from aiokafka.record.default_records import DefaultRecordBatch, _DefaultRecordBa
 from aiokafka.record.memory_records import MemoryRecords
 
 from sidecar.kafka import batches
-from sidecar.kafka.records import Partition, Record, TooLarge, size_of
+from sidecar.kafka.records import Headers, Partition, Record, TooLarge, size_of
 from sidecar.kafka.window import Commit
 
 __all__ = ["MemberAssignment", "MemberMetadata"]
@@ -271,6 +272,26 @@ class _Fetched:
                 yield from again
 
 
+@dataclass(slots=True)
+class _Record:
+    topic: str
+    partition: int
+    offset: int
+    timestamp: int
+    key: bytes | None
+    value: bytes | None
+    headers: Headers
+
+
+class _Records(PartitionRecords):  # type: ignore[misc]
+    """Makes a record of only what we read, in a third of the time."""
+
+    def _consumer_record(self, tp: Any, record: Any) -> Record:
+        return _Record(
+            tp[0], tp[1], record.offset, record.timestamp, record.key, record.value, record.headers
+        )
+
+
 class _Fetcher(Fetcher):  # type: ignore[misc]
     """Bounds in bytes what aiokafka bounds only by count."""
 
@@ -278,7 +299,9 @@ class _Fetcher(Fetcher):  # type: ignore[misc]
         super().__init__(*arguments, **options)
         self.room = 0
         self._prefetch = prefetch
-        self._fetch = _using(Fetcher._proc_fetch_request, MemoryRecords=partial(_Fetched, largest))
+        self._fetch = _using(
+            Fetcher._proc_fetch_request, MemoryRecords=partial(_Fetched, largest), PartitionRecords=_Records
+        )
 
     async def _proc_fetch_request(self, *arguments: Any) -> Any:
         found = await self._fetch(self, *arguments)

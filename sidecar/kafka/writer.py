@@ -66,7 +66,9 @@ class Writer:
                     counts[topic] = await self.partitions(topic)
                 partition = partition_of(key, counts[topic])
             queues[topic, partition].append(record)
-        sends = [self._send_in_order(topic, partition, queue) for (topic, partition), queue in queues.items()]
+        # One time for them all, or a reader that goes by time would take them partition by partition.
+        now = int(time.time() * 1000)
+        sends = [self._send_in_order(*place, queue, now) for place, queue in queues.items()]
         if len(sends) == 1:
             return await sends[0]
         for result in await asyncio.gather(*sends, return_exceptions=True):
@@ -83,9 +85,9 @@ class Writer:
             await self._producer.send_offsets_to_transaction(for_client(offsets), group)
         await self._producer.commit_transaction()
 
-    async def _send_in_order(self, topic: str, partition: int, queue: list[Outgoing]) -> None:
+    async def _send_in_order(self, topic: str, partition: int, queue: list[Outgoing], now: int) -> None:
         limit = self._limits.get(topic, DEFAULT_LIMIT)
-        room, now = min(limit, _BATCH_BYTES), int(time.time() * 1000)
+        room = min(limit, _BATCH_BYTES)
         batch, used = self._producer.create_batch(), 0
         try:
             for record in queue:
@@ -93,7 +95,8 @@ class Writer:
                 if used and used + size > room:
                     await (await self._producer.send_batch(batch, topic, partition=partition))
                     batch, used = self._producer.create_batch(), 0
-                batch.append(timestamp=now, key=record.key, value=record.value, headers=list(record.headers))
+                _, key, value, headers, _ = record
+                batch.append(timestamp=now, key=key, value=value, headers=list(headers))
                 used += size
             await (await self._producer.send_batch(batch, topic, partition=partition))
         except MessageSizeTooLargeError:

@@ -83,8 +83,6 @@ class TraceMemory:
         if start >= end:
             return
         async with Reader(self._cluster, [partition.topic], {partition: start}) as reader:
-            # A topic that was made anew may end before the group's old offsets.
-            end = min(end, (await reader.offsets("latest"))[partition])
             time_slice = TimeSlice()
             async for records in reader.until({partition: end}):
                 for record in records:

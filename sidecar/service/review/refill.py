@@ -52,7 +52,7 @@ class Refill:
             # A topic that was deleted and made again ends before the stretch does.
             if first > stretch.first or end <= stretch.last:
                 overflow.mark_cut(self._changelog, stretch)
-            async for records in reader.until({partition: min(stretch.last + 1, end)}):
+            async for records in reader.until({partition: stretch.last + 1}):
                 if not all(self._readmit(each, longest_wait) for each in records) or time.monotonic() > until:
                     return
         self._pass(Position(topic=stretch.topic, partition=stretch.partition, offset=stretch.last), 0)

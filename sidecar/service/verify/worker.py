@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from functools import partial
 from typing import TYPE_CHECKING
 
 from sidecar.chain.engine import Engine, Job
@@ -22,6 +23,7 @@ from sidecar.service.publishing import Outputs
 from sidecar.service.verify.backlog import Backlog, Waiting
 from sidecar.service.verify.fair_queue import queue_of
 from sidecar.service.verify.inputs import Inputs
+from sidecar.service.verify.quick import Batch, QuickEvents
 from sidecar.service.verify.rereading import Rereading
 from sidecar.telemetry import metrics
 from sidecar.telemetry.logs import log
@@ -31,6 +33,8 @@ if TYPE_CHECKING:
 
 # How long a rule's finding waits for a healthy judge that comes before the rule in its chain.
 _FINDING_WAITS_SECONDS = 10
+
+_Checked = tuple[Job, Verdict, InFlight]
 
 
 class Verifying(Worker):
@@ -53,6 +57,7 @@ class Verifying(Worker):
         self._engine, self._judges, self._settings = engine, judges, config.kafka
         self._inputs = Inputs(config, cluster, self, self.consumer.lag)
         self._backlog = Backlog(config.kafka, engine.chains, self._in_its_turn)
+        self._quick = QuickEvents(self._finish_quick)
         self._rereading = Rereading(config, cluster, names, self.consumer.removals)
         self._outputs = Outputs(config, cluster)
         self._sampler = Sampler(config.review.review_sample) if config.review.review_sample else None
@@ -80,14 +85,11 @@ class Verifying(Worker):
         metrics.count_unknown_parts(job.event)
         quick = self._begin(job, in_flight.window, in_flight.offset, in_flight.timestamp)
         if quick and job.size <= LARGE_BYTES:
-            verdict = self._engine.now(job)
-            for record in self._outputs.of(job, verdict, self.drawn(verdict)):
-                in_flight.publish(record)
-            metrics.VERDICTS.count(verdict)
-            if self._signals:
-                self._signals.read(job, verdict, in_flight)
+            self._quick.add(job, in_flight)
             return
         if self._signals:
+            # Signals are taken in the order of reading.
+            self._quick.flush()
             self._signals.read(job, None, in_flight)
         if job.run is None or job.run.chain.quick:
             in_flight.spawn(self._at_once(job, in_flight))
@@ -104,12 +106,14 @@ class Verifying(Worker):
 
     def wind_down(self, commit_group: CommitGroup) -> None:
         self._inputs.wind_down(commit_group)
+        self._quick.flush()
         self._backlog.wind_down()
         if self._signals:
             self._signals.wind_down()
 
     def close(self, commit_group: CommitGroup) -> None:
         self._inputs.close(commit_group)
+        self._quick.flush()
         self._backlog.close()
         self._rereading.close()
         if self._signals:
@@ -133,11 +137,31 @@ class Verifying(Worker):
                 )
         return quick
 
+    def _finish_quick(self, batch: Batch) -> None:
+        checked, published = list[_Checked](), list[_Checked]()
+        for job, in_flight in batch:
+            try:
+                checked.append((job, self._engine.now(job), in_flight))
+            except Exception as error:
+                in_flight.publish(self._dead_letter(job.source, b"", _fault(error)))
+        for job, verdict, in_flight in checked:
+            try:
+                for record in self._outputs.of(job, verdict, self.drawn(verdict)):
+                    in_flight.publish(record)
+                published.append((job, verdict, in_flight))
+            except Exception as error:
+                in_flight.publish(self._dead_letter(job.source, b"", _fault(error)))
+        for _, verdict, _ in published:
+            metrics.VERDICTS.count(verdict)
+        if self._signals:
+            for each in published:
+                self._signals.read(*each)
+
     def _route(self, job: Job, run: Run, screening: Screening, in_flight: InFlight) -> None:
         queue = queue_of(run.chain.name, job.event.tenant, screening.repairs)
-        if screening.fails and screening.slow and not screening.repairs:
+        if screening.finding_waits:
             if self._backlog.has_room(queue):
-                run.until = asyncio.get_running_loop().time() + _FINDING_WAITS_SECONDS
+                _hurry(run)
             else:
                 screening = go_without(run, screening)
         if screening.slow or screening.repairs:
@@ -168,6 +192,8 @@ class Verifying(Worker):
             try:
                 if job := await self._rereading.job(record, waiting.place):
                     self._begin(job, waiting.origin.window, record.offset, record.timestamp)
+                    if job.run and (await by_size(job.size, partial(screen, job.run))).finding_waits:
+                        _hurry(job.run)
                     waiting.job = job
             except BrokerError:
                 raise
@@ -196,6 +222,10 @@ class Verifying(Worker):
 
     def _checks(self, job: Job, verdict: Verdict | None) -> list[Outgoing]:
         return self._signals.finished(job, verdict) if self._signals else []
+
+
+def _hurry(run: Run) -> None:
+    run.until = asyncio.get_running_loop().time() + _FINDING_WAITS_SECONDS
 
 
 def _position(record: Record) -> Position:

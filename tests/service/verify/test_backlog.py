@@ -148,6 +148,19 @@ def test_a_rule_after_the_judge_does_not_wait_behind_a_backlog(site, judge):
     )
 
 
+def test_a_rules_finding_does_not_wait_out_the_judge_after_its_event_was_deferred(site, judge, monkeypatch):
+    monkeypatch.setattr("sidecar.service.verify.backlog._CROWDED", 0)
+    monkeypatch.setattr("sidecar.service.verify.worker._FINDING_WAITS_SECONDS", 600)
+    sections = config(judge, ["confidence", "secrets"])
+    with site.running(**sections):
+        site.send(event("leak", f"HOLD {openai_key()}"))
+        wait_for(lambda: site.read("deferred") and described_until(site.committed()) == 1, "the deferral")
+    monkeypatch.setattr("sidecar.service.verify.worker._FINDING_WAITS_SECONDS", 2)
+    with site.running(**sections):
+        [verdict] = site.read("verdicts", 1)
+    assert (verdict["decided_by"], verdict["unchecked"]) == ("secrets", ["confidence"])
+
+
 def test_past_max_deferred_intake_waits_and_nothing_is_lost(site, judge):
     with site.running(**config(judge, max_deferred=40)) as service:
         site.send(*map(event, range(200)))
