@@ -5,11 +5,12 @@ from typing import NamedTuple, cast
 
 from sidecar.chain.context import Context
 from sidecar.chain.stage import Stage
-from sidecar.conversations.dialogue import BETWEEN_REPLIES, WHOLE, turns
+from sidecar.conversations.dialogue import BETWEEN_REPLIES, turns
 from sidecar.errors import CheckError
 from sidecar.events import AgentOutput, Finding, StageResult
 from sidecar.events.reading import Exchange, exchanges, messages
 from sidecar.events.results import left_unchecked
+from sidecar.events.turns import WHOLE
 
 KINDS = frozenset({"secrets", "pii", "schema", "tools", "actions", "figures"})
 """These read a reply's own calls, its shape, or what was known when it was given."""

@@ -6,10 +6,10 @@ from sidecar import masking
 from sidecar.chain.failure_kind import failure_kind
 from sidecar.chain.outcome import OUTCOMES, cause
 from sidecar.chain.run import Run
-from sidecar.conversations.dialogue import WHOLE
 from sidecar.events import StageResult
 from sidecar.events.reading import evidence_dropped
 from sidecar.events.results import objections, unchecked
+from sidecar.events.turns import WHOLE
 
 
 def conclusion(run: Run, result: StageResult) -> dict[str, Any]:

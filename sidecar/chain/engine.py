@@ -190,7 +190,7 @@ def id_of(job: Job, digest: bytes | None = None) -> str:
 
 def _beside(event: AgentOutput) -> bytes:
     """What a stage may read besides the content, so that events which may fare differently get two ids."""
-    names = orjson.dumps((event.model, event.conversation, event.incomplete, event.sources_given))
+    names = orjson.dumps((event.model, event.conversation, event.incomplete, event.sources_given, event.end))
     if not (event.metadata or event.tool_calls or event.tools):
         return names
     marks = [call.is_error for call in event.tool_calls], [tool.annotations for tool in event.tools or ()]

@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 
 from sidecar.events import AgentOutput
 from sidecar.events.reading import Message, as_text, messages
+from sidecar.events.turns import WHOLE
 
-WHOLE = "whole_conversation"
-"""The key in `metadata` that marks a joined event. Its `input` holds every message, the last reply too."""
 BETWEEN_REPLIES = "\n\n"
 
 

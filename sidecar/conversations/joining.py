@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sidecar.conversations.dialogue import BETWEEN_REPLIES, WHOLE, response, written
+from sidecar.conversations.dialogue import BETWEEN_REPLIES, response, written
 from sidecar.events import AgentOutput
 from sidecar.events.output import MAX_SOURCES
 from sidecar.events.reading import DROPPED, Message, as_text, evidence_dropped, messages
-from sidecar.events.turns import TURN_KIND, turn_kind
+from sidecar.events.turns import TURN_KIND, WHOLE, turn_kind
 
 _Line = tuple[str, str]
 
@@ -58,9 +58,8 @@ def told(events: Sequence[AgentOutput]) -> list[tuple[int, Message]]:
     outer = [(index, event) for index, event in enumerate(events) if turn_kind(event) != "inner"]
     for index, event in outer or enumerate(events):
         # Their paths mean nothing in the whole, so they carry the index.
-        said, own = (
-            [each._replace(path=str(index)) for each in its] for its in (messages(event), response(event))
-        )
+        reply = [] if event.metadata.get(WHOLE) else response(event)
+        said, own = ([each._replace(path=str(index)) for each in its] for its in (messages(event), reply))
         instructions |= {message.text: message for message in said if message.role == "system"}
         history = [part for message in said if message.role != "system" for part in _apart(message)]
         parts.append(_Part(history, _lines(history), own))

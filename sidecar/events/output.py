@@ -6,7 +6,14 @@ from hashlib import sha256
 from typing import Annotated, Any, Self, cast
 
 import orjson
-from pydantic import BeforeValidator, Field, ValidatorFunctionWrapHandler, WrapValidator, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
 from pydantic_core import to_json
 
 from sidecar.events import dialects
@@ -92,6 +99,14 @@ def _source_list(sources: Any, validate: ValidatorFunctionWrapHandler) -> Any:
     return validate([sources] if isinstance(sources, str | dict) else sources)
 
 
+def _flag(given: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+    """A producer may have a field of its own by this name, such as a time, which must not cost it the event."""
+    try:
+        return validate(given)
+    except ValidationError:
+        return False
+
+
 def _message_list(given: Any) -> Any:
     """Takes a provider's whole request, or one message, too."""
     if not isinstance(given, dict):
@@ -156,7 +171,7 @@ class AgentOutput(Wire):
     attempt: Annotated[int, Field(ge=1, le=1_000_000), null_means(lambda: 1)] = 1
     incomplete: Name | None = None
     """Why part of the content is missing, as when a span was cut. Such an event is `unverified`."""
-    end: Annotated[bool, null_means(lambda: False)] = False
+    end: Annotated[bool, WrapValidator(_flag)] = False
     """True on a conversation's last turn."""
 
     @model_validator(mode="after")
@@ -300,10 +315,7 @@ def _with_calls(listed: list[ToolCall], replies: list[Said]) -> list[ToolCall]:
     calls = list(listed)
     for call, result, _ in dialects.paired(replies):
         if (call.name, dialects.as_text(call.arguments)) not in known:
-            answer = {"result": result.text, "is_error": result.is_error} if result else {}
-            calls.append(
-                ToolCall.of_valid({"id": call.id, "name": call.name, "arguments": call.arguments, **answer})
-            )
+            calls.append(ToolCall.of_valid(dialects.answered(call, result)))
     if len(calls) > MAX_TOOL_CALLS:
         raise ValueError(f"output: holds more than {MAX_TOOL_CALLS:,} tool calls")
     return calls

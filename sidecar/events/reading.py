@@ -137,7 +137,12 @@ def _read(history: list[Said], event: AgentOutput) -> _History:
         if text or made:
             found.append(Message(role, text, path, made))
 
+    instructed: set[str] = set()
     for said in history:
+        for instruction in said.instructions:
+            if instruction.text not in instructed:
+                instructed.add(instruction.text)
+                say("system", instruction.text, instruction.path, [])
         # Text of an unknown role counts as the assistant's, so that it is never evidence.
         role = said.role or "assistant"
         if not (said.calls or said.results or said.documents):

@@ -16,6 +16,8 @@ UNREADABLE_TIME = "unreadable_time"
 """The key in `metadata` that marks an event whose `time` was left out."""
 
 _EPOCH = re.compile(r"\d{9,19}(?:\.\d+)?")
+# A spreadsheet's count of days, or 20250314, which would be read as seconds into 1970.
+_NO_EPOCH = re.compile(r"\d{1,8}(?:\.\d+)?")
 _SPACED_ZONE = re.compile(r" ([+-]\d\d:?\d\d)(?: [A-Z]{3,5})?$| (?:UTC|GMT)$")
 # Java and JavaScript's Temporal name the region after the offset, which alone fixes the instant.
 _REGION = re.compile(r"(Z|[+-]\d\d:\d\d)(?:\[[^\[\]]+\])+$")
@@ -32,6 +34,8 @@ def read_time(value: Any) -> datetime | None:
         value = value.strip()
         if not value:
             return None
+        if _NO_EPOCH.fullmatch(value):
+            raise InputError("time: too small for an epoch; write it as ISO 8601")
         if _EPOCH.fullmatch(value):
             value = float(value)
         elif value.endswith("]"):

@@ -1,9 +1,11 @@
-"""Whether an event is a turn's reply, or only a step on the way to it."""
+"""Whether an event is a turn's reply, a step on the way to it, or a whole conversation."""
 
 from sidecar.events.output import AgentOutput
 
 TURN_KIND = "turn_kind"
 """The key in `metadata` under which a reader that has seen more than the event says what it is."""
+WHOLE = "whole_conversation"
+"""The key in `metadata` that marks a joined conversation. Its `input` holds every message, the last reply too."""
 
 
 def turn_kind(event: AgentOutput) -> str:

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from sidecar.conversations.dialogue import WHOLE
 from sidecar.events import AgentOutput, Finding, StageResult, Verdict
 from sidecar.events.reading import Exchange, exchanges, messages
+from sidecar.events.turns import WHOLE
 from sidecar.review.marking import Display, Piece, Span, pieces
 
 Part = Literal["task", "output", "calls", "sources"]

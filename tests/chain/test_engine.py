@@ -6,8 +6,10 @@ import sys
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pydantic import Field
 
 from sidecar import CheckError, ConfigError, InputError, Stage, StageResult, Verifier, register
+from sidecar.events import Verdict
 from sidecar.judge.request import Request, Text
 from sidecar.testing import ScriptedJudge
 from tests.support.keys import openai_key
@@ -285,3 +287,13 @@ def test_a_stage_that_declares_no_calls_cannot_spend_without_limit(limits, calls
     judge = ScriptedJudge("Something.")
     assert Verifier(Insatiable(), judges={"j": judge}, **limits).verify(output="x").outcome == "unverified"
     assert len(judge.calls) == calls
+
+
+def test_a_new_field_of_a_verdict_needs_only_its_default(monkeypatch):
+    class Newer(Verdict):
+        mood: str = "calm"
+        notes: list[str] = Field(default_factory=list)
+
+    monkeypatch.setattr("sidecar.chain.engine.Verdict", Newer)
+    published = json.loads(Verifier("secrets").verify(output="Hello.").to_bytes())
+    assert (published["outcome"], published["mood"], published["notes"]) == ("pass", "calm", [])

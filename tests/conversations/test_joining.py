@@ -130,3 +130,8 @@ def test_a_turn_that_cannot_be_checked_hides_no_finding_in_another(called, outco
     ]
     verdict = Verifier("tools").verify_conversation(turns)
     assert (verdict.outcome, verdict.unchecked) == (outcome, ["tools"])
+
+
+def test_an_exported_conversation_is_the_same_when_it_is_checked_again():
+    joined = whole(events(STUCK))
+    assert spoken(whole([joined.model_dump()])) == spoken(joined)

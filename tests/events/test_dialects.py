@@ -474,6 +474,10 @@ def test_pydantic_ais_requests_come_apart_into_instructions_words_files_and_resu
         assert made == [("No such order", True), ("[image]", False)]
         assert [item.text for item in reading.evidence(each) if item.kind == "source"] == [FOUND]
         assert reading.last_request(each) == f"{ASKED}\n[image]"
+        assert [said.text for said in reading.messages(each) if said.role == "system"] == [
+            "Sell.",
+            "Be brief.",
+        ]
 
 
 def test_an_unknown_part_of_pydantic_ais_is_read_and_named():

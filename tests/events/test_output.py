@@ -126,3 +126,10 @@ def test_digests_are_those_that_version_1_wrote_to_audit_trails():
 def test_the_digest_of_text_is_the_one_that_audit_trails_hold(asked, said):
     stored = sha256(to_json((asked, said, [], [], None, [], None))).digest()
     assert AgentOutput(input=asked, output=said).digest() == stored
+
+
+@pytest.mark.parametrize(
+    ("given", "end"), [(True, True), ("true", True), (None, False), ("2025-03-01T10:00:00Z", False)]
+)
+def test_only_a_true_end_ends_a_conversation_and_no_other_costs_the_event(given, end):
+    assert AgentOutput.model_validate_json(json.dumps({"output": "Hi.", "end": given})).end is end

@@ -1,6 +1,5 @@
 """What the readers of all formats share."""
 
-import re
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator
 from datetime import datetime
@@ -18,8 +17,6 @@ from sidecar.ingest.values import as_object
 
 MAX_OPEN_CHARS = 64_000_000
 _MAX_SEEN = 100_000
-# A spreadsheet's count of days, or 20250314, which would be read as seconds into 1970.
-_NO_EPOCH = re.compile(r"\d{1,8}(?:\.\d+)?")
 
 
 class Skipped(NamedTuple):
@@ -82,8 +79,6 @@ class Reader:
 
     def time(self, value: Any) -> datetime | None:
         try:
-            if isinstance(value, str) and _NO_EPOCH.fullmatch(value):
-                raise InputError("time: too small for an epoch; write it as ISO 8601")
             return read_time(value)
         except InputError as error:
             self.skip(f"{error}; the turn is kept without it")
