@@ -15,7 +15,7 @@ from filelock import FileLock
 from sidecar import installing
 from sidecar.errors import ConfigError
 from sidecar.models.prepared import GRAPH, MANIFEST, TOKENIZER, Kind, Manifest, Runtime
-from sidecar.models.privacy import NO_TELEMETRY
+from sidecar.models.privacy import NO_TELEMETRY, without_telemetry
 from sidecar.models.settings import DEFAULT_EMBEDDER, DEFAULT_NLI, ModelSettings
 
 # The default embedder's weights, already published as ONNX, so that it needs no torch.
@@ -93,7 +93,8 @@ def _build(name: str, kind: Kind, runtime: Runtime, folder: Path) -> None:
 
 
 def _download(repository: str, revision: str, file: str) -> Path:
-    from huggingface_hub import hf_hub_download
+    with without_telemetry():
+        from huggingface_hub import hf_hub_download
 
     try:
         return Path(hf_hub_download(repository, file, revision=revision))

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -70,6 +71,21 @@ print(at_import[-1], os.environ == environment, {{"torch", "huggingface_hub"}} &
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert done.stdout.split() == ["pass", "1", "True", "set()"]
+
+
+def test_the_hubs_client_is_loaded_with_its_telemetry_off(tmp_path, monkeypatch):
+    seen = []
+
+    class Hub:
+        @property
+        def hf_hub_download(self):
+            seen.append(os.environ.get("HF_HUB_DISABLE_TELEMETRY"))
+            return lambda *_, **__: __file__
+
+    monkeypatch.delenv("HF_HUB_DISABLE_TELEMETRY", raising=False)
+    monkeypatch.setitem(sys.modules, "huggingface_hub", Hub())
+    Library(ModelSettings(cache_dir=tmp_path, device="cpu")).pull(DEFAULT_EMBEDDER, "embedder")
+    assert set(seen) == {"1"}
 
 
 @pytest.mark.parametrize(
