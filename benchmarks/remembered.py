@@ -27,10 +27,12 @@ def remembering_verifier(stage):
 
 class RememberingLibrary(Library):
     def embedder(self, name=None):
-        return _remembering(super().embedder(name), lambda text: (text,), np.ndarray.tobytes, _vector)
+        return _remembering(
+            super().embedder(name), "Rain.", lambda text: (text,), np.ndarray.tobytes, _vector
+        )
 
     def nli(self, name=None):
-        return _remembering(super().nli(name), tuple, _packed, _unpacked)
+        return _remembering(super().nli(name), ("Rain.", "It is dry."), tuple, _packed, _unpacked)
 
 
 def _vector(stored):
@@ -51,7 +53,7 @@ def _unpacked(stored):
     return entailment, contradiction, states.reshape(int(tokens), -1)
 
 
-def _remembering(model, texts_of, pack, unpack):
+def _remembering(model, example, texts_of, pack, unpack):
     if "compute" in vars(model):
         return model
     FILE.parent.mkdir(exist_ok=True)
@@ -61,9 +63,11 @@ def _remembering(model, texts_of, pack, unpack):
         "CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, value BLOB)"
     )
     compute, lock = model.compute, threading.Lock()
+    # One name may stand for 8 bits or for full precision, so a model is known by what it makes of one input.
+    identity = sha256(pack(compute([example])[0])).hexdigest()
 
     def remembered(items):
-        keys = [digest(model.name, *texts_of(item)) for item in items]
+        keys = [digest(identity, *texts_of(item)) for item in items]
         with lock:
             rows = [
                 database.execute("SELECT value FROM results WHERE key = ?", [key]).fetchone() for key in keys

@@ -69,9 +69,6 @@ class Nli:
     ) -> list[Inference]:
         return await self._batcher([(pair, probe) for pair in pairs], queued, ahead)
 
-    def infer_now(self, pairs: Sequence[Pair], probe: Probe | None = None) -> list[Inference]:
-        return self._batcher.now([(pair, probe) for pair in pairs])
-
     def _remembered(self, items: list[_Item]) -> list[Inference]:
         keys = [digest(*pair, probe.name if probe else "") for pair, probe in items]
         return self._recent.fill(keys, items, self._probed)

@@ -39,7 +39,7 @@ from sidecar.config import load
 from sidecar.testing import ScriptedJudge
 config = load("streams/rag-assistant.yaml", {{"models": {{"cache_dir": {str(tmp_path)!r}}}}})
 verifier = Verifier(config=config, judges={{"fast": ScriptedJudge("", price={{"input": 1, "output": 1}})}})
-print([round(result.entailment) for result in verifier.resources.models.nli().infer_now({PAIRS[:3]!r})])
+print([round(result[0]) for result in verifier.resources.models.nli().compute({PAIRS[:3]!r})])
 assert not {{"torch", "transformers"}} & set(sys.modules)
 """
     root = Path(__file__).parents[2]

@@ -56,7 +56,7 @@ def test_the_default_embedder_matches_the_model_that_it_is_named_for(tiny, embed
 @pytest.mark.parametrize("runtime", ["onnx", "torch"])
 def test_inferences_match_in_the_models_own_label_order(tiny, tmp_path, runtime):
     expected = reference(tiny / "deberta", "cross-encoder").predict(PAIRS, apply_softmax=True)
-    results = exported(tiny / "deberta", "cross-encoder", tmp_path, runtime).infer_now(PAIRS)
+    results = exported(tiny / "deberta", "cross-encoder", tmp_path, runtime).compute(PAIRS)
     assert np.array([result[:2] for result in results]) == pytest.approx(expected[:, [2, 0]], abs=1e-4)
 
 
@@ -71,10 +71,10 @@ def test_space_around_a_text_reaches_the_tokenizer(embedder, monkeypatch):
 def test_one_output_is_support_and_a_long_pair_is_read_to_its_end(tiny, tmp_path):
     model = exported(tiny / "one-output", "cross-encoder", tmp_path)
     expected = reference(tiny / "one-output", "cross-encoder").predict(PAIRS)
-    assert [result.entailment for result in model.infer_now(PAIRS)] == pytest.approx(expected, abs=1e-4)
+    assert [result[0] for result in model.compute(PAIRS)] == pytest.approx(expected, abs=1e-4)
     seen, run = [], model._network.run
     model._network.run = lambda inputs: seen.extend(inputs) or run(inputs)
-    model.infer_now([("snow " * 900 + "rye", "bees " * 200 + "oats")])
+    model.compute([("snow " * 900 + "rye", "bees " * 200 + "oats")])
     rye, oats = model._network.tokens("rye oats").ids[:2]
     assert max(map(len, seen)) <= 160
     assert any(rye in item.ids and oats in item.ids for item in seen)
