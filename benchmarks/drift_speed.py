@@ -1,5 +1,6 @@
 """What drift costs: `sidecar inspect` beside Verdict Inspect, time per event, and memory per stream."""
 
+import compileall
 import json
 import os
 import random
@@ -12,7 +13,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.drift_streams import one_thread, peer, write_chat
-from benchmarks.harness import kilobyte_events, parser, rows, table
+from benchmarks.harness import ROOT, kilobyte_events, parser, rows, table
 from sidecar.drift.measure import measure
 from sidecar.drift.partition_state import HORIZON, SNAPSHOT, PartitionState, Room
 from sidecar.drift.settings import DriftSettings
@@ -35,13 +36,15 @@ def timed(*command):
 
 
 def inspections(data):
+    # pip has compiled the peer, as it would an installed sidecar.
+    compileall.compile_dir(ROOT / "sidecar", quiet=1)
     answers = [
         row
         for name in ("grounding/ragtruth", "grounding/mtrag", "drift/xstest")
         for row in rows(data / f"{name}.jsonl")
     ]
-    sets = [("Chat answers", answers, "2"), ("Single sentences", rows(data / "grounding/expertqa.jsonl"), "")]
-    for name, pool, target in sets:
+    sets = [("Chat answers", answers), ("Single sentences", rows(data / "grounding/expertqa.jsonl"))]
+    for name, pool in sets:
         chance = random.Random(0)
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "chat.jsonl")
@@ -57,7 +60,7 @@ def inspections(data):
             f"{name}, {size / 1e6:.0f} MB",
             *times,
             f"{theirs[0] / ours[0]:.1f} ({theirs[1] / ours[1]:.1f})",
-            target,
+            2,
         )
 
 

@@ -29,8 +29,6 @@ NUMBERS = (
 LABELS = ("language", "model", "opening")
 MOST_TURNS = 5_000_000
 
-_UNKNOWN = [nan] * len(NUMBERS)
-
 
 class TurnColumns(NamedTuple):
     """One stream, in time order."""
@@ -45,7 +43,7 @@ class TurnColumns(NamedTuple):
 
 
 class Columns:
-    """Takes turns one at a time, and gives back their signals as arrays."""
+    """Takes turns a few at a time, and gives back their signals as arrays."""
 
     def __init__(self, by: Sequence[str], sample: int) -> None:
         self.count = 0
@@ -59,25 +57,26 @@ class Columns:
         self._texts: dict[int, tuple[int, dict[str, str]]] = {}
         self._bar = 2**32
 
-    def add(self, event: AgentOutput) -> None:
-        place = self.count
-        if place >= MOST_TURNS:
+    def add(self, events: Sequence[AgentOutput]) -> None:
+        places = range(self.count, self.count + len(events))
+        self.count = places.stop
+        if self.count > MOST_TURNS:
             raise InputError(f"There are over {MOST_TURNS:,} turns. Inspect a part of them.")
-        self.count += 1
-        values, labels = measure(event)
-        conversation = conversation_of(event)
-        self._ids += (event.id or "").encode()
-        self._id_ends.append(len(self._ids))
-        self._numbers.extend(map(values.get, NUMBERS, _UNKNOWN))
-        self._labels.extend(map(self.names.__getitem__, map(labels.get, LABELS)))
-        self._times.append(event.time.timestamp() if event.time else nan)
-        self._stream.append(self._streams[stream_name(self._by, event)])
-        self._conversation.append(-1 - place if conversation is None else conversation)
-        # The turns with the lowest hashes are an even sample, however long the file turns out to be.
-        if (draw := xxh32_intdigest(place.to_bytes(4))) < self._bar:
-            self._texts[place] = draw, sides(event)
-            if len(self._texts) >= 2 * self._sample:
-                self._thin()
+        measured, codes = list(map(measure, events)), self.names
+        self._numbers.fromlist([values.get(name, nan) for values, _ in measured for name in NUMBERS])
+        self._labels.fromlist([codes[labels.get(name)] for _, labels in measured for name in LABELS])
+        self._times.fromlist([event.time.timestamp() if event.time else nan for event in events])
+        self._stream.fromlist([self._streams[stream_name(self._by, event)] for event in events])
+        for place, event in zip(places, events, strict=True):
+            conversation = conversation_of(event)
+            self._conversation.append(-1 - place if conversation is None else conversation)
+            self._ids += (event.id or "").encode()
+            self._id_ends.append(len(self._ids))
+            # The turns with the lowest hashes are an even sample, however long the file turns out to be.
+            if (draw := xxh32_intdigest(place.to_bytes(4))) < self._bar:
+                self._texts[place] = draw, sides(event)
+                if len(self._texts) >= 2 * self._sample:
+                    self._thin()
 
     @property
     def numbers(self) -> Floats:

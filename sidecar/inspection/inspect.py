@@ -47,6 +47,26 @@ class _Reading:
             else:
                 yield event
 
+    def batches(self, progress: Callable[[int, int | None], None]) -> Iterator[list[AgentOutput]]:
+        """Reading and measuring are both quicker for not alternating at every turn.
+
+        A batch also ends with the block of the file that it began in, so large turns are not held together.
+        """
+        batch: list[AgentOutput] = []
+        block_ended = False
+
+        def advance(done: int, total: int | None) -> None:
+            nonlocal block_ended
+            block_ended = True
+            progress(done, total)
+
+        for event in self.turns(advance):
+            batch.append(event)
+            if block_ended or len(batch) == _BATCH:
+                yield batch
+                batch, block_ended = [], False
+        yield batch
+
     def _skip(self, skipped: Skipped) -> None:
         self.unreadable += skipped.fault
         if not skipped.fault:
@@ -76,8 +96,8 @@ def inspect_file(
         verifier = judging.prepare(config, None, None) if judge is True else judge
     name = name or name_of(origin)
     reading, columns = _Reading(origin, format, config), Columns(config.drift.by, sample)
-    for event in reading.turns(partial(progress, "Reading")):
-        columns.add(event)
+    for events in reading.batches(partial(progress, "Reading")):
+        columns.add(events)
     if not columns.count:
         raise InputError(reading.faults[0] if reading.faults else f"{name} holds no assistant turns.")
     streams, stream_count = columns.streams(MOST_STREAMS)

@@ -37,14 +37,24 @@ def detect(
         places = turns.places[part]
         values = np.hstack([columns.numbers[places].astype(object), labels[columns.labels[places]]]).tolist()
         times: Any = [None] * len(places) if turns.times is None else turns.times[part].tolist()
-        rows = zip(places.tolist(), times, turns.conversations[part].tolist(), values, strict=True)
-        for place, time, unit, row in rows:
-            event_id = columns.id(place)
-            conversation = unit if unit >= 0 else None
+        conversations = [unit if unit >= 0 else None for unit in turns.conversations[part].tolist()]
+        ids = list(map(columns.id, places.tolist()))
+        meanings = [
+            meaning_record(
+                Signals(stream=turns.stream, event_id=event_id, conversation=conversation),
+                basis,
+                vectors[place],
+            )
+            if place in vectors
+            else None
+            for place, event_id, conversation in zip(places.tolist(), ids, conversations, strict=True)
+        ]
+        for row, time, conversation, event_id, meaning in zip(
+            values, times, conversations, ids, meanings, strict=True
+        ):
             whence = event_id, "", None, None
             alerts += stream.observe(dict(zip(names, row, strict=True)), time, conversation, whence, plan)
-            if place in vectors:
-                signals = Signals(stream=turns.stream, id="", event_id=event_id, conversation=conversation)
-                alerts += stream.take(meaning_record(signals, basis, vectors[place]), plan)
+            if meaning:
+                alerts += stream.take(meaning, plan)
         advance(len(places))
     return [Change(**dict(alert)) for alert in alerts + stream.finish(plan)]

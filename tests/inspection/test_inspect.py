@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 from sidecar.cli import app
 from sidecar.config import load
 from sidecar.errors import ConfigError, InputError
-from sidecar.inspection.inspect import inspect_file
+from sidecar.inspection.inspect import _Reading, inspect_file
 from sidecar.inspection.judging import prepare
 from sidecar.testing import ScriptedJudge, ScriptedServer
 from tests.support.drift import REFUSAL, events, step
@@ -257,3 +257,9 @@ def test_a_report_gives_novelty_on_one_scale(saved):
     [alert] = [alert for alert in found["alerts"] if alert["signal"] == "output_lexical"]
     early, _, late = (window["signals"]["output_lexical"]["value"] for window in found["windows"])
     assert (alert["before"], alert["after"]) == pytest.approx((early, late), abs=0.03)
+
+
+def test_large_turns_are_not_held_together(saved):
+    path = saved([{"output": "word " * 60_000}] * 6)
+    batches = _Reading(path, None, load({})).batches(lambda *_: None)
+    assert [len(batch) for batch in batches if batch] == [1] * 6
