@@ -1,7 +1,7 @@
 """The accuracy of `entailment` with its defaults, on groups that nothing was fitted or tuned on.
 
 The first run reads about 8,000 claims with the model: some 10 minutes of one core. Later runs reuse its results.
-With `--tuning` it reads the other groups instead, and shows what each threshold would pass there.
+With `--tuning` it reads the other groups instead.
 """
 
 import asyncio
@@ -13,7 +13,6 @@ from scipy.stats import rankdata
 from benchmarks import harness
 from benchmarks.remembered import held_out, remembering_verifier
 
-TARGETS = {"RAGTruth, qa": 0.80, "RAGTruth, summary": 0.80, "RAGTruth, data2text": 0.80, "SummEdits": 0.85}
 THRESHOLDS = (0.7, 0.75, 0.8, 0.85, 0.9)
 
 
@@ -46,12 +45,19 @@ def interval(scores, bad, groups):
     return np.quantile([auroc(scores[draw], bad[draw]) for draw in draws], [0.025, 0.975])
 
 
-def outcome_shares(checked):
-    def share(outcome, label=None):
-        return f"{np.mean([result.outcome == outcome for row, result in checked if label in (None, row['label'])]):.1%}"
-
-    wrong = [share("fail", "supported"), share("pass", "unsupported")]
-    return [*wrong, share("uncertain"), share("pass", "supported"), share("fail", "unsupported")]
+def figures(checked):
+    """One set's line of the table in docs/accuracy.md."""
+    scores = np.array([result.score for _, result in checked])
+    outcomes = np.array([result.outcome for _, result in checked])
+    bad = np.array([row["label"] == "unsupported" for row, _ in checked])
+    low, high = interval(scores, bad, np.array([row["group"] for row, _ in checked]))
+    passed, failed = outcomes == "pass", outcomes == "fail"
+    return [
+        f"{(~bad).sum()} / {bad.sum()}",
+        f"{auroc(scores, bad):.3f} ({low:.2f} to {high:.2f})",
+        *(f"{wrong.mean():.1%}" for wrong in (passed[bad], failed[~bad])),
+        *(f"{share.mean():.0%}" for share in (outcomes == "uncertain", passed[~bad], failed[bad])),
+    ]
 
 
 def span_figures(checked, kinds):
@@ -72,16 +78,12 @@ def span_figures(checked, kinds):
 
 
 def thresholds(checked):
-    def passed(pairs, label, threshold):
-        return f"{np.mean([result.score >= threshold for row, result in pairs if row['label'] == label]):.0%}"
+    def shares(pairs, threshold):
+        passed = np.array([result.score >= threshold for _, result in pairs])
+        bad = np.array([row["label"] == "unsupported" for row, _ in pairs])
+        return f"{passed[bad].mean():.0%} / {passed[~bad].mean():.0%}"
 
-    lines = [
-        [
-            name,
-            *(f"{passed(pairs, 'unsupported', at)} / {passed(pairs, 'supported', at)}" for at in THRESHOLDS),
-        ]
-        for name, pairs in checked.items()
-    ]
+    lines = [[name, *(shares(pairs, at) for at in THRESHOLDS)] for name, pairs in checked.items()]
     harness.table(
         "Unsupported / supported outputs passed, by threshold", ["Set", *map(str, THRESHOLDS)], lines
     )
@@ -94,32 +96,28 @@ async def main():
         "--most", type=int, nargs=2, default=(None, None), help="supported and unsupported rows a set"
     )
     options = parser.parse_args()
-    verifier, checked, accuracy = remembering_verifier("entailment"), {}, []
+    verifier, checked, unscored = remembering_verifier("entailment"), {}, 0
     for name, every in labelled(options.data).items():
         rows = sample([row for row in every if held_out(row["group"]) != options.tuning], options.most)
         events = [{key: row[key] for key in ("input", "output", "sources")} for row in rows]
         results = [verdict.stages[0] for verdict in await asyncio.gather(*map(verifier.averify, events))]
         assert all(result.outcome != "error" for result in results)
         checked[name] = [pair for pair in zip(rows, results, strict=True) if pair[1].score is not None]
-        scores = np.array([result.score for _, result in checked[name]])
-        bad = np.array([row["label"] == "unsupported" for row, _ in checked[name]])
-        low, high = interval(scores, bad, np.array([row["group"] for row, _ in checked[name]]))
-        figure = f"{auroc(scores, bad):.3f} ({low:.2f} to {high:.2f})"
-        accuracy.append([name, len(scores), len(rows) - len(scores), figure, TARGETS.get(name, "")])
-    thresholds(checked)
+        unscored += len(rows) - len(checked[name])
+    every_set = {"All": [pair for pairs in checked.values() for pair in pairs]}
+    header = ["Set", "Supported / unsupported", "AUROC (95% interval)", "Unsupported, passed"]
+    header += ["Supported, failed", "`uncertain`", "Supported, passed", "Unsupported, failed"]
+    lines = [[name, *figures(pairs)] for name, pairs in (checked | every_set).items()]
+    harness.table("`entailment` at its default thresholds", header, lines)
+    print(
+        f"\nOutputs with no score: {unscored}. The aims: an AUROC of 0.80 on RAGTruth and 0.85 on SummEdits,"
+    )
+    print("at most 15% of unsupported outputs passed, and at most 5% of supported ones failed.")
+    thresholds(checked | every_set)
     if options.tuning:
         return
-    header = ["Set", "Outputs", "No score", "AUROC (95% interval)", "Target"]
-    harness.table("`entailment`: ranking", header, accuracy)
 
     ragtruth = {name: pairs for name, pairs in checked.items() if name.startswith("RAGTruth")}
-    pooled = {"RAGTruth": [pair for pairs in ragtruth.values() for pair in pairs]}
-    both = {"RAGTruth and SummEdits": pooled["RAGTruth"] + checked["SummEdits"]}
-    header = ["Set", "Supported, failed (≤ 5%)", "Unsupported, passed (≤ 15%)", "Uncertain"]
-    header += ["Supported, passed", "Unsupported, failed"]
-    lines = [[name, *outcome_shares(pairs)] for name, pairs in (both | pooled | checked).items()]
-    harness.table("`entailment`: outcomes at the default thresholds", header, lines)
-
     sure = {"unsupported", "contradicted"}
     lines = [
         [name, title, *span_figures(pairs, kinds)]
@@ -127,7 +125,7 @@ async def main():
         for title, kinds in (("sure", sure), ("all", sure | {"doubtful"}))
     ]
     harness.table("`entailment`: findings", ["Set", "Findings", "Precision", "Recall", "Character F1"], lines)
-    results = [result for pairs in checked.values() for _, result in pairs]
+    results = [result for _, result in every_set["All"]]
     verbatim, claims = (sum(result.details[key] for result in results) for key in ("verbatim", "claims"))
     print(f"\n{verbatim} of {claims} claims were settled without the model.")
 

@@ -68,6 +68,14 @@ def test_a_repeated_source_is_read_once():
     assert first.readings[0] is second.readings[0]
 
 
+@pytest.mark.parametrize(("claims", "wide"), [(3, True), (4, False)])
+def test_an_output_of_few_claims_is_read_against_more_evidence(claims, wide):
+    talk = [f"Guest {name} will bring a dish of something warm along with her." for name in "ABCDEFGHIJ"]
+    event = AgentOutput(output="The guests bring dishes. " * claims, sources=[" ".join(talk)])
+    case = Dossier(list(statements(event)), evidence(event)).cases(np.ones((0, 1), np.float32))[0]
+    assert all(line in case.premise for line in talk) == wide
+
+
 @given(JSON)
 def test_json_evidence_is_cut_small_and_loses_no_word(value):
     def values(item):

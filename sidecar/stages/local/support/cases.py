@@ -56,7 +56,7 @@ class Dossier:
         self._evidence = evidence
         sources = [item.text for item in evidence]
         self.readings = _readings.fill(list(map(digest, sources)), sources, lambda new: list(map(read, new)))
-        self._index = index = Index(self.readings)
+        self._index = index = Index(self.readings, len(statements))
         self._switches = Switches(switch for reading in self.readings for switch in reading.switches)
         verbatim = {
             _plain(passage.text): at
@@ -83,15 +83,8 @@ class Dossier:
                 cases.append(Case(statement, "", None, {}, _UNDECIDED))
                 continue
             if search.quoted is not None:
-                cases.append(
-                    Case(
-                        statement,
-                        self._source(search.quoted),
-                        None,
-                        {},
-                        self._ceiling(statement, search.quoted),
-                    )
-                )
+                ceiling = self._ceiling(statement, search.quoted)
+                cases.append(Case(statement, self._source(search.quoted), None, {}, ceiling))
                 continue
             if search.by_meaning:
                 near = vectors[[row[index.passages[at].text] for at in chosen]] @ vectors[row[statement.text]]
@@ -99,16 +92,8 @@ class Dossier:
             else:
                 cosines = index.word_cosines(statement.terms, chosen)
             chosen = index.choose(statement.terms, cosines)
-            signals = self._signals(statement, chosen[0])
-            cases.append(
-                Case(
-                    statement,
-                    self._source(chosen[0]),
-                    index.premise(chosen),
-                    signals,
-                    self._ceiling(statement, chosen[0]),
-                )
-            )
+            signals, ceiling = self._signals(statement, chosen[0]), self._ceiling(statement, chosen[0])
+            cases.append(Case(statement, self._source(chosen[0]), index.premise(chosen), signals, ceiling))
         return cases
 
     def _source(self, passage: int) -> str:

@@ -6,14 +6,23 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from sidecar.stages.local.support.passages import Passage, Reading
 
-_WHOLE = 400
-"""Evidence of at most this many characters is given to the model whole."""
-_ENOUGH, _MOST = 250, 750
-_WORTH_READING = 0.08
-"""Past `_ENOUGH` characters, a passage must add this share of the claim's terms, by weight."""
+
+class _Breadth(NamedTuple):
+    whole: int
+    """Evidence of at most this many characters is given to the model whole."""
+    enough: int
+    least_gain: float
+    """Past `enough` characters, a passage must add more than this share of the claim's terms, by weight."""
+
+
+# Wider evidence costs a quarter more time. It is worth that where each claim is much of the output.
+_WIDE, _NARROW = _Breadth(800, 400, 0), _Breadth(400, 250, 0.08)
+_FEW_CLAIMS = 3
+_MOST = 750
 _EMBED_ALL = 120
 _SHORTLIST = 24
 _POSTINGS = 2000
@@ -23,7 +32,8 @@ _REFERS_BACK = re.compile(r"(?:He|She|It|They|This|These|That|His|Her|Its|Their)
 class Index:
     """Every passage of every source, by the terms in it."""
 
-    def __init__(self, readings: Sequence[Reading]) -> None:
+    def __init__(self, readings: Sequence[Reading], claims: int) -> None:
+        self._breadth = _WIDE if claims <= _FEW_CLAIMS else _NARROW
         self.passages: list[Passage] = []
         self.origins: list[int] = []
         """For each passage, the position of its source."""
@@ -34,7 +44,7 @@ class Index:
                     self.postings[term].append(len(self.passages))
                 self.passages.append(passage)
                 self.origins.append(origin)
-        self.length = sum(len(passage.text) for passage in self.passages)
+        self._whole = sum(len(passage.text) for passage in self.passages) <= self._breadth.whole
 
     def weight(self, term: str) -> float:
         """Rare terms say more about which passage is meant."""
@@ -56,7 +66,7 @@ class Index:
 
     def needs_meaning(self, terms: Sequence[str]) -> bool:
         """Whether the claim shares too few words with the evidence to find its passages by them."""
-        return self.length > _WHOLE and 3 * sum(term in self.postings for term in terms) <= len(terms)
+        return not self._whole and 3 * sum(term in self.postings for term in terms) <= len(terms)
 
     def word_cosines(self, terms: Sequence[str], shortlist: Sequence[int]) -> dict[int, float]:
         """How near each passage is to the claim by shared terms, which costs far less than embedding it."""
@@ -72,7 +82,6 @@ class Index:
         weights = {term: self.weight(term) for term in terms if term in self.postings}
         total = sum(weights.values()) or 1.0
         left = {at: weights.keys() & self.passages[at].terms for at in cosines}
-        whole = self.length <= _WHOLE
         chosen: list[int] = []
         length = 0
         while left:
@@ -80,11 +89,8 @@ class Index:
             best = max(left, key=lambda at: gains[at] + 0.5 * cosines[at])
             covered = left.pop(best)
             size = len(self.passages[best].text)
-            if (
-                chosen
-                and not whole
-                and (length + size > _MOST or (length >= _ENOUGH and gains[best] < _WORTH_READING))
-            ):
+            needless = length >= self._breadth.enough and gains[best] <= self._breadth.least_gain
+            if chosen and not self._whole and (needless or length + size > _MOST):
                 continue
             chosen.append(best)
             length += size
