@@ -29,8 +29,10 @@ for line in sys.stdin:
 
 
 def worker(checkout):
+    """In the checkout's own environment if it has one, since its dependencies may differ."""
+    own = checkout / ".venv" / "bin" / "python"
     return subprocess.Popen(
-        [sys.executable, "-P", "-c", WORKER],
+        [own if own.exists() else sys.executable, "-P", "-c", WORKER],
         env=os.environ | {"PYTHONPATH": str(checkout)},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
