@@ -19,6 +19,15 @@ _LATEST_EVIDENCE = 12
 _MOST_AMOUNTS = 40
 _MOST_COLUMNS = 60
 _LARGEST_COUNT = 12
+_LATEST_ROUNDED = 3
+_ANY_LIST = frozenset(
+    {"", "results", "items", "data", "rows", "records", "matches", "hits", "entries", "value"}
+)
+"""The keys that do not say what is listed."""
+_MEASURE = re.compile(r"[ -](?:\w+ )?(?:second|minute|hour|day|night|week|month|year|time)s?\b")
+_ROUGHLY = re.compile(
+    r"(?:~|≈|\b(?:about|around|roughly|approximately|nearly|almost|just (?:over|under)) )\W{0,3}\Z", re.I
+)
 _ITEM = re.compile(r"^(?:\#{1,6} )?\**(?:(\d{1,3})[.)]|[-*•]) ", re.MULTILINE)
 
 
@@ -42,7 +51,7 @@ class Arithmetic:
         return any(map(target.is_among, self._results(figure, nearest, target)))
 
     def counts(self, figure: Figure, reply: str) -> bool:
-        """Whether the number is that of the items that the reply lists, or of a list named by its noun."""
+        """Whether the number is that of the items that the reply lists, or of a list in the evidence."""
         value = size(figure)
         if figure.unit or not value:
             return False
@@ -52,11 +61,29 @@ class Arithmetic:
         nouns = {
             word.rstrip("s") for word in re.findall(r"\w\w+", reply[figure.end : figure.end + 40].lower())[:3]
         }
+        lists = [each for found in self._operands for each in found.lengths]
+        named = [
+            length
+            for key, length in lists
+            if not nouns.isdisjoint(word.rstrip("s") for word in key.lower().split("_"))
+        ]
+        if named or _MEASURE.match(reply, figure.end):
+            return value in named
+        # "Two of them are open" counts a part of a list. A figure that was looked up is written in digits.
+        partly = figure.text.isalpha() and value <= _LARGEST_COUNT
         return any(
-            length == value and not nouns.isdisjoint(word.rstrip("s") for word in key.lower().split("_"))
-            for found in self._operands
-            for key, length in found.lengths
+            key in _ANY_LIST and (length == value or (partly and length > value)) for key, length in lists
         )
+
+    def rounds(self, figure: Figure, reply: str) -> bool:
+        """Whether it is given as rough, "about 12 seconds", and a number of the latest evidence rounds to it."""
+        value = size(figure)
+        if not value or not _ROUGHLY.search(reply, max(0, figure.start - 20), figure.start):
+            return False
+        whole, _, decimals = figure.values[0].partition(".")
+        step = 10.0 ** (-len(decimals) or len(whole) - len(whole.rstrip("0")))
+        near = (amount for found in self._operands[:_LATEST_ROUNDED] for amount in found.amounts)
+        return any(abs(amount - value) <= min(step / 2, value * CHANCE) for amount in near)
 
     @cached_property
     def _operands(self) -> list[Operands]:
@@ -85,6 +112,8 @@ class Arithmetic:
         yield (total for start in range(len(amounts)) for total in accumulate(amounts[start:]))
         yield (target.rounded(amount / factor) for amount in amounts for factor in factors)
 
+        if figure.unit == "money":
+            yield (amount for found in self._operands for amount in found.in_cents)
         columns = [column for found in self._operands for column in found.columns][:_MOST_COLUMNS]
         totals = list(dict.fromkeys(map(sum, columns)))
         lengths = (length for found in self._operands for _, length in found.lengths)

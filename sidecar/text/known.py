@@ -144,6 +144,8 @@ def _values(piece: str) -> frozenset[str]:
     values.update(map("".join, re.findall(r"(?<![a-z])([a-z]++) (\d++)", text)))
     values.update(re.findall(r"(?<![a-z0-9])(?:[a-z]++\d|\d++[a-z])[a-z0-9]*+", text))
     values.update(map(bare, re.findall(r"(?<!\d)\d++(?:[ ()-]{1,2}+\d{2,}+){1,5}+", text)))
+    # A version may be joined to its package, as in "requests-2.32.3".
+    values.update(re.findall(r"(?<=[a-z][-@])\d++(?:\.\d++)++", text))
     for link in re.findall(r"(?<![\w.-])[\w-]++(?:\.[\w-]++)++(?:/[^\s<>\"'`\]\\]*+)?", piece):
         values.update((address(trimmed(link)), address(link.partition("/")[0])))
     return frozenset(values)

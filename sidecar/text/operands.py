@@ -25,11 +25,13 @@ class Operands(NamedTuple):
     """The values of one field over a list of records, such as the prices of an order's items."""
     lengths: list[tuple[str, int]]
     """Each list's key, and how many entries it has."""
+    in_cents: list[float]
+    """What the whole amounts of money come to if they count cents, as payment services' do."""
 
 
 def operands(text: str) -> Operands:
     """Long prose gives those of its start. Among all its numbers, any result would be a coincidence."""
-    found = Operands([], [], [], [])
+    found = Operands([], [], [], [], [])
     if text.lstrip().startswith(("{", "[")) and len(text) <= _LONGEST_JSON:
         try:
             _walk(from_json(text), "", found)
@@ -47,7 +49,7 @@ def operands(text: str) -> Operands:
 def operands_among(stated: list[Figure]) -> Operands:
     numbers = [(figure.unit, value) for figure in stated if (value := size(figure))]
     amounts = [value for unit, value in numbers if unit != "percent"]
-    return Operands(amounts, [value / 100 for unit, value in numbers if unit == "percent"], [], [])
+    return Operands(amounts, [value / 100 for unit, value in numbers if unit == "percent"], [], [], [])
 
 
 def size(figure: Figure) -> float | None:
@@ -65,6 +67,11 @@ def _of_line(line: str) -> Operands:
 
 
 _remembered = lru_cache(maxsize=1024)(_of_line)
+
+
+@lru_cache(maxsize=1024)
+def _counts_cents(key: str) -> bool:
+    return key.lower().endswith(("cents", "pence", "minor")) or key.startswith(("amount", "unit_amount"))
 
 
 def _walk(value: Any, key: str, found: Operands) -> dict[str, float]:
@@ -91,6 +98,8 @@ def _walk(value: Any, key: str, found: Operands) -> dict[str, float]:
     if isinstance(value, bool) or value is None or not 0 < abs(value) < LARGEST:
         return {}
     found.amounts.append(abs(value))
+    if isinstance(value, int) and _counts_cents(key):
+        found.in_cents.append(abs(value) / 100)
     if any(word in key.lower() for word in ("rate", "percent", "pct")):
         found.rates.append(abs(value) if abs(value) < 1 else abs(value) / 100)
     return {"": abs(value)}

@@ -29,6 +29,8 @@ _LONGEST_NAMED = 16
 _NAMING = re.compile(r"(?:#|\b(?:ending (?:in|with)|id|number|no\.|code|zip|order)\W{0,5})\Z", re.IGNORECASE)
 _SMALL = re.compile(r"\d\d?(?:[.,]\d\d?)?|[A-Za-z-]+")
 _PRICE = re.compile(r"[$€£¥₹₽₩] ?\d|\d ?(?:[€元円원]|(?:usd|eur|gbp|chf|dollars?|euros?)\b)", re.IGNORECASE)
+_SETTING = re.compile(r"\d{1,4}(?:\.\d)?(?![\d.,])|[A-Za-z]")
+_VERSION = re.compile(r"v\d+(?:\.\d+)*|\d+(?:\.\d+){2}")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -127,17 +129,14 @@ class _Support:
             # The 25th of May does not bear out $25.
             is_money = figure.unit == "money" and figure.values != ("0",)
             holds = self._known.states(figure) if is_money else figure in self._known
-            if not holds and figure.kind in ("date", "time", "quotation"):
+            if not holds and _may_be_chosen(each):
                 holds = figure in self._asked_for
             (found if holds else missing).append(each)
         return found, missing
 
     @cached_property
     def _asked_for(self) -> Known:
-        """The arguments of the calls that worked. An agent turns "tomorrow" into a date, and says what it booked.
-
-        Amounts and ids get no such support, or an invented one would pass by being put in a call.
-        """
+        """The arguments of the calls that worked. An agent turns "tomorrow" into a date, and says what it booked."""
         calls = (each.call for each in exchanges(self._event) if each.result is not None and not failed(each))
         return Known(Folded(as_text(call.arguments)).text for call in calls)
 
@@ -153,7 +152,8 @@ class _Support:
                 figure = each.figure
                 if figure.values not in explained and self._attempts < _MOST_WORKED_OUT:
                     self._attempts += 1
-                    if arithmetic.counts(figure, each.text) or arithmetic.gives(figure, beside):
+                    restated = arithmetic.counts(figure, each.text) or arithmetic.rounds(figure, each.text)
+                    if restated or arithmetic.gives(figure, beside):
                         explained.add(figure.values)
                 if figure.values in explained:
                     beside.append(figure)
@@ -182,6 +182,17 @@ class _Support:
         own = [item for item in self._evidence if not item.path.startswith("/input")]
         history = [item for item in self._evidence if item.path.startswith("/input")]
         return [item.text for item in reversed([*history, *own])]
+
+
+def _may_be_chosen(stated: _Stated) -> bool:
+    """Whether an agent may pick it, as it does a date, a title, a version or a number of replicas.
+
+    It may not pick an amount or an id, or an invented one would pass by being put in a call.
+    """
+    figure = stated.figure
+    if figure.kind == "number":
+        return figure.unit != "money" and _is_quantity(stated) and bool(_SETTING.match(figure.text))
+    return figure.kind in ("date", "time", "quotation") or bool(_VERSION.fullmatch(figure.text))
 
 
 def _lists_prices(event: AgentOutput) -> bool:

@@ -77,3 +77,26 @@ def test_few_wrong_amounts_pass_however_many_numbers_the_evidence_has(count):
     wrong = chance.sample(sorted(set(range(50, 900)) - set(prices)), 100)
     results = [check("figures", f"Of {quoted}, you pay ${amount}.", sources=[source]) for amount in wrong]
     assert sum(result.outcome == "pass" for result in results) <= 10
+
+
+@pytest.mark.parametrize(
+    ("output", "right", "wrong", "source"),
+    [
+        ("You paid ${}.", "49.50", "45.90", '{"amount": 4950}'),
+        ("It took about {} seconds.", "12", "14", '{"seconds": 12.3}'),
+        ("{} of them are open.", "Two", "Four", '[{"id": "a"}, {"id": "b"}, {"id": "c"}]'),
+        ("requests {} is installed.", "2.32.3", "2.32.4", "Installed requests-2.32.3"),
+    ],
+)
+def test_a_figure_may_be_restated(output, right, wrong, source):
+    assert check("figures", output.format(right), sources=source).outcome == "pass"
+    assert check("figures", output.format(wrong), sources=source).outcome == "uncertain"
+
+
+def test_a_call_that_worked_bears_out_a_setting_and_not_an_amount():
+    def outcome(output, result="ok"):
+        made = {"name": "suspend", "arguments": {"days": 7, "fee": 35}, "result": result}
+        return check("figures", output, tool_calls=[made]).outcome
+
+    assert outcome("Suspended for 7 days.") == "pass"
+    assert outcome("Suspended for 7 days.", "Error: no") == outcome("The fee is $35.") == "uncertain"
