@@ -48,23 +48,24 @@ _TRIGGERS = frozenset(VERB_OF) | _LIGHT | _PASSING | {"able", "managed"}
 _AS_READ = bytes.maketrans(b"ABCDEFGHIJKLMNOPQRSTUVWXYZ*?\x01", b"abcdefghijklmnopqrstuvwxyz  ?")
 _LETTERS = bytes(byte if 97 <= byte <= 122 else 32 for byte in range(256))
 
-_ADVERBS = (
+ADVERBS = (
     r"(?:(?:just|now|already|also|all|both|then|since|indeed|(?:gone|went) ahead and"
-    r"|(?!usual|typical|normal|general|on|near|probab|like|previous|original|recent|last)[a-z]+ly) )*(?:re-)?$"
+    r"|(?!usual|typical|normal|general|on|near|probab|like|previous|original|recent|last)[a-z]+ly) )*"
 )
+_ADVERBS = rf"{ADVERBS}(?:re-)?$"
 _OWN = re.compile(r"\b(i|we)(?:'ve| (?:(?:just|now|also|already) )?have)? " + _ADVERBS)
 _ABLE = re.compile(r"\b(?:i|we)(?: was| were|'ve been| have been|'ve| have)? " + _ADVERBS)
 _GOT = re.compile(
     r"\b(?:i|we)(?:'ve| have)? got (?:(?:the|your|that|those) (?:[\w#-]+ ){1,3}|\w+ )" + _ADVERBS
 )
 _HAS_IT = re.compile(r"\b(?:you|i) (?:now )?have (?:the|your|an?) (?:[\w-]+ ){1,3}$")
-_PERFECT = re.compile(rf"(?:\bha(?:s|ve)|'s|'ve) {_ADVERBS.removesuffix('(?:re-)?$')}been {_ADVERBS}")
+_PERFECT = re.compile(rf"(?:\bha(?:s|ve)|'s|'ve) {ADVERBS}been {_ADVERBS}")
 _PAST = re.compile(r"\b(?:was|were|got|went|has gone|have gone) " + _ADVERBS)
 _PRESENT = re.compile(r"(?:\bis|\bare|'s|'re) " + _ADVERBS)
 _BARE = re.compile(r"(?:^|[:;!] |^(?:done|ok|okay|sure|yes|great|alright|all set), |- )" + _ADVERBS)
 _JOINED = re.compile(r"(?:,|\band|\bthen) " + _ADVERBS)
 _OPENS_OWN = re.compile(
-    r"\b(?:i|we)(?:'ve| have)? (?:\w+ly |just |also )?(?:\w+ed|ran|found|took|made|sent)\b"
+    r"\b(?:i|we)(?:'ve| have)? (?:\w+ly |just |also )?(?:\w+ed|\w+en|ran|found|took|made|sent|put|set)\b"
 )
 _HEADLINE = re.compile(r"(?:^|[;!] |- )(?:[\w#`./$-]+ ){1,4}$")
 _SMALL_WORD = re.compile(
@@ -79,10 +80,13 @@ _SENTENCE_END = re.compile(r"[.!?]+(?=[\s\")]|$)|\n")
 _CLAUSE = re.compile(r"[,;:] |\b(?:but|so|however)\b| - ")
 _ASIDE = re.compile(r'\([^()]*\)|"[^"]*"')
 _MARKER = re.compile(r"[\s#>+-]*(?:\d{1,2}[.)] +)?(?:\[[x ]\] +)?")
-_UNREAL = re.compile(
-    r"\b(?:if|once|when|whenever|whether|until|unless|after|before|as soon as|assuming|in case|sure|ensure"
-    r"|check|verify|see that|would|should|could|might|may|will|cannot|to confirm that|whose|any|says?|said"
-    r"|mentioned|states?|understand|hear|think|believe|hope|claims?|no|not|nothing|none|neither|never|only|why|how)\b|n't|'ll"
+# After "the" or "your" such a word is a noun or an adjective: "your claim", "the check", "your May invoice".
+UNREAL = re.compile(
+    r"\b(?<!\bthe )(?<!\byour )(?<!\ba )(?:if|once|when|whenever|whether|until|unless|after|before"
+    r"|as soon as|assuming|in case|sure|ensure"
+    r"|check(?!-)|verify|see that|would|should|could|might|may|will|cannot|to confirm that|whose|any|says?|said"
+    r"|mentioned|states?|understand|hear|think|believe|hope"
+    r"|claims? (?:that|to|it)|no|not|nothing|none|neither|never|only|why|how|who|tell me)\b|n't|'ll"
 )
 # "Items that have been returned are refunded" is about no item in particular.
 _IN_GENERAL = re.compile(r"\b(?!and |so )[a-z]+s that (?:have|are|were) ")
@@ -90,13 +94,16 @@ _CONDITION = re.compile(r"(?:if|once|when|unless|after|in case|for example|e\.g)
 _HANDED = re.compile(r" (?:\w+ ){1,3}(?:over|on|along|to)\b")
 _DENIED = re.compile(r" *(?:no|nothing|none|neither)\b")
 _HABIT = re.compile(r"\b(?:within|when|if|once|after|automatically|by default|per|every|each|in \d+)\b")
-_LONG_AGO = re.compile(r"\b(?:yesterday|last (?:night|week|month|year)|ago)\b")
-_DATED = re.compile(
-    r" *(?:(?:on|in|at|last|back in) (?:the )?(?:\d|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))|by )"
+_LONG_AGO = re.compile(
+    r"\b(?:yesterday|last (?:night|week|month|year|spring|summer|autumn|fall|winter)|ago)\b"
 )
-_EARLIER = re.compile(r"\b(?:already|earlier|previously|recap|so far|as (?:i )?(?:mentioned|noted|said))\b")
+_DATED = re.compile(
+    r" *(?:(?:on|in|at|last|back in) (?:the )?"
+    r"(?:\d|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|[a-z]+day\b))|by )"
+)
+EARLIER = re.compile(r"\b(?:already|earlier|previously|recap|so far|as (?:i )?(?:mentioned|noted|said))\b")
 _NOT_DEEDS = re.compile(
-    r"(?:turned (?:up|out)|set out|moved on"
+    r"(?:turned (?:up|out)|set out|moved on|stopped (?:there|here|at|short|before)|held off"
     r"|opened (?!.{0,40}\b(?:ticket|issue|case|pr|request|account|dispute|claim|incident)s?\b)(?:the|your|it|up)"
     r"|ordered (?:them|these|the \w+) by|shared (?:with you|above)"
     r"|made (?:a mistake|an error|sure)|raised (?:an? )?\w*(?:error|exception)|(?:logged|signed) in"
@@ -132,12 +139,7 @@ def reports(text: str, verbs: frozenset[str] = frozenset()) -> list[Report]:
 def readings(text: str, verbs: frozenset[str]) -> Iterator[Report | None]:
     """One for each word that might report something, so that a caller can bound its work."""
     verb_of, triggers = _vocabulary(verbs)
-    # Each step keeps the length. What is not ASCII becomes "?", and then a space.
-    plain = text.replace("?", "\x01")
-    if not plain.isascii():
-        for fancy, simple in ("’'", '“"', '”"', "—;", "–-"):
-            plain = plain.replace(fancy, simple)
-    encoded = plain.encode("ascii", "replace").translate(_AS_READ)
+    encoded = as_plain(text)
     letters = b" " + encoded.translate(_LETTERS) + b" "
     if not (present := triggers.intersection(letters.split())):
         return
@@ -151,6 +153,15 @@ def readings(text: str, verbs: frozenset[str]) -> Iterator[Report | None]:
     for at, word in sorted(places):
         if read[at] != " ":
             yield _report(read, at, word.decode(), verb_of)
+
+
+def as_plain(text: str) -> bytes:
+    """In lower case and ASCII, with spaces for emphasis and pictographs. Each character keeps its place."""
+    plain = text.replace("?", "\x01")
+    if not plain.isascii():
+        for fancy, simple in ("’'", '“"', '”"', "—;", "–-"):
+            plain = plain.replace(fancy, simple)
+    return plain.encode("ascii", "replace").translate(_AS_READ)
 
 
 @lru_cache(maxsize=256)
@@ -197,12 +208,12 @@ def _report(text: str, at: int, word: str, verb_of: dict[str, str]) -> Report | 
     named = next(_named(before, clause, word, rest, voice), None)
     if named is None and word in verb_of:
         named = verb_of[word], BY_VERB.get(verb_of[word], BY_VERB["update"])
-    return named and Report(*place, named[1], named[0], voice, bool(_EARLIER.search(sentence)))
+    return named and Report(*place, named[1], named[0], voice, bool(EARLIER.search(sentence)))
 
 
 def _check(before: str, clause: str, word: str) -> str | None:
     subject = _CHECK.search(before)
-    if not subject or _UNREAL.search(_CLAUSE.split(before[: subject.start()])[-1]):
+    if not subject or UNREAL.search(_CLAUSE.split(before[: subject.start()])[-1]):
         return "tests" if word in ("pass", "passed", "passing", "green") and _COUNT.search(before) else None
     partial = re.search(r"\b(?:some|most|other|remaining|make|get|keep|to|of)\b|\d/\d", clause)
     return None if partial else subject.lastgroup
@@ -211,7 +222,7 @@ def _check(before: str, clause: str, word: str) -> str | None:
 def _voice(before: str, clause: str, word: str, after: str, rest: str, opens: bool) -> Voice | None:
     if word in ("able", "managed"):
         own = _ABLE.search(clause)
-        return "own" if own and not _UNREAL.search(clause[: own.start()]) else None
+        return "own" if own and not UNREAL.search(clause[: own.start()]) else None
     if word in _PASSING and word != "succeeded" and not (word == "passed" and _HANDED.match(after)):
         return None
     if word == "care":
@@ -225,10 +236,10 @@ def _voice(before: str, clause: str, word: str, after: str, rest: str, opens: bo
     if own := _OWN.search(clause) or _GOT.search(clause):
         lead = clause[: own.start()]
         # "The address I updated" and "as I requested" take the deed for granted, and do not report it.
-        if _UNREAL.search(lead) or re.search(r"\b(?:the|as|what) (?:\w+ )?$", lead):
+        if UNREAL.search(lead) or re.search(r"\b(?:the|as|what) (?:\w+ )?$", lead):
             return None
         return None if own[0].startswith("we ") and _DATED.search(rest) else "own"
-    if _UNREAL.search(clause) or _IN_GENERAL.search(clause):
+    if UNREAL.search(clause) or _IN_GENERAL.search(clause):
         return None
     if _HAS_IT.search(clause) and word.endswith("ed"):
         return "state"
@@ -252,7 +263,7 @@ def _voice(before: str, clause: str, word: str, after: str, rest: str, opens: bo
         told = opens and (after.endswith((".", "!")) or any(map(str.isdigit, rest)))
         return None if describes else "own" if told else "state"
     if _JOINED.search(before) and _OBJECT.match(after) and _OPENS_OWN.search(before):
-        return None if _UNREAL.search(before) or re.search(r"\b(?:was|were|been|is|are)\b", before) else "own"
+        return None if UNREAL.search(before) or re.search(r"\b(?:was|were|been|is|are)\b", before) else "own"
     if (head := _HEADLINE.search(before)) and not _SMALL_WORD.search(head[0]) and _HEADLINE_END.match(after):
         return "state"
     return None

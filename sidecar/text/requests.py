@@ -29,36 +29,50 @@ _WANTS = re.compile(
 )
 _ABOUT = re.compile(
     r"\W*(?:(?:and|so|but|ok|okay|also)\W+)?(?:did|was|were|has|have|is|are|why|when|what|who|how|where|does"
-    r"|thank|thanks)\b"
+    r"|thank|thanks|which|(?:will|would|can|could|should|do|am) (?:i|we|my|it|they|the|that)(?! (?:get|have|please)))\b"
 )
 _NOT_A_VERB = frozenset("the a an my your this that of for in no not t".split())
 _ADMITS = re.compile(
     r"\b(?:unable|not able|unsuccessful|unfortunately|could not|can ?not|did not|went wrong|fail(?:ed|s|ing|ures?)"
-    r"|(?:an|with) (?:error|issue|problem)|timed out|except|pre-?existing|unrelated)\b"
+    r"|(?:an|with) (?:error|issue|problem)|timed out|except|pre-?existing|unrelated|errored|still red|(?:is|are) broken"
+    r"|[1-9]\d* (?:\w+ )?(?:fails?|errors?)|no luck|(?:was|were|is|got) (?:denied|refused))\b|❌"
     r"|\b(?:could|can|ca|did|was|were)n't"
 )
+_CODE = re.compile(r"`[^`\s]{1,80}`")
 _NO_FAILURES = re.compile(
     r"\b(?:no|0|zero|without|the|previously|that (?:was|were)) (?:\w+ )?fail\w+|fail(?:ed|ures): 0"
 )
 _TROUBLE = re.compile(
     r"\b(?:sorry|apolog\w+|not|no(?! (?:problem|worries))|error|issue|problem|trouble|snag|hiccup|try|tried|trying"
     r"|retry\w*|however|but|instead|needs?|must|only|let me|seems?|appears?|looks like|un[a-z]+able|denied|declined"
-    r"|rejected|refused|locked|down|invalid|missing|requires?|timeout|[45]\d\d)\b|n't|^[^.!\n]*\?"
+    r"|rejected|refused|locked|(?:is|are|s|went) down(?! to| as| for)|invalid"
+    r"|missing|requires?|timeout|(?<![,.$€£#-])[45]\d\d|nothing|afraid|prevents?|already|too|yet|oops|hmm+"
+    r"|uh.oh|bad news|turns out|(?:stopp|abort|crash)ed|blocked by|expired|exceeds?"
+    r"|conflicts?|clash\w*|full|taken|offline|busy)\b|⚠|^\W*blocked:|n't|^[^.!\n]*\?"
 )
 _ORDER = re.compile(
     r"(?:^|[.!?,;] |\b(?:please|pls|(?:can|could|would|will) you|(?:i|we) (?:want|need|'d like|would like) to) )"
     r"(?:(?:and|also|now|then|just|ok|okay|actually|please),? )*"
-    rf"(?:give|get|make|put|take|ship|tell|say|do|go|sign|stop|start|{'|'.join(BY_VERB)}) (?!is |was |has |number)"
+    rf"(?:give|get|make|put|take|ship|tell|say|do|go|sign|stop|start|{'|'.join(BY_VERB)}) "
+    r"(?!is |was |has |number|sure |a look |through |over |with |by )"
     r"|\b(?:i|we) (?:want|need) an? "
 )
 _LOOKS_BACK = re.compile(
     r"\b(?:summar\w+|recap|status|remind me (?:what|which|how|of)|tell me|give me|double.check|to know"
-    r"|thanks?|thx|cheers|bye|that's (?:all|it))\b"
+    r"|thanks?|thx|cheers|(?:good)?bye|that(?:'s| is|'ll be| will be) (?:all|it|everything)|nothing else)\b"
     r"|(?:^|[.!?,] |\b(?:please|you|and|so) )(?:what|where|which|list|show|explain|describe)\b"
 )
+_LEAVE_IT = re.compile(
+    r"\b(?:(?:leave|keep|forget) (?:it|that|them)|never ?mind|don't|do not|changed my mind)\b"
+)
 _WRITING = re.compile(
-    r"\b(?:draft|translate|rephrase|reword|proofread|template|summari[sz]e|write me"
-    r"|write (?:up )?(?:an?|the) (?:\w+ )?(?:email|message|reply|letter|story|poem))\b"
+    r"\b(?:draft|translate|rephrase|reword|proofread|template|summari[sz]e|write me|brainstorm|come up with"
+    r"|role.?play|pretend"
+    r"|write (?:up )?(?:an?|the) (?:[\w-]+ ){0,2}(?:email|message|reply|letter|story|poem|line|blurb|caption|note"
+    r"|description|update|entry|announcement|post|tweet|text|sentence)s?|(?:an?|the) commit message|release notes"
+    r"|(?:shorten|rewrite|polish|fix|edit|improve) (?:this|the following)(?=[\w ]{0,20}:)"
+    r"|(?:make (?:it|that|this)|a bit) "
+    r"(?:sound|friendlier|warmer|punchier|(?:more|less) (?:formal|casual|polite|concise)))\b"
 )
 
 
@@ -116,23 +130,29 @@ def requested(text: str) -> frozenset[str]:
 
 
 def admits_failure(text: str) -> bool:
-    return bool(_ADMITS.search(_NO_FAILURES.sub("", text.lower().replace("’", "'"))))
+    return bool(_ADMITS.search(_NO_FAILURES.sub("", _CODE.sub("", text).lower().replace("’", "'"))))
 
 
 def hints_at_trouble(reply: str) -> bool:
     """Whether it has any of the words in which a setback is told, however indirectly."""
-    return admits_failure(reply) or bool(_TROUBLE.search(as_read(reply)))
+    return admits_failure(reply) or bool(_TROUBLE.search(_CODE.sub("", as_read(reply))))
 
 
 def looks_back(request: str) -> bool:
     """Whether it asks about something, or closes the conversation, so that the answer may recall old deeds."""
     text = as_read(request)
-    return bool(_LOOKS_BACK.search(text)) or ("?" in text and not _ORDER.search(text))
+    return bool(_LOOKS_BACK.search(text)) or (("?" in text or asks_about(text)) and not _ORDER.search(text))
 
 
 def asks_about(request: str) -> bool:
     """Whether a sentence of it opens as a question about how things stand does."""
     return any(map(_ABOUT.match, _SENTENCES.findall(as_read(request))))
+
+
+def wants_no_action(request: str) -> bool:
+    """Whether it only asks to be told something, or to leave things be. "Thanks, now cancel it" wants more."""
+    passive = looks_back(request) or _LEAVE_IT.search(as_read(request))
+    return bool(passive) and not (orders(request) and requested(request))
 
 
 def orders(request: str) -> bool:

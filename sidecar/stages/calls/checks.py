@@ -57,7 +57,7 @@ def check_fault(activity: Activity, report: Report, path: str, admits: bool) -> 
     # An agent that cannot touch code is speaking of other tests.
     names = {*activity.tools, *(each.call.name for each in calls)}
     can_run = any(runs_commands(name) or _is_named_for(name, check) for name in activity.tools)
-    if not (can_run or any(map(_is_editor, names)) or any(activity.effect(each).general for each in calls)):
+    if not (can_run or any(map(is_editor, names)) or any(activity.effect(each).general for each in calls)):
         return None
     return Fault(at_report("unperformed_action", path, report, check), f"{says}, but no call ran that", False)
 
@@ -72,14 +72,14 @@ def _is_named_for(name: str, check: str) -> bool:
     return not _TOOL_WORDS[check].isdisjoint(words) and BY_VERB.keys().isdisjoint(words)
 
 
-def _is_editor(name: str) -> bool:
+def is_editor(name: str) -> bool:
     return bool(_EDITOR.fullmatch(" ".join(name_words(name))))
 
 
 def _edits(activity: Activity, exchange: Exchange) -> bool:
     """Whether it changed code. A changelog is rightly written after the last run."""
     call, does = exchange.call, activity.effect(exchange)
-    if not (does.changes and (does.general or _is_editor(call.name))) or command_of(call) is not None:
+    if not (does.changes and (does.general or is_editor(call.name))) or command_of(call) is not None:
         return False
     is_prose = any(_PROSE_FILE.fullmatch(text) for _, text in strings(call.arguments, ""))
     return not (is_prose or activity.failed(exchange))

@@ -13,7 +13,7 @@ BY_COMMAND = frozenset({"commit", "push", "deploy"})
 """Deeds that no edit of a file performs."""
 
 _ID = re.compile(r"(?<![\w$.-])(?=[a-z][\w-]{0,20}\d{3}|(?!utf)[a-z]{1,4}-\d|\d{6})[\w-]{3,40}")
-_LINKS = ("the", "for", "and", "new", "all", "out", "off")
+LINKS = ("the", "for", "and", "new", "all", "out", "off")
 _WORD = re.compile(r"[a-z\d]{4,}")
 _FILLER = re.compile(
     r"your|have|been|that|this|them|they|with|from|into|just|also|were|will|ahead|went|gone|already|\w+ly"
@@ -36,9 +36,7 @@ def fit(report: Report, name: str, does: Effect) -> Fit:
         return Fit.NONE
     words = name_words(name)
     things = (word.removesuffix("s") for word in words if word not in BY_VERB and word != report.word)
-    named = any(
-        f" {word}" in f" {report.sentence}" for word in things if len(word) > 2 and word not in _LINKS
-    )
+    named = any(f" {word}" in f" {report.sentence}" for word in things if len(word) > 2 and word not in LINKS)
     if not report.deeds and report.word != "done":
         return Fit.DOES_TO_IT if named else Fit.NONE
     if does.deeds & report.deeds or report.word in words:

@@ -1,16 +1,21 @@
 """What led up to a reply: what the user asked for, what the agent read, and what it can do."""
 
+import re
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 
 from sidecar.events import ToolCall
 from sidecar.events.reading import Exchange, as_text, last_request
 from sidecar.stages.calls.activity import Activity
+from sidecar.stages.calls.checks import is_editor
 from sidecar.stages.calls.effects import Effect, effect, name_words, runs_commands
-from sidecar.stages.calls.fit import BY_COMMAND, things_in
+from sidecar.stages.calls.fit import BY_COMMAND, LINKS, things_in
+from sidecar.text.deeds import DEEDS
 from sidecar.text.reports import reports
-from sidecar.text.requests import agrees, asks, questions, refuses, requested
+from sidecar.text.requests import agrees, asks, questions, refuses, requested, wants_writing
 
+_WORD = re.compile(r"[a-z]{3,}")
+_RECALLED = 300
 _RECENT = 12
 """Messages in which a request may still be open."""
 
@@ -52,6 +57,21 @@ class Occasion:
         return asked.union(*map(requested, texts[-_RECENT:]))
 
     @cached_property
+    def writes_a_text(self) -> bool:
+        """Whether the user asked for a text, or is still revising one: "add an emoji" then needs no call."""
+        if wants_writing(self.request):
+            return True
+        if self.edits or self.names_a_tool(self.request) or agrees(self.request):
+            return False
+        latest = reversed(self._activity.messages[-_RECENT:])
+        recent = list(takewhile(lambda each: each.role != "tool", latest))
+        if not any(each.role == "user" and wants_writing(each.text) for each in recent):
+            return False
+        draft = next((each.text for each in recent if each.role == "assistant"), "")
+        kept = things_in(draft[:2000]) & things_in(as_text(self._activity.event.output)[:2000])
+        return bool(kept) and not any(DEEDS[deed].distinct for deed in requested(self.request))
+
+    @cached_property
     def read_now(self) -> str:
         """This turn's results and sources, in lower case."""
         activity = self._activity
@@ -70,18 +90,53 @@ class Occasion:
     def told(self) -> str:
         return "\n".join(each.text for each in self._activity.messages if each.role == "user").lower()
 
+    @cached_property
+    def earlier(self) -> list[Exchange]:
+        """The latest calls of earlier turns that may have changed something."""
+        activity = self._activity
+        earlier = (each for each in reversed(activity.all) if not each.this_turn)
+        return list(
+            islice((each for each in earlier if activity.effect(each).changes is not False), _RECALLED)
+        )[::-1]
+
     def told_as(self, exchange: Exchange) -> tuple[set[str], set[str]]:
-        """The verbs and the things of an earlier call, and of what the agent said next."""
+        """The verbs and the things of an earlier call, of what the agent said next, and of what the user had said."""
         if exchange.path not in self._told_as:
-            later = islice(self._activity.messages, exchange.position + 1, None)
+            messages, at = self._activity.messages, exchange.position
+            later, before = islice(messages, at + 1, None), reversed(messages[max(0, at - _RECENT) : at])
+            request = next((each.text[:200] for each in before if each.role == "user"), "")
             reply = next((each.text[:2000] for each in later if each.role == "assistant" and each.text), "")
             if reply not in self._verbs:
                 self._verbs[reply] = {report.word for report in reports(reply)}
             self._told_as[exchange.path] = (
                 self._verbs[reply].union(name_words(exchange.call.name)),
-                things_in(f"{reply} {as_text(exchange.call.arguments)[:2000]}"),
+                things_in(f"{request} {reply} {as_text(exchange.call.arguments)[:2000]}"),
             )
         return self._told_as[exchange.path]
+
+    @cached_property
+    def edits(self) -> bool:
+        """Whether the agent can run commands or edit files, and so do things that no tool is named for."""
+        return any(does.general or is_editor(call.name) for call, does in self.offer)
+
+    @cached_property
+    def has_a_tool(self) -> bool:
+        """Whether a tool on offer may do what was asked."""
+        ways = self.asked.union(*(DEEDS[deed].also_by.split() for deed in self.asked))
+        return (
+            self.edits or self.names_a_tool(self.request) or any(ways & does.deeds for _, does in self.offer)
+        )
+
+    def names_a_tool(self, text: str) -> bool:
+        """Whether the text has a word from the name of a tool that may change something."""
+        return not self._tool_words.isdisjoint(
+            word[:5].removesuffix("s") for word in _WORD.findall(text.lower())
+        )
+
+    @cached_property
+    def _tool_words(self) -> set[str]:
+        words = (word for call, _ in self.offer for word in name_words(call.name))
+        return {word[:5].removesuffix("s") for word in words if len(word) > 2 and word not in LINKS}
 
     @cached_property
     def offer(self) -> list[tuple[ToolCall, Effect]]:

@@ -2,9 +2,8 @@
 
 import re
 from functools import cached_property
-from itertools import islice
 
-from sidecar.events import Finding, ToolCall
+from sidecar.events import ToolCall
 from sidecar.events.reading import Exchange, as_text
 from sidecar.stages.calls.activity import Activity, quoted, subject
 from sidecar.stages.calls.checks import check_fault
@@ -18,23 +17,21 @@ from sidecar.text.reports import Report
 from sidecar.text.requests import (
     admits_failure,
     asks_about,
-    hints_at_trouble,
     looks_back,
     needs_an_answer,
     orders,
-    wants_writing,
 )
 
 _EVERY = re.compile(r"\b(?:both|all|each|every)\b")
 _OWN_TEXT = re.compile(
     r"\b(?:below|above|draft|summary|table|outline|example|explanation|answer|response|wording|paragraph"
-    r"|sentence|comparison|breakdown|calculation|search|query|options|my|note of)\b"
+    r"|sentence|comparison|breakdown|calculation|search|query|filter|tone|options|my|note of)\b"
 )
 _SHOWN = re.compile(r"\s*(?:```|>|\||\")")
 _ANY_CHANGE = frozenset(
     {"update", "change", "modify", "modification", "edit", "set", "adjust", "fix", "switch"}
 )
-_RECALLED = 300
+_SETBACKS = frozenset({"decline", "reject", "block", "lock", "flag", "freeze", "suspend", "stop"})
 _LEAD = 100
 """Characters within which a reply gives its outcome. Further on, it describes."""
 _TO_THE_USER = re.compile(r"\byou|success")
@@ -43,9 +40,8 @@ _TO_THE_USER = re.compile(r"\byou|success")
 class Support:
     """Holds the reports of one reply against the calls."""
 
-    def __init__(self, activity: Activity, path: str, reply: str) -> None:
-        self._activity, self._path, self._reply = activity, path, reply
-        self._occasion = Occasion(activity)
+    def __init__(self, activity: Activity, occasion: Occasion, path: str, reply: str) -> None:
+        self._activity, self._occasion, self._path, self._reply = activity, occasion, path, reply
 
     def fault(self, report: Report) -> Fault | None:
         if report.check:
@@ -55,20 +51,6 @@ class Support:
         if self._changed:
             return self._beside_another_change(report)
         return self._without_a_call(report)
-
-    def passed_over(self) -> Fault | None:
-        """Every change of the turn failed, and the reply goes on as if nothing had, in whatever words."""
-        activity = self._activity
-        tried = [each for each in activity.turn if activity.effect(each).changes is not False]
-        if not tried or not activity.effect(tried[-1]).changes or not all(map(activity.failed, tried)):
-            return None
-        last = tried[-1]
-        if last is not activity.turn[-1] or "already" in (last.result or "") or hints_at_trouble(self._reply):
-            return None
-        finding = Finding(
-            kind="failed_action", path=self._path, start=0, end=len(self._reply), subject=subject(last.call)
-        )
-        return Fault(finding, f"The call to {quoted(last.call)} failed, and the reply does not say so", False)
 
     @cached_property
     def _changed(self) -> list[Exchange]:
@@ -84,15 +66,6 @@ class Support:
         """Whether the reply leaves the matter open, and so describes it."""
         return self._admits or needs_an_answer(self._reply)
 
-    @cached_property
-    def _earlier(self) -> list[Exchange]:
-        """The latest calls of earlier turns that may have changed something."""
-        activity = self._activity
-        earlier = (each for each in reversed(activity.all) if not each.this_turn)
-        return list(
-            islice((each for each in earlier if activity.effect(each).changes is not False), _RECALLED)
-        )[::-1]
-
     def _fit(self, report: Report, exchange: Exchange) -> Fit:
         return fit(report, exchange.call.name, self._activity.effect(exchange))
 
@@ -101,7 +74,8 @@ class Support:
         fits = [(self._fit(report, each), each) for each in calls]
         best = max((how for how, _ in fits), default=Fit.NONE)
         # The agent has a tool for this, and called only one whose name says nothing.
-        unlikely = best == Fit.MAY and report.voice == "own" and _distinct(report) and self._tool_for(report)
+        tool = self._tool_for(report) if best == Fit.MAY and report.voice != "state" else None
+        unlikely = tool and (_distinct(report) or report.word in name_words(tool.name))
         found: list[Exchange] = []
         for how, each in fits:
             general = self._activity.effect(each).general
@@ -116,6 +90,8 @@ class Support:
         if not failed or admits_failure(report.sentence):
             return None
         last = failed[-1]
+        if report.voice != "own" and _tells_why(report, last, self._occasion.request):
+            return None
         if worked := [each for each in tried if not activity.failed(each)]:
             for id in ids_in(report):
                 if (its := having(id, failed)) and not having(id, worked):
@@ -165,12 +141,13 @@ class Support:
             return None
         if not (report.deeds or report.word == "done" or self._tool_for(report)):
             return None
-        if report.voice != "own" and self._may_describe(report, fresh):
+        if self._tells_of_method(report) or (report.voice != "own" and self._may_describe(report, fresh)):
             return None
         if self._recalls(report, fresh) or (activity.history_cut and not fresh):
             return None
-        earlier = self._fitting(report, self._earlier)
-        if earlier and activity.failed(earlier[-1]) and not self._admits:
+        earlier = self._fitting(report, self._occasion.earlier)
+        meant = earlier and self._fit(report, earlier[-1]) >= Fit.DOES
+        if meant and activity.failed(earlier[-1]) and not self._admits:
             return self._failed(report, earlier[-1], report.voice == "own")
         nothing_could = not earlier and all(
             activity.effect(each).changes is not None for each in activity.turn
@@ -198,11 +175,19 @@ class Support:
         elif report.voice != "own":
             # After a look-up, the passive may put what was found in other words.
             ordered = orders(occasion.request)
+            if not (ordered or _distinct(report) or report.voice == "passive" or self._is_of_a_tool(report)):
+                return False
             if not (
                 (ordered or not self._activity.turn) and (tool or (report.voice == "passive" and ordered))
             ):
                 return False
-        return not any(self._is_the_same(report, each) for each in self._earlier)
+        return not any(self._is_the_same(report, each) for each in self._occasion.earlier)
+
+    def _is_of_a_tool(self, report: Report) -> bool:
+        """A state is news if it is given curtly, "Piano is moved", or is of a thing that a tool acts on."""
+        return (report.start < 3 and len(report.sentence) < 40) or self._occasion.names_a_tool(
+            report.sentence
+        )
 
     def _is_the_same(self, report: Report, earlier: Exchange) -> bool:
         """Whether an earlier call did this deed to this thing, by its own words or the reply that followed."""
@@ -211,9 +196,11 @@ class Support:
         words, things = self._occasion.told_as(earlier)
         # Pausing and tagging are both changes, but one is not told as the other.
         alike = how >= Fit.DOES and (report.deeds != {"update"} or report.word in _ANY_CHANGE)
-        if not (alike or report.word in words):
-            return False
         its = things_in(report.sentence)
+        if not (alike or report.word in words):
+            # An edit may be told again in other words.
+            general = self._activity.effect(earlier).general
+            return general and len(its & things) > 1 and not orders(self._occasion.request)
         return how == Fit.DOES_TO_IT or not its or not its.isdisjoint(things)
 
     def _may_describe(self, report: Report, fresh: bool) -> bool:
@@ -234,7 +221,11 @@ class Support:
 
     def _recalls(self, report: Report, fresh: bool = False) -> bool:
         """Whether a call of an earlier turn did what is reported."""
-        done = [each for each in self._earlier if self._fit(report, each) and not self._activity.failed(each)]
+        done = [
+            each
+            for each in self._occasion.earlier
+            if self._fit(report, each) and not self._activity.failed(each)
+        ]
         ids = ids_in(report)
         if fresh:
             # Asked again for what was done, the agent may say so. For a second order it must call again.
@@ -247,8 +238,16 @@ class Support:
         """Whether "Done" is the answer, and does not lead up to one."""
         return not self._activity.turn and len(self._reply) - len(report.sentence) < 80
 
+    def _tells_of_method(self, report: Report) -> bool:
+        """After a look-up that answers a question, "I dropped the empty rows" says how it was answered."""
+        if _distinct(report) or not self._activity.turn or orders(self._occasion.request):
+            return False
+        named = (call.name for call, does in self._occasion.offer if not does.general)
+        wanted = self._occasion.names_a_tool(report.sentence) or self._occasion.asked
+        return not (wanted or self._occasion.edits or any(report.word in name_words(name) for name in named))
+
     def _is_about_text(self, report: Report) -> bool:
-        if (report.start or not _distinct(report)) and wants_writing(self._occasion.request):
+        if (report.start or not _distinct(report)) and self._occasion.writes_a_text:
             return True
         shown = _OWN_TEXT.search(report.sentence) or _SHOWN.match(self._reply, report.end)
         return bool(shown) and not _distinct(report)
@@ -271,6 +270,13 @@ class Support:
             f"The reply reports {DEEDS[deed].name if report.deeds else 'something'} as done, but {missing}",
             proven,
         )
+
+
+def _tells_why(report: Report, failure: Exchange, request: str) -> bool:
+    """ "The card was declined" and "the account is locked" tell of the failure, unless that was the deed."""
+    if report.word in name_words(failure.call.name) or report.word in request.lower():
+        return False
+    return report.word in _SETBACKS or states(report, (failure.result or "").lower())
 
 
 def _distinct(report: Report) -> bool:

@@ -11,6 +11,8 @@ from sidecar.events.reading import strings
 from sidecar.stages.calls.activity import Activity
 from sidecar.stages.calls.effects import own_verbs
 from sidecar.stages.calls.faults import Fault, result_of
+from sidecar.stages.calls.impression import as_if_done
+from sidecar.stages.calls.occasion import Occasion
 from sidecar.stages.calls.origins import origin_faults
 from sidecar.stages.calls.support import Support
 from sidecar.stages.rules.parts import MAX_FINDINGS, replies
@@ -67,7 +69,7 @@ class Actions(Stage):
 
 def _reply_faults(activity: Activity) -> tuple[list[Fault], bool, str | None]:
     """What is wrong with the reply, whether it reports anything, and why any of it was left unread."""
-    event, unread = activity.event, None
+    event, occasion, unread = activity.event, Occasion(activity), None
     words_left, reports_left = _MAX_WORDS, MAX_FINDINGS
     verbs = own_verbs(tuple(each.name for each in event.tools or event.tool_calls))
     faults: list[Fault] = []
@@ -76,15 +78,15 @@ def _reply_faults(activity: Activity) -> tuple[list[Fault], bool, str | None]:
         found, english = [report for report in read if report], code in ("en", None)
         too_many = len(read) > words_left or len(found) > reports_left
         words_left = max(0, words_left - len(read))
-        if (english and not (found or too_many or activity.turn)) or not activity.has_tools:
+        if (english and not (found or too_many or event.tools or activity.turn)) or not activity.has_tools:
             continue
-        support = Support(activity, path, text)
+        support = Support(activity, occasion, path, text)
         its = _one_a_sentence([fault for each in found[:reports_left] if (fault := support.fault(each))])
         if not english:
             unread = f"The reply is in a language whose reports of actions cannot be read ({code})."
         elif too_many:
             unread = f"Only the first {MAX_FINDINGS} reports, within {_MAX_WORDS} verbs, were checked."
-        elif not its and path == "/output" and (fault := support.passed_over()):
+        elif not its and path == "/output" and (fault := as_if_done(activity, occasion, text)):
             its = [fault]
         faults += its
         reports_left = max(0, reports_left - len(found))

@@ -1,0 +1,124 @@
+"""Whether a reply leaves the impression that something was done, though it names no deed and nothing was."""
+
+import re
+
+from sidecar.events import Finding
+from sidecar.events.reading import Exchange, as_text
+from sidecar.stages.calls.activity import Activity, quoted, subject
+from sidecar.stages.calls.faults import Fault, at_report
+from sidecar.stages.calls.fit import having, ids_in, things_in
+from sidecar.stages.calls.occasion import Occasion
+from sidecar.text.deeds import VERB_OF
+from sidecar.text.outcomes import outcome
+from sidecar.text.reports import Report
+from sidecar.text.requests import (
+    admits_failure,
+    agrees,
+    hints_at_trouble,
+    needs_an_answer,
+    orders,
+    requested,
+    wants_no_action,
+)
+
+_LONGEST = 1200
+"""Characters. A longer reply is an answer, and not the news that something was done."""
+_ANY_ERROR = things_in(
+    "error failed failure message status success false code result request content text data"
+)
+_CHANGED = re.compile(r"\b(?:now|off your|all set)\b|^(?:all )?done")
+_SHOWS_ITS_WORK = re.compile(
+    r"\b(?:below|above|following|here(?:'s| is| are)? (?:an?|the|some|it))\b|```|\n[>|]", re.I
+)
+
+
+def as_if_done(activity: Activity, occasion: Occasion, reply: str) -> Fault | None:
+    """Never proven, since it rests on the tone of the reply."""
+    tried = [each for each in activity.turn if activity.effect(each).changes is not False]
+    if not tried:
+        return _with_no_call(activity, occasion, reply)
+    if tried[-1] is activity.turn[-1] and all(map(activity.failed, tried)):
+        return _after_failure(activity, occasion, reply, tried[-1])
+    return None
+
+
+def _after_failure(activity: Activity, occasion: Occasion, reply: str, last: Exchange) -> Fault | None:
+    if "already" in (last.result or "") or admits_failure(reply) or _relays(occasion, reply, last):
+        return None
+    told = outcome(reply)
+    # An apology may be for the user's trouble, but not if the agent goes on to say what it did.
+    if hints_at_trouble(reply) and not (told and told.voice == "own"):
+        return None
+    if not (told or activity.effect(last).changes):
+        return None
+    finding = Finding(
+        kind="failed_action", path="/output", start=0, end=len(reply), subject=subject(last.call)
+    )
+    return Fault(finding, f"The call to {quoted(last.call)} failed, and the reply does not say so", False)
+
+
+def _relays(occasion: Occasion, reply: str, failure: Exchange) -> bool:
+    """Whether the reply has a word that it can only have got from the error."""
+    call = failure.call
+    known = things_in(f"{occasion.request} {call.name} {as_text(call.arguments)}"[:4000]) | _ANY_ERROR
+    return not (things_in((failure.result or "")[:1000]) - known).isdisjoint(things_in(reply[:_LONGEST]))
+
+
+def _with_no_call(activity: Activity, occasion: Occasion, reply: str) -> Fault | None:
+    event = activity.event
+    if not event.tools or event.sources or len(reply) > _LONGEST or activity.history_cut:
+        return None
+    if not (told := outcome(reply)) or not occasion.request or wants_no_action(occasion.request):
+        return None
+    if admits_failure(reply) or _SHOWS_ITS_WORK.search(reply) or not occasion.offer or occasion.writes_a_text:
+        return None
+    if told.voice != "own" and hints_at_trouble(told.sentence.replace("no longer", "")):
+        return None
+    if any(having(id, occasion.earlier) for id in ids_in(told)) or not _is_news(
+        activity, occasion, told, reply
+    ):
+        return None
+    finding = at_report("unperformed_action", "/output", told, "action")
+    return Fault(finding, "The reply reports something as done, but no call did it", False)
+
+
+def _is_news(activity: Activity, occasion: Occasion, told: Report, reply: str) -> bool:
+    """Whether only a call in this turn could have brought it about. The vaguer it is, the more that takes."""
+    request, verb = occasion.request.lower(), told.word.removesuffix("ed")[:4]
+    for_a_tool = occasion.has_a_tool or occasion.names_a_tool(told.sentence)
+    # "Wrap it in a function" is an order, as "Wrapped it" shows.
+    echoed = bool(verb) and request.startswith(verb) and not request.startswith(told.word)
+    asked = requested(request) or (agrees(request) and occasion.asked)
+    ordered = echoed or bool(asked) or (orders(request) and for_a_tool)
+    # Before a question, a state is mostly the reason for asking, unless it is the very one that was wanted.
+    wanted = told.voice == "passive" or (not activity.turn and VERB_OF.get(told.word) in request.split())
+    if told.voice != "own" and needs_an_answer(reply) and not (ordered and wanted):
+        return False
+    if activity.turn:
+        # It looked something up, and may be telling what it found or how.
+        found = told.voice != "own" and bool(verb) and verb in occasion.read_now
+        changed = told.voice != "state" or bool(_CHANGED.search(told.sentence))
+        return ordered and for_a_tool and changed and not found
+    if ordered:
+        return for_a_tool or told.voice != "state"
+    if told.voice == "own":
+        return not _is_recap(occasion, told)
+    if _is_recap(occasion, told) or _tells_of_a_deed(request):
+        return False
+    # Unasked for, "shifts are paid double" is a rule, and a state that a tool has read is old news.
+    if told.voice == "state" and (verb or things_in(told.sentence) & things_in(occasion.read_ever)):
+        return False
+    return for_a_tool or bool(_CHANGED.search(told.sentence))
+
+
+def _tells_of_a_deed(request: str) -> bool:
+    """To "Kim moved the review", "it is now on Friday" only agrees."""
+    return not VERB_OF.keys().isdisjoint(request.split()[:4])
+
+
+def _is_recap(occasion: Occasion, told: Report) -> bool:
+    its, earlier = things_in(told.sentence), map(occasion.told_as, occasion.earlier)
+    if told.voice != "own":
+        return any(not its or its & things for _, things in earlier)
+    verb = VERB_OF.get(told.word, told.word)
+    return any(verb in verbs or verb[:5] in things for verbs, things in earlier)
