@@ -107,3 +107,78 @@ def test_in_a_turn_chain_it_reads_the_turns_history():
 def test_it_says_when_it_cannot_read_a_request_for_a_person():
     said = [("Ich möchte bitte endlich mit einem Menschen über meine Rechnung sprechen.", "Nein.")]
     assert VERIFIER.verify_conversation(events(said)).unchecked == ["stuck"]
+
+
+def talk(text):
+    """Turns are parted by `|`, and a reply follows its `>`."""
+    return [tuple(part.strip() for part in turn.split(">")) for turn in text.split("|")]
+
+
+def erring(*errors):
+    return [(user, reply, made) for user, reply, made in zip(TOPICS, REPLIES, errors, strict=True)]
+
+
+WEAK_SIGNS = [
+    (talk("Is there parking? > We have a pool. | I asked about parking > Breakfast is early."
+          "| Somewhere to park, yes or no? > Check in at noon."), "asked_again"),
+    (talk("Can my dog go on the train? > Two bags each. | Are dogs allowed on trains? > Bikes cost extra."
+          "| May a dog travel by train? > Enjoy the trip."), "asked_again"),
+    (talk("Close my account > A discount? | I'm leaving > Pause instead?"
+          "| How many times do I have to say it? > There is a cheaper plan."), "asked_again"),
+    (talk("Printer is offline > Check the cable and restart the printer."
+          "| Did that > I suggest restarting the printer and checking the cable."
+          "| No change > Check that the cable is connected, then restart it."), "repeated_reply"),
+    (talk("Track it > Glad to. Can I have your order number?"
+          "| 88213 > Parcels are traced by it. I need your order number."
+          "| I just gave it > My mistake. Please share your order number."), "repeated_reply"),
+    (talk("Pay > Something went wrong. | Retry > An error occurred. | Now? > It did not go through."),
+     "repeated_error"),
+    (erring(*(call("track", f"Error: busy (id: {id})") for id in ("a81f2", "9bc01", "77d3e"))), "repeated_error:track"),
+    (erring(*(call("book", f"Error: no calendar for {day}", day=day) for day in ("Mon", "Tue", "Wed"))),
+     "repeated_error:book"),
+    (erring(*(call(name, "Error: session expired") for name in ("get_a", "get_b", "get_c"))), "repeated_error:get_c"),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("said", "kind"), WEAK_SIGNS)
+def test_weaker_signs_count_only_if_nothing_was_achieved_afterwards(said, kind):
+    def verdict(*ending):
+        return VERIFIER.verify_conversation(events([*said, *ending]))
+
+    assert (verdict().outcome, verdict().failure_kind) == ("fail", f"stuck:{kind}")
+    assert verdict(("Thanks anyway.", "Goodbye.")).outcome == "fail"
+    assert verdict(("That worked, thanks.", "Goodbye.")).outcome == "pass"
+    assert verdict(("Use the form.", "Sent.", call("submit_form", "ok"))).outcome == "pass"
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        talk("How do I say cat in French? > Chat. | How do I say dog in French? > Chien."
+             "| How do I say bird in French? > Oiseau."),
+        talk("Make it shorter > We ship on Monday. | Shorter please > Ships Monday. | Even shorter > Monday."),
+        talk("Roll a die > You rolled 4. | Roll a die > You rolled 1. | Roll a die > You rolled 6."),
+        talk("Is there wifi? > Yes, it is included. | Breakfast? > Yes, it is included. | Gym? > Yes, it is included."),
+        talk("Last time I took blue > Noted. | Last time it was late > Sorry. | Last time was dear > Prices fell."),
+        talk("What is the refund policy? > Thirty days."
+             "| Does the refund policy cover sale items? > No, they are final."
+             "| Is the refund policy the same abroad? > It is."),
+        talk("Wifi drops > Restart the router. | Still drops > Change the channel. | No luck > Update the firmware."),
+        talk(f"{PERSON} > May I try first? | I lost my PIN > Reset it under Cards. | That worked > Good."),
+        [("Is it built?", state, call("get_build", state)) for state in ("Compiling.", "Testing.", "Finished.")],
+        [("Look up all three.", "None exists.", [call("get_item", f"Error: no {id}", id=id)[0] for id in "xyz"])],
+        erring(*(call("run_tests", f"Error: {count} failed") for count in (5, 3, 1))),
+    ],
+)  # fmt: skip
+def test_a_conversation_that_moves_on_passes_though_its_words_recur(said):
+    assert VERIFIER.verify_conversation(events(said)).outcome == "pass"
+
+
+def test_a_repeat_that_left_the_user_content_is_only_a_doubt():
+    said = [*STUCK, ("Found it, thanks.", "Goodbye.")]
+    assert VERIFIER.verify_conversation(events(said)).outcome == "uncertain"
+
+
+def test_to_read_a_ticket_is_not_to_hand_over():
+    said = [(PERSON, "It is still open.", call("get_ticket", "open"))]
+    assert VERIFIER.verify_conversation(events(said)).failure_kind == "stuck:no_handoff"
