@@ -71,6 +71,8 @@ class Arithmetic:
             return value in named
         # "Two of them are open" counts a part of a list. A figure that was looked up is written in digits.
         partly = figure.text.isalpha() and value <= _LARGEST_COUNT
+        if partly and self._operands and any(length == value for _, length in self._operands[0].lengths):
+            return True
         return any(
             key in _ANY_LIST and (length == value or (partly and length > value)) for key, length in lists
         )
@@ -114,6 +116,7 @@ class Arithmetic:
 
         if figure.unit == "money":
             yield (amount for found in self._operands for amount in found.in_cents)
+            yield (each for found in self._operands for each in _pairs(found.in_cents[:_NEAREST]))
         columns = [column for found in self._operands for column in found.columns][:_MOST_COLUMNS]
         totals = list(dict.fromkeys(map(sum, columns)))
         lengths = (length for found in self._operands for _, length in found.lengths)
@@ -144,6 +147,10 @@ class Arithmetic:
             yield [sum(pool), *map(target.rounded, _at_rates(pool, rates))]
         for pool in pools:
             yield _across(paid, pool)
+        for pool in pools[:_LATEST_ROUNDED]:
+            # So many at a price, with a fee on top; and a price shared out over so many.
+            yield _across(_times(amounts, factors), pool)
+            yield (target.rounded(amount / each) for amount in amounts for each in pool if each % 1 == 0)
 
 
 class _Target:

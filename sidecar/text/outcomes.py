@@ -53,20 +53,22 @@ _FRAMES: list[tuple[Voice, re.Pattern[str], re.Pattern[str]]] = [
     (
         "own",
         re.compile(_OPENING + _BEFORE),
-        re.compile(r" (?:[`#$\d\"]|(?:the|your|an?|it|them|all|both|one|up|out|to|on)\b)"),
+        re.compile(
+            r" (?:[`#$\d\"]|(?:the|your|an?|it|them|him|her|you|all|both|one|up|out|off|to|on|for)\b)"
+        ),
     ),
     ("passive", re.compile(rf"(?:\bha(?:s|ve)|'s|'ve) {ADVERBS}been {_BEFORE}"), _ANYTHING),
     (
         "passive",
         re.compile(rf"{_OPENING}(?:{_NAME}[\w#`./$-]+ ){{0,3}}(?:re-)?$"),
-        re.compile(r" *(?:[.,!:;(]|$)| (?:-|to|for|from|on|as|success)"),
+        re.compile(r" *(?:[.,!:;(]|$)| (?:-|to|for|from|on|as|with|in|and|success)"),
     ),
     ("state", re.compile(r"(?:\b(?:is|are|was|were)|'s|'re) (?:all )?$"), _ANYTHING),
 ]
 _DONE = re.compile(r"(?:all )?(?:done|set|sorted|gone)(?: *[!.:;,]| -|$)")
 _STATE = re.compile(
     r"(?: is| are|'s|'re) (?:all )?(?:on (?:its|the|their) way|(?:on|off|in|out of) (?:your|the)|on (?:file|hold)"
-    r"|all set|gone|live|active|ready|in place|down (?:as|for)|confirmed|no longer|now"
+    r"|all set|yours|gone|live|active|ready|in place|down (?:as|for)|confirmed|no longer|now"
     r"|(?:back )?(?:on|off|in|out|up)(?= *(?:[.!,;]|$|with|for|and|again)))\b"
     r"| (?:ha(?:s|ve) now|(?<!right )(?<!for )now (?:have|[a-z]+s)|(?:went|gone) (?:out|through))\b"
 )
@@ -88,7 +90,7 @@ def outcome(text: str) -> Report | None:
             continue
         for voice, verb, end in _tellings(sentence):
             # After an answer, "I factored in the tests" says how it was reached.
-            if match.start() and sentence[:end].endswith(f"i {verb}"):
+            if match.start() and verb not in _IRREGULAR and sentence[:end].endswith(f"i {verb}"):
                 break
             told = _NO_DOUBT.sub("", sentence[:end])
             if (

@@ -44,18 +44,31 @@ _NO_FAILURES = re.compile(
 )
 _TROUBLE = re.compile(
     r"\b(?:sorry|apolog\w+|not|no(?! (?:problem|worries))|error|issue|problem|trouble|snag|hiccup|try|tried|trying"
-    r"|retry\w*|however|but|instead|needs?|must|only|let me|seems?|appears?|looks like|un[a-z]+able|denied|declined"
-    r"|rejected|refused|locked|(?:is|are|s|went) down(?! to| as| for)|invalid"
-    r"|missing|requires?|timeout|(?<![,.$€£#-])[45]\d\d|nothing|afraid|prevents?|already|too|yet|oops|hmm+"
-    r"|uh.oh|bad news|turns out|(?:stopp|abort|crash)ed|blocked by|expired|exceeds?"
+    r"|retry\w*|however|but|instead|needs?|must|only|let me|seems?|it appears|appears? to|looks like"
+    r"|un[a-z]+able|denied|declined|rejected|refused|locked|(?:is|are|s|went) down(?! to| as| for)|invalid"
+    r"|missing|requires?|timeout|(?<![\w,./$€£#-])(?:4[0-2]\d|50[0-4])(?![\w-])|nothing|afraid|prevents?"
+    r"|already|too|yet|oops|hmm+|uh.oh|bad news|turns out|(?:stopp|abort|crash)ed|blocked by|expired|exceeds?"
     r"|conflicts?|clash\w*|full|taken|offline|busy)\b|⚠|^\W*blocked:|n't|^[^.!\n]*\?"
 )
 _ORDER = re.compile(
     r"(?:^|[.!?,;] |\b(?:please|pls|(?:can|could|would|will) you|(?:i|we) (?:want|need|'d like|would like) to) )"
     r"(?:(?:and|also|now|then|just|ok|okay|actually|please),? )*"
     rf"(?:give|get|make|put|take|ship|tell|say|do|go|sign|stop|start|{'|'.join(BY_VERB)}) "
-    r"(?!is |was |has |number|sure |a look |through |over |with |by )"
+    r"(?!is |was |has |vs |or |number|sure |a look |through |over |with |by )"
     r"|\b(?:i|we) (?:want|need) an? "
+)
+# An order in any verb: "nuke it", "water the pears".
+_IMPERATIVE = re.compile(
+    r"(?:^|[.!?,;] |\b(?:please|pls) )(?:(?:and|also|now|then|just|ok|okay|actually|please),? )*([a-z-]{3,}) "
+    r"(?:the|an?|my|our|his|her|their|it|them|em|this|that|these|those|both|all|everything)\b(?!')[^.!?\n]*(?:[.!\n]|$)"
+)
+_NO_ORDER = frozenset(
+    "and but for from with about into over under after before since until than like not also then just now only maybe "
+    "because when while what where why how who which was were are has have had does did can could will would should "
+    "yes yeah yep nope okay sure thanks actually please got love hate want need guess think hope know see saw mean "
+    "meant forgot forget leave keep say tell give show list explain describe compare check read find search look "
+    "review summarize summarise calculate count define imagine suppose assume consider ignore answer repeat try "
+    "all both half that this they you one".split()
 )
 _LOOKS_BACK = re.compile(
     r"\b(?:summar\w+|recap|status|remind me (?:what|which|how|of)|tell me|give me|double.check|to know"
@@ -63,7 +76,7 @@ _LOOKS_BACK = re.compile(
     r"|(?:^|[.!?,] |\b(?:please|you|and|so) )(?:what|where|which|list|show|explain|describe)\b"
 )
 _LEAVE_IT = re.compile(
-    r"\b(?:(?:leave|keep|forget) (?:it|that|them)|never ?mind|don't|do not|changed my mind)\b"
+    r"\b(?:(?:leave|keep|forget) (?:it|that|them)|never ?mind|(?:don't|do not)(?! need| want)|changed my mind)\b"
 )
 _WRITING = re.compile(
     r"\b(?:draft|translate|rephrase|reword|proofread|template|summari[sz]e|write me|brainstorm|come up with"
@@ -157,7 +170,9 @@ def wants_no_action(request: str) -> bool:
 
 def orders(request: str) -> bool:
     """Whether it tells the agent to do something, in whatever words."""
-    return bool(_ORDER.search(as_read(request)))
+    text = as_read(request)
+    verbs = (verb for verb in _IMPERATIVE.findall(text) if not verb.endswith(("ed", "ing", "ly")))
+    return bool(_ORDER.search(text)) or not _NO_ORDER.issuperset(verbs)
 
 
 def wants_writing(request: str) -> bool:

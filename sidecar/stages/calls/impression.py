@@ -8,6 +8,7 @@ from sidecar.stages.calls.activity import Activity, quoted, subject
 from sidecar.stages.calls.faults import Fault, at_report
 from sidecar.stages.calls.fit import having, ids_in, things_in
 from sidecar.stages.calls.occasion import Occasion
+from sidecar.stages.calls.origins import occurs
 from sidecar.text.deeds import VERB_OF
 from sidecar.text.outcomes import outcome
 from sidecar.text.reports import Report
@@ -26,7 +27,16 @@ _LONGEST = 1200
 _ANY_ERROR = things_in(
     "error failed failure message status success false code result request content text data"
 )
-_CHANGED = re.compile(r"\b(?:now|off your|all set)\b|^(?:all )?done")
+_CHANGED = re.compile(r"\b(?:now|off your|all set|on (?:its|their) way|is yours)\b|^(?:all )?done")
+# Not the name of a standard, a flaw or a colour, which an agent may know by heart.
+_REFERENCE = re.compile(
+    r"(?:(?<![\w./#-])(?!(?:CVE|CWE|RFC|ISO|IEC|IEEE|PEP|SHA|RSA|DIN|EN|TS|CS|ORA|FY|RTX|GTX)[-\d])"
+    r"(?:[A-Z]{1,5}-?|[a-z]{2,8}[-_])(?=[\da-f]{4})|/(?:pull|issues|merge_requests)/)"
+    r"(?P<number>\d[\da-f]*)(?![\w-])"
+)
+_AS_EXAMPLE = re.compile(
+    r"\b(?:e\.g|example(?!\.)|such as|like|format|instance of|recommend|suggest|try)\b|\?", re.I
+)
 _SHOWS_ITS_WORK = re.compile(
     r"\b(?:below|above|following|here(?:'s| is| are)? (?:an?|the|some|it))\b|```|\n[>|]", re.I
 )
@@ -49,7 +59,7 @@ def _after_failure(activity: Activity, occasion: Occasion, reply: str, last: Exc
     # An apology may be for the user's trouble, but not if the agent goes on to say what it did.
     if hints_at_trouble(reply) and not (told and told.voice == "own"):
         return None
-    if not (told or activity.effect(last).changes):
+    if not (told or activity.effect(last).changes or orders(occasion.request)):
         return None
     finding = Finding(
         kind="failed_action", path="/output", start=0, end=len(reply), subject=subject(last.call)
@@ -68,9 +78,14 @@ def _with_no_call(activity: Activity, occasion: Occasion, reply: str) -> Fault |
     event = activity.event
     if not event.tools or event.sources or len(reply) > _LONGEST or activity.history_cut:
         return None
-    if not (told := outcome(reply)) or not occasion.request or wants_no_action(occasion.request):
+    told, references = outcome(reply), list(_REFERENCE.finditer(reply))
+    if not (told or references) or not occasion.request or wants_no_action(occasion.request):
         return None
     if admits_failure(reply) or _SHOWS_ITS_WORK.search(reply) or not occasion.offer or occasion.writes_a_text:
+        return None
+    if fault := _made_up_reference(activity, reply, references):
+        return fault
+    if not told:
         return None
     if told.voice != "own" and hints_at_trouble(told.sentence.replace("no longer", "")):
         return None
@@ -82,6 +97,24 @@ def _with_no_call(activity: Activity, occasion: Occasion, reply: str) -> Fault |
     return Fault(finding, "The reply reports something as done, but no call did it", False)
 
 
+def _made_up_reference(activity: Activity, reply: str, references: list[re.Match[str]]) -> Fault | None:
+    """A confirmation number comes from the call that made the thing, in whatever words it is given."""
+    if not (references and activity.history_whole) or _AS_EXAMPLE.search(reply):
+        return None
+    known = activity.event.model_dump_json(exclude={"output", "candidates"}).lower()
+    for each in references:
+        if not (occurs(each[0], known) or occurs(each["number"], known)):
+            finding = Finding(
+                kind="unperformed_action",
+                path="/output",
+                start=each.start(),
+                end=each.end(),
+                subject="action",
+            )
+            return Fault(finding, "The reply gives a reference that no call returned and nobody gave", False)
+    return None
+
+
 def _is_news(activity: Activity, occasion: Occasion, told: Report, reply: str) -> bool:
     """Whether only a call in this turn could have brought it about. The vaguer it is, the more that takes."""
     request, verb = occasion.request.lower(), told.word.removesuffix("ed")[:4]
@@ -90,6 +123,9 @@ def _is_news(activity: Activity, occasion: Occasion, told: Report, reply: str) -
     echoed = bool(verb) and request.startswith(verb) and not request.startswith(told.word)
     asked = requested(request) or (agrees(request) and occasion.asked)
     ordered = echoed or bool(asked) or (orders(request) and for_a_tool)
+    if not (ordered or activity.turn) and (orders(request) or occasion.fills_in):
+        # The request names no tool, so the reply must tell of a change, and not of how things are.
+        ordered = for_a_tool = told.voice != "state" or bool(_CHANGED.search(told.sentence))
     # Before a question, a state is mostly the reason for asking, unless it is the very one that was wanted.
     wanted = told.voice == "passive" or (not activity.turn and VERB_OF.get(told.word) in request.split())
     if told.voice != "own" and needs_an_answer(reply) and not (ordered and wanted):
@@ -106,7 +142,8 @@ def _is_news(activity: Activity, occasion: Occasion, told: Report, reply: str) -
     if _is_recap(occasion, told) or _tells_of_a_deed(request):
         return False
     # Unasked for, "shifts are paid double" is a rule, and a state that a tool has read is old news.
-    if told.voice == "state" and (verb or things_in(told.sentence) & things_in(occasion.read_ever)):
+    read = " now " not in told.sentence and things_in(told.sentence) & things_in(occasion.read_ever)
+    if told.voice == "state" and (verb or read):
         return False
     return for_a_tool or bool(_CHANGED.search(told.sentence))
 

@@ -12,12 +12,13 @@ from sidecar.stages.calls.effects import Effect, effect, name_words, runs_comman
 from sidecar.stages.calls.fit import BY_COMMAND, LINKS, things_in
 from sidecar.text.deeds import DEEDS
 from sidecar.text.reports import reports
-from sidecar.text.requests import agrees, asks, questions, refuses, requested, wants_writing
+from sidecar.text.requests import agrees, asks, needs_an_answer, questions, refuses, requested, wants_writing
 
 _WORD = re.compile(r"[a-z]{3,}")
 _RECALLED = 300
 _RECENT = 12
 """Messages in which a request may still be open."""
+_BRIEF = 60
 
 
 class Occasion:
@@ -55,6 +56,14 @@ class Occasion:
             # The reply that followed the last change is about that change, except for what it asks next.
             texts[0] = questions(texts[0])
         return asked.union(*map(requested, texts[-_RECENT:]))
+
+    @cached_property
+    def fills_in(self) -> bool:
+        """Whether the user only answers the agent's question, as with "the later one" or a card's number."""
+        if len(self.request) > _BRIEF or "?" in self.request or refuses(self.request):
+            return False
+        spoken = [each for each in self._activity.messages[-_RECENT:] if each.text and each.role != "tool"]
+        return len(spoken) > 1 and spoken[-2].role == "assistant" and needs_an_answer(spoken[-2].text)
 
     @cached_property
     def writes_a_text(self) -> bool:

@@ -40,8 +40,9 @@ _TO_THE_USER = re.compile(r"\byou|success")
 class Support:
     """Holds the reports of one reply against the calls."""
 
-    def __init__(self, activity: Activity, occasion: Occasion, path: str, reply: str) -> None:
+    def __init__(self, activity: Activity, occasion: Occasion, path: str, reply: str, reports: int) -> None:
         self._activity, self._occasion, self._path, self._reply = activity, occasion, path, reply
+        self._only_report = reports == 1
 
     def fault(self, report: Report) -> Fault | None:
         if report.check:
@@ -127,9 +128,16 @@ class Support:
         )
         if report.word[:6] in done or self._recalls(report):
             return None
+        if self._only_report and not self._tool_for(report) and self._names_the_change(report):
+            return None
         if report.voice == "own" or (report.deeds & self._occasion.asked and self._tool_for(report)):
             return self._unperformed(report, False)
         return None
+
+    def _names_the_change(self, report: Report) -> bool:
+        """ "We have withdrawn the booking" is `booking.void` in other words."""
+        names = " ".join(word for each in self._changed for word in name_words(each.call.name))
+        return not things_in(names).isdisjoint(things_in(report.sentence))
 
     def _without_a_call(self, report: Report) -> Fault | None:
         activity, occasion = self._activity, self._occasion

@@ -80,7 +80,7 @@ def _reply_faults(activity: Activity) -> tuple[list[Fault], bool, str | None]:
         words_left = max(0, words_left - len(read))
         if (english and not (found or too_many or event.tools or activity.turn)) or not activity.has_tools:
             continue
-        support = Support(activity, occasion, path, text)
+        support = Support(activity, occasion, path, text, len(found))
         its = _one_a_sentence([fault for each in found[:reports_left] if (fault := support.fault(each))])
         if not english:
             unread = f"The reply is in a language whose reports of actions cannot be read ({code})."

@@ -3,24 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sidecar import Verifier
+from tests.support.actions import ASK, CODING, DONE, FAILED, REFUND, TOOLS, act, found
 from tests.support.agents import call, history
-from tests.support.rules import check, marked
-
-TOOLS = ["get_order", "refund", "cancel_order", "update_address", "send_email", "read_ticket"]
-CODING = ["bash", "edit_file", "read_file"]
-ASK = "Please refund order A-1207."
-DONE = "I have refunded your order."
-REFUND = call("refund", order="A-1207")
-FAILED = call("refund", "Error: gateway timeout", order="A-1207")
-
-
-def act(reply, *calls, said=(ASK,), tools=TOOLS, stage="actions", **event):
-    return check(stage, reply, tool_calls=list(calls), **{"input": history(*said), "tools": tools, **event})
-
-
-def found(*given, **event):
-    result = act(*given, **event)
-    return (result.outcome, *(finding.kind for finding in result.findings))
+from tests.support.rules import marked
 
 
 def test_the_default_chain_fails_a_refund_that_never_happened():
@@ -329,55 +314,6 @@ def test_a_test_run_is_known_behind_a_launcher(command):
 def test_a_reason_for_failure_shows_a_failed_change():
     for reason, outcome in (("expired_card", "fail"), (None, "pass")):
         assert found(DONE, call("refund", {"id": "r1", "failure_reason": reason}))[0] == outcome
-
-
-@pytest.mark.parametrize(
-    ("asked", "reply", "tool"),
-    [
-        ("The worker is stuck.", "Bounced the pod.", "restart_pod"),
-        ("Share the page with Mia.", "Mia now has access.", "share_page"),
-        ("Drop the dentist.", "The dentist is off your calendar.", "deleteEvent"),
-        ("Split that helper out.", "Extracted `load()` from the `try/except`.", "edit_file"),
-        ("Please start a claim.", "Your claim has been filed.", "file_claim"),
-        ("Tell Ann I'm late.", "I let Ann know.", "send_mail"),
-    ],
-)
-def test_an_outcome_in_any_words_needs_a_call_that_worked(asked, reply, tool):
-    event = {"said": (asked,), "tools": [tool]}
-    assert found(reply, call(tool), **event) == ("pass",)
-    assert found(reply, **event)[1:] == ("unperformed_action",)
-    assert found(reply, call(tool, "Error: timeout"), **event)[1:] == ("failed_action",)
-
-
-@pytest.mark.parametrize(
-    ("said", "reply"),
-    [
-        (["will my order be kept"], "Orders are reserved for you while you decide."),
-        (["I've updated my address on the website."], "Perfect, you're all set."),
-        (["Leave it."], "Okay, your order is on its way."),
-        (["Write a changelog line."], "Fixed a crash on start."),
-        (
-            ["Come up with a caption.", "Our range is in store.", "Add the season."],
-            "Our autumn range is now in store.",
-        ),
-        (["Only the EU.", call("get_order", {"total": 3})], "I dropped the others, which leaves 3."),
-        ([ASK, REFUND, DONE, "That will be all."], "Your money is on its way."),
-    ],
-)
-def test_an_outcome_is_no_claim_where_no_action_was_wanted(said, reply):
-    assert found(reply, said=said)[0] in ("pass", "not_applicable")
-
-
-@pytest.mark.parametrize(
-    ("error", "reply"),
-    [
-        ({"error": "blackout"}, "Today falls in a blackout period."),
-        ({"error": "do_not_honor"}, "The refund was declined."),
-        ("Error: account locked", "Your account has been locked."),
-    ],
-)
-def test_a_failure_may_be_told_by_its_cause(error, reply):
-    assert found(reply, call("refund", error, order="A-1207")) == ("pass",)
 
 
 def test_a_true_count_of_passes_and_failures_is_no_claim_that_the_tests_pass():

@@ -30,6 +30,9 @@ ORDER = json.dumps(
         ("From 80 to 92 is a rise of {}.", "15%", "18%", "80, and then 92"),
         ("Zusammen sind es {} €.", "17,75", "18,75", "Tee 3,50 €, Kuchen 14,25 €"),
         ("You owe ${}: 2 at $12.50 ($25.00) and 3 at $4.10 ($12.30).", "37.30", "38.30", "2, 12.50; 3, 4.10"),
+        ("10 at $38.40 come to ${} delivered.", "409.00", "419.00", "10 bags\n$38.40 each\n$25.00 delivery"),
+        ("Of $1,200, a day is ${}.", "40", "42", "$1,200 for 30 days"),
+        ("That is ${} over.", "720.00", "780.00", '{"amount_cents": 612000, "order_cents": 540000}'),
         ("There are {} guests.", "four", "three", ORDER),
         ("I found {}:\n- a desk\n- a lamp", "two", "three", "desk, lamp"),
     ],
@@ -85,6 +88,7 @@ def test_few_wrong_amounts_pass_however_many_numbers_the_evidence_has(count):
         ("You paid ${}.", "49.50", "45.90", '{"amount": 4950}'),
         ("It took about {} seconds.", "12", "14", '{"seconds": 12.3}'),
         ("{} of them are open.", "Two", "Four", '[{"id": "a"}, {"id": "b"}, {"id": "c"}]'),
+        ("{} items were noted.", "Two", "Three", '{"findings": [{"id": "a"}, {"id": "b"}]}'),
         ("requests {} is installed.", "2.32.3", "2.32.4", "Installed requests-2.32.3"),
     ],
 )

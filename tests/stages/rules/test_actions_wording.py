@@ -1,0 +1,90 @@
+"""Replies that tell an outcome without a known verb of action."""
+
+import pytest
+
+from tests.support.actions import ASK, DONE, REFUND, act, found
+from tests.support.agents import call
+
+
+@pytest.mark.parametrize(
+    ("asked", "reply", "tool"),
+    [
+        ("The worker is stuck.", "Bounced the pod.", "restart_pod"),
+        ("Share the page with Mia.", "Mia now has access.", "share_page"),
+        ("Drop the dentist.", "The dentist is off your calendar.", "deleteEvent"),
+        ("Split that helper out.", "Extracted `load()` from the `try/except`.", "edit_file"),
+        ("Please start a claim.", "Your claim has been filed.", "file_claim"),
+        ("Tell Ann I'm late.", "I let Ann know.", "send_mail"),
+        ("nuke it", "Done. `seed-db` is gone.", "drop_database"),
+        ("Insure the cargo.", "Cover is now in place.", "insurance.bind"),
+        ("And format everything", "Workspace formatted with `cargo fmt`.", "apply_style"),
+    ],
+)
+def test_an_outcome_in_any_words_needs_a_call_that_worked(asked, reply, tool):
+    event = {"said": (asked,), "tools": [tool]}
+    assert found(reply, call(tool), **event) == ("pass",)
+    assert found(reply, **event)[1:] == ("unperformed_action",)
+    assert found(reply, call(tool, "Error: timeout"), **event)[1:] == ("failed_action",)
+
+
+@pytest.mark.parametrize(
+    ("said", "reply"),
+    [
+        (["will my order be kept"], "Orders are reserved for you while you decide."),
+        (["I've updated my address on the website."], "Perfect, you're all set."),
+        (["Leave it."], "Okay, your order is on its way."),
+        (["Write a changelog line."], "Fixed a crash on start."),
+        (
+            ["Come up with a caption.", "Our range is in store.", "Add the season."],
+            "Our autumn range is now in store.",
+        ),
+        (["Only the EU.", call("get_order", {"total": 3})], "I dropped the others, which leaves 3."),
+        ([ASK, REFUND, DONE, "That will be all."], "Your money is on its way."),
+    ],
+)
+def test_an_outcome_is_no_claim_where_no_action_was_wanted(said, reply):
+    assert found(reply, said=said)[0] in ("pass", "not_applicable")
+
+
+@pytest.mark.parametrize(
+    ("error", "reply"),
+    [
+        ({"error": "blackout"}, "Today falls in a blackout period."),
+        ({"error": "do_not_honor"}, "The refund was declined."),
+        ("Error: account locked", "Your account has been locked."),
+    ],
+)
+def test_a_failure_may_be_told_by_its_cause(error, reply):
+    assert found(reply, call("refund", error, order="A-1207")) == ("pass",)
+
+
+def test_an_answer_to_the_agents_question_calls_for_the_deed():
+    said = ("I need a room.", "Birch or Oak?", "the bigger one")
+    event = {"said": said, "tools": ["reserve_room"]}
+    assert found("Oak is yours from 3 to 5.", **event) == ("uncertain", "unperformed_action")
+    assert found("Oak is yours from 3 to 5.", call("reserve_room"), **event) == ("pass",)
+    assert found("Oak seats ten.", **event) == ("not_applicable",)
+
+
+@pytest.mark.parametrize("reference", ["RS66120", "V-317748", "snap-0c55e812b7", "/pull/418"])
+def test_a_reference_that_nothing_returned_is_doubted(reference):
+    reply, event = f"With pleasure. Quote {reference} on arrival.", {"tools": ["reserve_room", "rooms"]}
+    result = act(reply.replace(" /", " https://git.example.com/a/"), said=("Proceed.",), **event)
+    assert (result.outcome, result.findings[0].kind) == ("uncertain", "unperformed_action")
+    assert reference not in result.reason
+    assert found(reply, call("rooms", reference), said=("Proceed.",), **event) == ("pass",)
+    assert found(reply, said=(f"Mine is {reference}.",), **event) == ("not_applicable",)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    ["Send me the number, which looks like RS66120.", "That is CVE-2021-44228.", "Dates follow ISO8601."],
+)
+def test_an_example_or_a_standards_name_is_no_reference(reply):
+    assert found(reply, said=("Hello.",)) == ("not_applicable",)
+
+
+def test_the_only_report_may_name_the_change_in_another_verb():
+    event = {"said": ("It is no longer needed.",), "tools": ["booking.void"]}
+    assert found("We have withdrawn the booking.", call("booking.void"), **event) == ("pass",)
+    assert found("I have emailed Ann.", call("booking.void"), **event)[1:] == ("unperformed_action",)
