@@ -39,6 +39,8 @@ def test_a_wish_for_a_person_is_found(text):
         "Switch me to the team plan",
         "Transfer me $50 from savings",
         "Are you a real person?",
+        "No, I'd prefer not to be transferred.",
+        "I won't speak to a manager",
         "I need real support for my back",
     ],
 )
