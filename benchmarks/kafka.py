@@ -109,17 +109,27 @@ def main():
         filled.create()
         filled.send(*events)
         theirs("bare_loop", filled, count)  # Warms the broker's JIT compiler.
-        # Every ratio rests on these two, so each is the median of three runs, taken in turn.
-        runs = [(theirs("bare_loop", filled, count), ours(filled, count, **VERIFY_ALONE)) for _ in range(3)]
-        bare, alone = (sorted(each, key=lambda speed: speed.cpu_each)[1] for each in zip(*runs, strict=True))
+        # Most ratios rest on these four, so each is the median of three runs, taken in turn.
+        runs = [
+            (
+                theirs("bare_loop", filled, count),
+                theirs("batch_orca", filled, count // 5),
+                ours(filled, count, **VERIFY_ALONE),
+                ours(filled, count, **DEFAULTS),
+            )
+            for _ in range(3)
+        ]
+        bare, orca, alone, signals = (
+            sorted(each, key=lambda speed: speed.cpu_each)[1] for each in zip(*runs, strict=True)
+        )
         speeds = {
             "Bare aiokafka loop": bare,
             "Plain FastStream subscriber, our chain": (
                 plain := theirs("plain_subscriber", filled, count // 30)
             ),
-            "Batch FastStream subscriber, orca-verify": (orca := theirs("batch_orca", filled, count // 5)),
+            "Batch FastStream subscriber, orca-verify": orca,
             "`verify`": alone,
-            "`verify`, every default on": (signals := ours(filled, count, **DEFAULTS)),
+            "`verify`, every default on": signals,
             "`verify`, exactly once": (
                 once := ours(filled, count, kafka={"delivery": "exactly_once"}, **VERIFY_ALONE)
             ),
@@ -141,7 +151,7 @@ def main():
             (
                 "Events per CPU-second against orca-verify",
                 f"{orca.cpu_each / alone.cpu_each:.1f}",
-                "2 or more",
+                "3 or more",
             ),
             ("The same with every default on", f"{orca.cpu_each / signals.cpu_each:.1f}", "2.5 or more"),
             (
