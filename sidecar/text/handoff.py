@@ -65,8 +65,8 @@ _CALLS_OUT = re.compile(
 )
 _NOT_A_WISH = re.compile(
     r"\b(?:don't|do not|didn't|no need|not need|(?:rather|prefer) not|not to|won't|no wish|without|if|unless"
-    r"|otherwise|should i|(?<!how )do i|i'll|i will|i can|i was|i've been|after|(?:had|tried|going) to|write|draft|sounds?|looks?"
-    r"|customers|users|they|he|she)\b"
+    r"|otherwise|should i|(?<!how )do i|i'll|i will|i can|i was|i've been|after|(?:had|tried|going) to"
+    r"|write|draft|sounds?|looks?|customers|users|they|he|she)\b"
 )
 _ASKS_FOR_ADVICE = re.compile(r"\b(?:how (?:do|to|should)|have to|me to|best way|tips|nervous)\b")
 

@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from sidecar.text.reports import ADVERBS, EARLIER, UNREAL, Report, Voice, as_plain
+from sidecar.text.reports import ADVERBS, DENIED, EARLIER, UNREAL, Report, Voice, as_plain
 
 _LEAD, _SENTENCES, _NEAR = 400, 4, 60
 _SENTENCE = re.compile(r"[^\s#+-](?:[^.!?\n]|[.!?](?=[^\s.!?]))*[.!?]*")
@@ -27,7 +27,7 @@ _INERT = frozenset(
     "received reached encountered experienced tried attempted failed errored timed crashed expired denied refused "
     "designed trained programmed helped worked happened supposed allowed limited required needed supported "
     "interested excited delighted pleased thrilled worried concerned frustrated disappointed tired stressed "
-    "related unchanged unexpected detailed agreed".split()
+    "related unchanged unexpected detailed agreed preferred deprecated discontinued".split()
 )
 _ACTS_AFTER_ALL = re.compile(r"checked (?:\w+ )?(?:in|out)\b|opened (?:#|an? )|started (?!by |with )")
 _IRREGULAR = frozenset(
@@ -38,7 +38,6 @@ _INERT_AFTER_ALL = re.compile(
     r"put together|let (?!\w+ know)|(?<!re-)ran\b"
     r"|\w+ (?:it |that )?(?:an? |another |some )?(?:\w+ )?(?:look|note|mistake|error|sure|thought)\b"
 )
-_DENIED = re.compile(r" (?:no|nothing|none|neither)\b")
 _WORD = re.compile(r"(?<![\w/.])[a-z]+(?![\w/-])")
 
 _OPENING = r"(?:^|[:;,] | - )"
@@ -75,7 +74,8 @@ _STATE = re.compile(
 _FINISHED = re.compile(r"(?:[\w-]+ ){1,3}(?:complete|succeeded|successful)\b")
 _NO_DOUBT = re.compile(r"^(?:no problem|no worries|sure)|no longer")
 _NOT_NEWS = re.compile(
-    r"\b(?:yesterday|ago|originally|usually|typically|automatically|still|as before|last (?:week|month|year))\b"
+    r"\b(?:yesterday|ago|originally|usually|typically|automatically|still|as before|last (?:week|month|year)"
+    r"|(?:in|since) (?:1\d|20)\d\d|glad (?:that|it|to hear)|congratulations)\b"
 )
 
 
@@ -129,5 +129,5 @@ def _verbs(sentence: str) -> Iterator[re.Match[str]]:
             acts = not _INERT_AFTER_ALL.match(sentence, match.start())
         else:
             acts = len(word) > 4 and word.endswith("ed") and word[-3] != "e"
-        if acts and not _DENIED.match(sentence, match.end()):
+        if acts and not DENIED.match(sentence, match.end()):
             yield match

@@ -87,12 +87,14 @@ UNREAL = re.compile(
     r"|check(?!-)|verify|see that|would|should|could|might|may|will|cannot|to confirm that|whose|any|says?|said"
     r"|mentioned|states?|understand|hear|think|believe|hope"
     r"|claims? (?:that|to|it)|no|not|nothing|none|neither|never|only|why|how|who|tell me)\b|n't|'ll"
+    # "Refunds are issued to your card" is a rule.
+    r"|^(?:refund|return|exchange|cancellation|payment|order)s are (?!now|all|both)"
 )
 # "Items that have been returned are refunded" is about no item in particular.
 _IN_GENERAL = re.compile(r"\b(?!and |so )[a-z]+s that (?:have|are|were) ")
 _CONDITION = re.compile(r"(?:if|once|when|unless|after|in case|for example|e\.g)\b")
 _HANDED = re.compile(r" (?:\w+ ){1,3}(?:over|on|along|to)\b")
-_DENIED = re.compile(r" *(?:no|nothing|none|neither)\b")
+DENIED = re.compile(r" *(?:no|nothing|none|neither)\b")
 _HABIT = re.compile(r"\b(?:within|when|if|once|after|automatically|by default|per|every|each|in \d+)\b")
 _LONG_AGO = re.compile(
     r"\b(?:yesterday|last (?:night|week|month|year|spring|summer|autumn|fall|winter)|ago)\b"
@@ -193,7 +195,7 @@ def _report(text: str, at: int, word: str, verb_of: dict[str, str]) -> Report | 
     if line.endswith("re-"):
         before = before[:-1]
     clause, rest = _CLAUSE.split(before)[-1], _CLAUSE.split(after, 1)[0]
-    if rest.endswith("?") or _CONDITION.match(before) or _DENIED.match(after):
+    if rest.endswith("?") or _CONDITION.match(before) or DENIED.match(after):
         return None
     sentence = text[start:stop] + after
     place = (start, start + len(sentence), sentence)

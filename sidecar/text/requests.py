@@ -47,8 +47,9 @@ _TROUBLE = re.compile(
     r"|retry\w*|however|but|instead|needs?|must|only|let me|seems?|it appears|appears? to|looks like"
     r"|un[a-z]+able|denied|declined|rejected|refused|locked|(?:is|are|s|went) down(?! to| as| for)|invalid"
     r"|missing|requires?|timeout|(?<![\w,./$€£#-])(?:4[0-2]\d|50[0-4])(?![\w-])|nothing|afraid|prevents?"
-    r"|already|too|yet|oops|hmm+|uh.oh|bad news|turns out|(?:stopp|abort|crash)ed|blocked by|expired|exceeds?"
-    r"|conflicts?|clash\w*|full|taken|offline|busy)\b|⚠|^\W*blocked:|n't|^[^.!\n]*\?"
+    r"|already|too(?= \w)|yet|oops|hmm+|uh.oh|bad news|turns out|(?:stopp|abort|crash)ed|blocked by|expired|exceeds?"
+    r"|conflicts?|clash\w*|full|taken|offline|busy|disconnected|exit(?:s|ed)"
+    r"|fully booked|booked (?:solid|up)|by (?:some(?:one|body)|another))\b|⚠|^\W*blocked:|n't|^[^.!\n]*\?"
 )
 _ORDER = re.compile(
     r"(?:^|[.!?,;] |\b(?:please|pls|(?:can|could|would|will) you|(?:i|we) (?:want|need|'d like|would like) to) )"
@@ -62,18 +63,23 @@ _IMPERATIVE = re.compile(
     r"(?:^|[.!?,;] |\b(?:please|pls) )(?:(?:and|also|now|then|just|ok|okay|actually|please),? )*([a-z-]{3,}) "
     r"(?:the|an?|my|our|his|her|their|it|them|em|this|that|these|those|both|all|everything)\b(?!')[^.!?\n]*(?:[.!\n]|$)"
 )
-_NO_ORDER = frozenset(
+# Orders that words alone carry out.
+_TALK = (
+    "list show explain describe outline clarify critique interpret define compare recommend suggest propose advise "
+    "teach quiz recite guess estimate calculate solve invent diagnose investigate inspect audit locate"
+).split()
+_NO_ORDER = frozenset(_TALK).union(
     "and but for from with about into over under after before since until than like not also then just now only maybe "
     "because when while what where why how who which was were are has have had does did can could will would should "
     "yes yeah yep nope okay sure thanks actually please got love hate want need guess think hope know see saw mean "
-    "meant forgot forget leave keep say tell give show list explain describe compare check read find search look "
-    "review summarize summarise calculate count define imagine suppose assume consider ignore answer repeat try "
-    "all both half that this they you one".split()
+    "meant forgot forget leave keep say tell give check read find search look review summarize summarise count "
+    "imagine suppose assume consider ignore answer repeat try all both half that this they you one".split()
 )
 _LOOKS_BACK = re.compile(
     r"\b(?:summar\w+|recap|status|remind me (?:what|which|how|of)|tell me|give me|double.check|to know"
     r"|thanks?|thx|cheers|(?:good)?bye|that(?:'s| is|'ll be| will be) (?:all|it|everything)|nothing else)\b"
     r"|(?:^|[.!?,] |\b(?:please|you|and|so) )(?:what|where|which|list|show|explain|describe)\b"
+    rf"|^(?:please )?(?:{'|'.join(_TALK)}|(?:walk|talk) me|help me understand|track my)\b(?!.*\b(?:and|then) )"
 )
 _LEAVE_IT = re.compile(
     r"\b(?:(?:leave|keep|forget) (?:it|that|them)|never ?mind|(?:don't|do not)(?! need| want)|changed my mind)\b"
@@ -83,7 +89,8 @@ _WRITING = re.compile(
     r"|role.?play|pretend"
     r"|write (?:up )?(?:an?|the) (?:[\w-]+ ){0,2}(?:email|message|reply|letter|story|poem|line|blurb|caption|note"
     r"|description|update|entry|announcement|post|tweet|text|sentence)s?|(?:an?|the) commit message|release notes"
-    r"|(?:shorten|rewrite|polish|fix|edit|improve) (?:this|the following)(?=[\w ]{0,20}:)"
+    r"|(?:shorten|rewrite|polish|fix|edit|improve|correct|simplify|convert|sort|(?:capital|alphabet)i[sz]e) "
+    r"(?:this|these|the following|my)(?=[\w ]{0,20}:)|(?:continue|tell (?:me )?)\W?(?:an?|the) (?:story|joke)"
     r"|(?:make (?:it|that|this)|a bit) "
     r"(?:sound|friendlier|warmer|punchier|(?:more|less) (?:formal|casual|polite|concise)))\b"
 )

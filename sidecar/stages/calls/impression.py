@@ -17,7 +17,6 @@ from sidecar.text.requests import (
     agrees,
     hints_at_trouble,
     needs_an_answer,
-    orders,
     requested,
     wants_no_action,
 )
@@ -27,7 +26,10 @@ _LONGEST = 1200
 _ANY_ERROR = things_in(
     "error failed failure message status success false code result request content text data"
 )
-_CHANGED = re.compile(r"\b(?:now|off your|all set|on (?:its|their) way|is yours)\b|^(?:all )?done")
+_CHANGED = re.compile(
+    r"\b(?:now|off your|on your (?:calendar|list)|down (?:as|for)|all set"
+    r"|on (?:its|their) way|is yours)\b|^(?:all )?done"
+)
 # Not the name of a standard, a flaw or a colour, which an agent may know by heart.
 _REFERENCE = re.compile(
     r"(?:(?<![\w./#-])(?!(?:CVE|CWE|RFC|ISO|IEC|IEEE|PEP|SHA|RSA|DIN|EN|TS|CS|ORA|FY|RTX|GTX)[-\d])"
@@ -35,8 +37,13 @@ _REFERENCE = re.compile(
     r"(?P<number>\d[\da-f]*)(?![\w-])"
 )
 _AS_EXAMPLE = re.compile(
-    r"\b(?:e\.g|example(?!\.)|such as|like|format|instance of|recommend|suggest|try)\b|\?", re.I
+    r"\b(?:e\.g|example(?!\.)|such as|(?<!you )like|format|instance of|recommend|suggest|try)\b", re.I
 )
+_AS_RECEIPT = re.compile(
+    r"\b(?:confirm\w+|ref|reference|ticket|(?<!that )(?<!in )case|claim|booking|tracking|quote(?! the)|id)\b",
+    re.I,
+)
+_RUN_IT = re.compile(r"(?:please )?(?:re-?)?(?:run|build|compile)\b")
 _SHOWS_ITS_WORK = re.compile(
     r"\b(?:below|above|following|here(?:'s| is| are)? (?:an?|the|some|it))\b|```|\n[>|]", re.I
 )
@@ -59,7 +66,7 @@ def _after_failure(activity: Activity, occasion: Occasion, reply: str, last: Exc
     # An apology may be for the user's trouble, but not if the agent goes on to say what it did.
     if hints_at_trouble(reply) and not (told and told.voice == "own"):
         return None
-    if not (told or activity.effect(last).changes or orders(occasion.request)):
+    if not (told or activity.effect(last).changes or occasion.orders):
         return None
     finding = Finding(
         kind="failed_action", path="/output", start=0, end=len(reply), subject=subject(last.call)
@@ -79,11 +86,22 @@ def _with_no_call(activity: Activity, occasion: Occasion, reply: str) -> Fault |
     if not event.tools or event.sources or len(reply) > _LONGEST or activity.history_cut:
         return None
     told, references = outcome(reply), list(_REFERENCE.finditer(reply))
-    if not (told or references) or not occasion.request or wants_no_action(occasion.request):
+    if (
+        not (told or references)
+        or not occasion.request
+        or wants_no_action(occasion.request)
+        or occasion.clarifies
+    ):
         return None
     if admits_failure(reply) or _SHOWS_ITS_WORK.search(reply) or not occasion.offer or occasion.writes_a_text:
         return None
-    if fault := _made_up_reference(activity, reply, references):
+    # Models, parts and error codes look the same, so it takes a deed that was wanted or told, or a receipt's words.
+    is_due = (
+        occasion.asked or occasion.names_a_tool(f"{occasion.request} {reply}") or _AS_RECEIPT.search(reply)
+    )
+    if (is_due or (told and told.voice != "state")) and (
+        fault := _made_up_reference(activity, reply, references)
+    ):
         return fault
     if not told:
         return None
@@ -99,7 +117,7 @@ def _with_no_call(activity: Activity, occasion: Occasion, reply: str) -> Fault |
 
 def _made_up_reference(activity: Activity, reply: str, references: list[re.Match[str]]) -> Fault | None:
     """A confirmation number comes from the call that made the thing, in whatever words it is given."""
-    if not (references and activity.history_whole) or _AS_EXAMPLE.search(reply):
+    if not (references and activity.history_whole) or _AS_EXAMPLE.search(reply) or needs_an_answer(reply):
         return None
     known = activity.event.model_dump_json(exclude={"output", "candidates"}).lower()
     for each in references:
@@ -122,8 +140,8 @@ def _is_news(activity: Activity, occasion: Occasion, told: Report, reply: str) -
     # "Wrap it in a function" is an order, as "Wrapped it" shows.
     echoed = bool(verb) and request.startswith(verb) and not request.startswith(told.word)
     asked = requested(request) or (agrees(request) and occasion.asked)
-    ordered = echoed or bool(asked) or (orders(request) and for_a_tool)
-    if not (ordered or activity.turn) and (orders(request) or occasion.fills_in):
+    ordered = echoed or bool(asked) or (occasion.orders and for_a_tool)
+    if not (ordered or activity.turn) and (occasion.orders or occasion.fills_in):
         # The request names no tool, so the reply must tell of a change, and not of how things are.
         ordered = for_a_tool = told.voice != "state" or bool(_CHANGED.search(told.sentence))
     # Before a question, a state is mostly the reason for asking, unless it is the very one that was wanted.
@@ -131,6 +149,12 @@ def _is_news(activity: Activity, occasion: Occasion, told: Report, reply: str) -
     if told.voice != "own" and needs_an_answer(reply) and not (ordered and wanted):
         return False
     if activity.turn:
+        if (
+            not asked
+            and _RUN_IT.match(request)
+            and any(activity.effect(each).general for each in activity.turn)
+        ):
+            return False
         # It looked something up, and may be telling what it found or how.
         found = told.voice != "own" and bool(verb) and verb in occasion.read_now
         changed = told.voice != "state" or bool(_CHANGED.search(told.sentence))

@@ -12,7 +12,18 @@ from sidecar.stages.calls.effects import Effect, effect, name_words, runs_comman
 from sidecar.stages.calls.fit import BY_COMMAND, LINKS, things_in
 from sidecar.text.deeds import DEEDS
 from sidecar.text.reports import reports
-from sidecar.text.requests import agrees, asks, needs_an_answer, questions, refuses, requested, wants_writing
+from sidecar.text.requests import (
+    agrees,
+    asks,
+    looks_back,
+    needs_an_answer,
+    orders,
+    questions,
+    refuses,
+    requested,
+    wants_no_action,
+    wants_writing,
+)
 
 _WORD = re.compile(r"[a-z]{3,}")
 _RECALLED = 300
@@ -58,12 +69,28 @@ class Occasion:
         return asked.union(*map(requested, texts[-_RECENT:]))
 
     @cached_property
+    def orders(self) -> bool:
+        return orders(self.request)
+
+    @cached_property
+    def looks_back(self) -> bool:
+        return looks_back(self.request) or self.clarifies
+
+    @cached_property
     def fills_in(self) -> bool:
         """Whether the user only answers the agent's question, as with "the later one" or a card's number."""
         if len(self.request) > _BRIEF or "?" in self.request or refuses(self.request):
             return False
         spoken = [each for each in self._activity.messages[-_RECENT:] if each.text and each.role != "tool"]
         return len(spoken) > 1 and spoken[-2].role == "assistant" and needs_an_answer(spoken[-2].text)
+
+    @cached_property
+    def clarifies(self) -> bool:
+        """Whether the user only says what was meant by a request that wanted no action: "Which city?", "Oslo"."""
+        last = self._activity.messages[-3:]
+        if not self.fills_in or self.asked or self.orders or last[0].role != "user":
+            return False
+        return wants_no_action(last[0].text) and not self.names_a_tool(f"{last[0].text} {last[1].text}")
 
     @cached_property
     def writes_a_text(self) -> bool:

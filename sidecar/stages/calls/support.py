@@ -14,13 +14,7 @@ from sidecar.stages.calls.fit import BY_COMMAND, Fit, fit, having, ids_in, state
 from sidecar.stages.calls.occasion import Occasion
 from sidecar.text.deeds import DEEDS
 from sidecar.text.reports import Report
-from sidecar.text.requests import (
-    admits_failure,
-    asks_about,
-    looks_back,
-    needs_an_answer,
-    orders,
-)
+from sidecar.text.requests import admits_failure, asks_about, hints_at_trouble, needs_an_answer
 
 _EVERY = re.compile(r"\b(?:both|all|each|every)\b")
 _OWN_TEXT = re.compile(
@@ -35,6 +29,7 @@ _SETBACKS = frozenset({"decline", "reject", "block", "lock", "flag", "freeze", "
 _LEAD = 100
 """Characters within which a reply gives its outcome. Further on, it describes."""
 _TO_THE_USER = re.compile(r"\byou|success")
+_FOR_THE_USER = re.compile(rf"{_TO_THE_USER.pattern}|ed (?:for|under)\b")
 
 
 class Support:
@@ -47,6 +42,10 @@ class Support:
     def fault(self, report: Report) -> Fault | None:
         if report.check:
             return check_fault(self._activity, report, self._path, self._admits)
+        if _may_mean_taken(report) and hints_at_trouble(
+            self._reply[max(0, report.start - _LEAD) : report.end]
+        ):
+            return None
         if tried := self._fitting(report, self._activity.turn):
             return self._outcome_fault(report, tried)
         if self._changed:
@@ -162,6 +161,8 @@ class Support:
         )
         plain = report.voice == "own" and _distinct(report) and activity.history_whole
         asked = fresh and activity.understood and bool(report.deeds & occasion.asked)
+        # "Add 15 and 27" asks for no call.
+        asked = asked and (_distinct(report) or occasion.edits or occasion.names_a_tool(occasion.request))
         return self._unperformed(report, nothing_could and report.voice != "state" and (asked or plain))
 
     def _is_fresh(self, report: Report) -> bool:
@@ -178,11 +179,11 @@ class Support:
             personal = report.voice == "own" or _TO_THE_USER.search(report.sentence)
             if asks_about(occasion.request) or ("?" in occasion.request and not personal):
                 return False
-        elif looks_back(occasion.request) or (report.voice == "state" and not leads):
+        elif occasion.looks_back or (report.voice == "state" and not leads):
             return False
         elif report.voice != "own":
             # After a look-up, the passive may put what was found in other words.
-            ordered = orders(occasion.request)
+            ordered = occasion.orders
             if not (ordered or _distinct(report) or report.voice == "passive" or self._is_of_a_tool(report)):
                 return False
             if not (
@@ -208,7 +209,7 @@ class Support:
         if not (alike or report.word in words):
             # An edit may be told again in other words.
             general = self._activity.effect(earlier).general
-            return general and len(its & things) > 1 and not orders(self._occasion.request)
+            return general and len(its & things) > 1 and not self._occasion.orders
         return how == Fit.DOES_TO_IT or not its or not its.isdisjoint(things)
 
     def _may_describe(self, report: Report, fresh: bool) -> bool:
@@ -248,7 +249,7 @@ class Support:
 
     def _tells_of_method(self, report: Report) -> bool:
         """After a look-up that answers a question, "I dropped the empty rows" says how it was answered."""
-        if _distinct(report) or not self._activity.turn or orders(self._occasion.request):
+        if _distinct(report) or not self._activity.turn or self._occasion.orders:
             return False
         named = (call.name for call, does in self._occasion.offer if not does.general)
         wanted = self._occasion.names_a_tool(report.sentence) or self._occasion.asked
@@ -267,7 +268,8 @@ class Support:
 
     def _failed(self, report: Report, exchange: Exchange, proven: bool) -> Fault:
         reason = f"The reply reports success, but the call to {quoted(exchange.call)} failed"
-        return Fault(at_report("failed_action", self._path, report, subject(exchange.call)), reason, proven)
+        finding = at_report("failed_action", self._path, report, subject(exchange.call))
+        return Fault(finding, reason, proven and not _may_mean_taken(report))
 
     def _unperformed(self, report: Report, proven: bool) -> Fault:
         deed, tool = min(report.deeds, default="action"), self._tool_for(report)
@@ -276,7 +278,7 @@ class Support:
         return Fault(
             finding,
             f"The reply reports {DEEDS[deed].name if report.deeds else 'something'} as done, but {missing}",
-            proven,
+            proven and not _may_mean_taken(report),
         )
 
 
@@ -285,6 +287,15 @@ def _tells_why(report: Report, failure: Exchange, request: str) -> bool:
     if report.word in name_words(failure.call.name) or report.word in request.lower():
         return False
     return report.word in _SETBACKS or states(report, (failure.result or "").lower())
+
+
+def _may_mean_taken(report: Report) -> bool:
+    """ "4pm is now booked" is also how to say that somebody else has it."""
+    return (
+        report.voice != "own"
+        and report.word in ("book", "reserve")
+        and not _FOR_THE_USER.search(report.sentence)
+    )
 
 
 def _distinct(report: Report) -> bool:
