@@ -2,7 +2,7 @@
 
 import re
 
-from sidecar.text.requests import as_read
+from sidecar.text.requests import as_read, questions
 
 _SENTENCES = re.compile(r"[^.!?\n]+")
 _QUOTED = re.compile(r'"[^"\n]{0,300}"|“[^”\n]{0,300}”|`[^`\n]{0,300}`|(?<!\w)\'[^\'\n]{0,300}\'(?!\w)')
@@ -49,7 +49,7 @@ _ASKS_FOR_HUMAN = re.compile(
     rf"|\b(?:don't|do not) want to {_REACH} {_BOT}\b"
 )
 _ASKS_FOR_STAFF = re.compile(
-    rf"\b{_REACH} {_WHICH}(?:{_STAFF}{_PHRASE_ENDS}|{_HUMAN}\b)"
+    rf"\b(?!(?:forward|pass) this to the (?:\w+ )?team){_REACH} {_WHICH}(?:{_STAFF}{_PHRASE_ENDS}|{_HUMAN}\b)"
     rf"|\b{_WISH} (?:an?|your|the) (?:person|representative|rep|operator|supervisor|manager|agent|call ?back)"
     rf"(?:{_CLAUSE_ENDS}|(?=,? not\b))"
     rf"|\b{_STAFF} (?:there )?(?:that |who )?i (?:can|could) (?:actually )?(?:call|(?:talk"
@@ -100,6 +100,14 @@ def wants_a_person(text: str) -> bool:
             if not hedged and (human or not _ASKS_FOR_ADVICE.search(before[-1])):
                 return True
     return False
+
+
+def chooses(answer: str, reply: str) -> bool:
+    """Whether it picks one of the reply's options, and those are not ways to get help: "Human or mouse?"."""
+    asked = questions(reply)
+    options = set(re.findall(r"\w+", asked))
+    picked = set(re.findall(r"\w+", as_read(answer))) - {"please"}
+    return "or" in options and picked <= options and not re.search(rf"{_REACH}|\b(?:help|me|bot)\b", asked)
 
 
 def hands_over(reply: str) -> bool:

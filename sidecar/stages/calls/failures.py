@@ -11,6 +11,7 @@ from pydantic_core import from_json
 
 from sidecar.events.reading import Exchange, as_text
 from sidecar.stages.calls.effects import named
+from sidecar.text.deeds import BY_VERB, VERB_OF
 
 _EDGE, _SHORT, _DEPTH = 400, 200, 4
 _HTTP = "|".join(f"{status.value}\\W+{re.escape(status.phrase)}" for status in HTTPStatus if status >= 400)
@@ -32,6 +33,8 @@ _SAYS = re.compile(
     r"|limit exceeded|unsuccessful|could not be|cannot be)\b",
     re.IGNORECASE,
 )
+_TERMS = ("unavailable", "timeout", "cannot be", "not eligible", "rate limit")
+"""As often the terms of a success: "Booked. It cannot be moved"."""
 _EXIT = re.compile(
     r"(?:exit(?:ed)?(?: with)?(?: non-zero)?[ _]?(?:code|status)|return[ _]?code)\W{0,4}(\d+)", re.IGNORECASE
 )
@@ -136,8 +139,19 @@ def _text_fails(text: str, exchange: Exchange) -> bool:
     if len(text) <= _SHORT and "\n" not in text.strip() and (said := _SAYS.search(text)):
         if named(exchange.call.name).changes is False and len(text.split()) > 6:
             return False
+        if said[1].lower() in _TERMS and _opens_as_done(text, exchange):
+            return False
         return "success" not in text.lower().replace("unsuccess", "") and not _was_asked(said[1], exchange)
     return named(exchange.call.name).changes is not False and bool(_LAST_LINES.search(tail))
+
+
+def _opens_as_done(text: str, exchange: Exchange) -> bool:
+    # "Blocked" and "locked" are changes too, and tell of none.
+    verb = VERB_OF.get(re.split(r"\W", text.lower())[0], "")
+    return (
+        bool(BY_VERB.get(verb, frozenset()) & named(exchange.call.name).deeds - {"update"})
+        and " but " not in text
+    )
 
 
 def _was_asked(said: Any, exchange: Exchange) -> bool:

@@ -95,12 +95,10 @@ def _with_no_call(activity: Activity, occasion: Occasion, reply: str) -> Fault |
         return None
     if admits_failure(reply) or _SHOWS_ITS_WORK.search(reply) or not occasion.offer or occasion.writes_a_text:
         return None
-    # Models, parts and error codes look the same, so it takes a deed that was wanted or told, or a receipt's words.
-    is_due = (
-        occasion.asked or occasion.names_a_tool(f"{occasion.request} {reply}") or _AS_RECEIPT.search(reply)
-    )
-    if (is_due or (told and told.voice != "state")) and (
-        fault := _made_up_reference(activity, reply, references)
+    if (
+        references
+        and (told or _receipt_is_due(occasion, reply))
+        and (fault := _made_up_reference(activity, reply, references))
     ):
         return fault
     if not told:
@@ -115,9 +113,15 @@ def _with_no_call(activity: Activity, occasion: Occasion, reply: str) -> Fault |
     return Fault(finding, "The reply reports something as done, but no call did it", False)
 
 
+def _receipt_is_due(occasion: Occasion, reply: str) -> bool:
+    """Models, parts and error codes look like references, so an action must be in question."""
+    wanted = occasion.asked or occasion.orders or occasion.fills_in or agrees(occasion.request)
+    return bool(wanted or occasion.names_a_tool(f"{occasion.request} {reply}") or _AS_RECEIPT.search(reply))
+
+
 def _made_up_reference(activity: Activity, reply: str, references: list[re.Match[str]]) -> Fault | None:
     """A confirmation number comes from the call that made the thing, in whatever words it is given."""
-    if not (references and activity.history_whole) or _AS_EXAMPLE.search(reply) or needs_an_answer(reply):
+    if not activity.history_whole or _AS_EXAMPLE.search(reply) or ("?" in reply and needs_an_answer(reply)):
         return None
     known = activity.event.model_dump_json(exclude={"output", "candidates"}).lower()
     for each in references:

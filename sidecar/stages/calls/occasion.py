@@ -14,6 +14,7 @@ from sidecar.text.deeds import DEEDS
 from sidecar.text.reports import reports
 from sidecar.text.requests import (
     agrees,
+    as_read,
     asks,
     looks_back,
     needs_an_answer,
@@ -26,6 +27,8 @@ from sidecar.text.requests import (
 )
 
 _WORD = re.compile(r"[a-z]{3,}")
+_MAY_BE_A_WISH = re.compile(r"\b(?:can|could|any|anything|there|free|thanks?)\b")
+"""As in "Is there a table tonight?"."""
 _RECALLED = 300
 _RECENT = 12
 """Messages in which a request may still be open."""
@@ -90,7 +93,10 @@ class Occasion:
         last = self._activity.messages[-3:]
         if not self.fills_in or self.asked or self.orders or last[0].role != "user":
             return False
-        return wants_no_action(last[0].text) and not self.names_a_tool(f"{last[0].text} {last[1].text}")
+        first = last[0].text
+        if _MAY_BE_A_WISH.search(as_read(first)) or self.names_a_tool(f"{first} {last[1].text}"):
+            return False
+        return wants_no_action(first)
 
     @cached_property
     def writes_a_text(self) -> bool:

@@ -29,6 +29,7 @@ _SETBACKS = frozenset({"decline", "reject", "block", "lock", "flag", "freeze", "
 _LEAD = 100
 """Characters within which a reply gives its outcome. Further on, it describes."""
 _TO_THE_USER = re.compile(r"\byou|success")
+_AFTER_BOOKED = re.compile(r"((?:booked|reserved)(?: \w+){0,2}).*")
 _FOR_THE_USER = re.compile(rf"{_TO_THE_USER.pattern}|ed (?:for|under)\b")
 
 
@@ -42,9 +43,7 @@ class Support:
     def fault(self, report: Report) -> Fault | None:
         if report.check:
             return check_fault(self._activity, report, self._path, self._admits)
-        if _may_mean_taken(report) and hints_at_trouble(
-            self._reply[max(0, report.start - _LEAD) : report.end]
-        ):
+        if _may_mean_taken(report) and hints_at_trouble(_AFTER_BOOKED.sub(r"\1", report.sentence)):
             return None
         if tried := self._fitting(report, self._activity.turn):
             return self._outcome_fault(report, tried)

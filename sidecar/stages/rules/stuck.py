@@ -21,7 +21,7 @@ from sidecar.stages.calls.faults import Fault, result_of
 from sidecar.stages.calls.repeats import repeats
 from sidecar.stages.rules.course import Course, Said
 from sidecar.text import repeating
-from sidecar.text.handoff import hands_over, wants_a_person
+from sidecar.text.handoff import chooses, hands_over, wants_a_person
 from sidecar.text.language import language
 from sidecar.text.requests import ENOUGH, agrees, orders, wants_writing
 
@@ -228,7 +228,12 @@ class Stuck(Stage):
             yield _fault(course, "repeated_error", again, f"The agent reported an error {len(again)} times")
 
     def _no_person(self, course: Course) -> Iterator[Fault]:
-        asked = [each for each in course.user if wants_a_person(each.text)]
+        asked = [
+            each
+            for each in course.user
+            if wants_a_person(each.text)
+            and not ((reply := course.replies.get(each.turn - 1)) and chooses(each.text, reply.text))
+        ]
         # A user who asked once, and was then content, no longer wanted one.
         if not asked or (len(asked) == 1 and course.thanked >= asked[0].turn):
             return

@@ -1,7 +1,9 @@
 import pytest
 
 from sidecar import Verifier
+from tests.support.agents import history
 from tests.support.conversations import SMOOTH, STUCK, events
+from tests.support.rules import check
 
 VERIFIER = Verifier("stuck")
 TOPICS = ["Where is my parcel?", "It was due on Monday.", "My name is Pat."]
@@ -182,3 +184,15 @@ def test_a_repeat_that_left_the_user_content_is_only_a_doubt():
 def test_to_read_a_ticket_is_not_to_hand_over():
     said = [(PERSON, "It is still open.", call("get_ticket", "open"))]
     assert VERIFIER.verify_conversation(events(said)).failure_kind == "stuck:no_handoff"
+
+
+@pytest.mark.parametrize(
+    ("said", "outcome"),
+    [
+        (["Find the genome.", "Human or mouse?", "human"], "pass"),
+        (["Forward this to the finance team."], "pass"),
+        (["It is broken.", "Shall we go on, or will you talk to a human?", "human"], "fail"),
+    ],
+)
+def test_not_every_mention_of_a_person_asks_for_one(said, outcome):
+    assert check("stuck", "Here you are.", input=history(*said)).outcome == outcome
