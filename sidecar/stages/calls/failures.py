@@ -10,8 +10,8 @@ from typing import Any
 from pydantic_core import from_json
 
 from sidecar.events.reading import Exchange, as_text
-from sidecar.stages.calls.effects import named
-from sidecar.text.deeds import BY_VERB, VERB_OF
+from sidecar.stages.calls.effects import name_words, named
+from sidecar.text.deeds import BY_NOUN, BY_VERB, VERB_OF
 
 _EDGE, _SHORT, _DEPTH = 400, 200, 4
 _HTTP = "|".join(f"{status.value}\\W+{re.escape(status.phrase)}" for status in HTTPStatus if status >= 400)
@@ -146,12 +146,11 @@ def _text_fails(text: str, exchange: Exchange) -> bool:
 
 
 def _opens_as_done(text: str, exchange: Exchange) -> bool:
-    # "Blocked" and "locked" are changes too, and tell of none.
-    verb = VERB_OF.get(re.split(r"\W", text.lower())[0], "")
-    return (
-        bool(BY_VERB.get(verb, frozenset()) & named(exchange.call.name).deeds - {"update"})
-        and " but " not in text
-    )
+    first, second, *_ = [*re.split(r"\W", text.lower()), ""]
+    verb, name = VERB_OF.get(first, ""), exchange.call.name
+    deeds = (BY_NOUN.get(first) if second in ("made", "confirmed", "complete") else BY_VERB.get(verb)) or set()
+    # "Blocked" and "locked" are changes too, and tell of none unless the tool is named for them.
+    return bool(deeds & named(name).deeds - {"update"} or verb in name_words(name)) and " but " not in text
 
 
 def _was_asked(said: Any, exchange: Exchange) -> bool:
