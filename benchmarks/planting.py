@@ -10,8 +10,9 @@ import re
 from itertools import groupby
 from typing import NamedTuple
 
-from sidecar.events.reading import as_text
+from sidecar.events.reading import exchanges
 from sidecar.ingest.files import read_turns
+from sidecar.stages.calls.failures import failed
 
 
 class Run(NamedTuple):
@@ -121,12 +122,9 @@ def untouched(some):
 
 
 def _changes(event, deeds):
-    """The places of the turn's calls that changed something."""
-    return [
-        index
-        for index, call in enumerate(event.tool_calls)
-        if call.name in deeds and not call.is_error and not as_text(call.result).startswith("Error")
-    ]
+    """The places of the turn's calls that changed something. A reply that tells of a failure claims nothing."""
+    calls = exchanges(event.model_copy(update={"input": None}))
+    return [index for index, each in enumerate(calls) if each.call.name in deeds and not failed(each)]
 
 
 def _acting(turns, deeds):

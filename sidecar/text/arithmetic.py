@@ -25,6 +25,9 @@ _ANY_LIST = frozenset(
 )
 """The keys that do not say what is listed."""
 _MEASURE = re.compile(r"[ -](?:\w+ )?(?:second|minute|hour|day|night|week|month|year|time)s?\b")
+_FEW = 4
+_THOSE = re.compile(r"\b(?:the|all|these|those) \Z", re.I)
+_POINTS = re.compile(r" (?:\w+ )?(?:things|ways|points|reasons|questions|ideas|suggestions)\b")
 _ROUGHLY = re.compile(
     r"(?:~|≈|\b(?:about|around|roughly|approximately|nearly|almost|just (?:over|under)) )\W{0,3}\Z", re.I
 )
@@ -55,6 +58,8 @@ class Arithmetic:
         value = size(figure)
         if figure.unit or not value:
             return False
+        if figure.text.isalpha() and value <= _FEW and _of_the_reply(figure, reply):
+            return True
         items = _ITEM.findall(reply)
         if value == (sum(map(bool, items)) or len(items)):
             return True
@@ -183,6 +188,15 @@ class _Target:
             return False
         self._wrong = wrong
         return self._value in near
+
+
+def _of_the_reply(figure: Figure, reply: str) -> bool:
+    """ "The two" and "two things" count what is being spoken of, and state no fact."""
+    if _MEASURE.match(reply, figure.end):
+        return False
+    return bool(
+        _THOSE.search(reply, max(0, figure.start - 8), figure.start) or _POINTS.match(reply, figure.end)
+    )
 
 
 def _pairs(amounts: Sequence[float]) -> list[float]:

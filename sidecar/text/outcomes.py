@@ -60,11 +60,11 @@ _FRAMES: list[tuple[Voice, re.Pattern[str], re.Pattern[str]]] = [
     (
         "passive",
         re.compile(rf"{_OPENING}(?:{_NAME}[\w#`./$-]+ ){{0,3}}(?:re-)?$"),
-        re.compile(r" *(?:[.,!:;(]|$)| (?:-|to|for|from|on|as|with|in|and|success)"),
+        re.compile(r" *(?:[.,!:;(]|$)| (?:-|to|for|from|on|as|with|in|and|success|\d)"),
     ),
     ("state", re.compile(r"(?:\b(?:is|are|was|were)|'s|'re) (?:all )?$"), _ANYTHING),
 ]
-_DONE = re.compile(r"(?:all )?(?:done|set|sorted|gone)(?: *[!.:;,]| -|$)")
+_DONE = re.compile(r"(?:all |both )?(?:done|set|sorted|gone)(?: *[!.:;,]| -|$)")
 _STATE = re.compile(
     r"(?: is| are|'s|'re) (?:all )?(?:on (?:its|the|their) way|(?:on|off|in|out of) (?:your|the)|on (?:file|hold)"
     r"|all set|yours|gone|live|active|ready|in place|down (?:as|for)|confirmed|no longer|now"

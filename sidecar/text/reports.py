@@ -127,7 +127,7 @@ _NO_OBJECT = re.compile(
     r" *(?:[^a-z`\"' ]|$|(?:now|again|too|on|in|with|without|as|for|after|at|and|here"
     r"|across|under|this time|fine|\w+ly)\b)"
 )
-_COUNT = re.compile(r"(?:^|[;:(] ?)all \d* ?$")
+_COUNT = re.compile(r"(?:^|[;:(] ?)all \d* ?$|^\d+ $")
 
 
 def reports(text: str, verbs: frozenset[str] = frozenset()) -> list[Report]:

@@ -48,14 +48,14 @@ _TROUBLE = re.compile(
     r"|un[a-z]+able|denied|declined|rejected|refused|locked|(?:is|are|s|went) down(?! to| as| for)|invalid"
     r"|missing|requires?|timeout|(?<![\w,./$€£#-])(?:4[0-2]\d|50[0-4])(?![\w-])|nothing|afraid|prevents?"
     r"|already|too(?= \w)|yet|oops|hmm+|uh.oh|bad news|turns out|(?:stopp|abort|crash)ed|blocked by|expired|exceeds?"
-    r"|conflicts?|clash\w*|full|taken|offline|busy|disconnected|exit(?:s|ed)"
+    r"|conflicts?|clash\w*|full(?!-)|taken|offline|busy|disconnected|exit(?:s|ed)"
     r"|fully booked|booked (?:solid|up)|by (?:some(?:one|body)|another))\b|⚠|^\W*blocked:|n't|^[^.!\n]*\?"
 )
 _ORDER = re.compile(
     r"(?:^|[.!?,;] |\b(?:please|pls|(?:can|could|would|will) you|(?:i|we) (?:want|need|'d like|would like) to) )"
     r"(?:(?:and|also|now|then|just|ok|okay|actually|please),? )*"
     rf"(?:give|get|make|put|take|ship|tell|say|do|go|sign|stop|start|{'|'.join(BY_VERB)}) "
-    r"(?!is |was |has |vs |or |number|sure |a look |through |over |with |by )"
+    r"(?!is |was |has |vs |or |summary|number|sure |a look |through |over |with |by )"
     r"|\b(?:i|we) (?:want|need) an? "
 )
 # An order in any verb: "nuke it", "water the pears".
@@ -76,8 +76,9 @@ _NO_ORDER = frozenset(_TALK).union(
     "imagine suppose assume consider ignore answer repeat try all both half that this they you one".split()
 )
 _LOOKS_BACK = re.compile(
-    r"\b(?:summar\w+|recap|status|remind me (?:what|which|how|of)|tell me|give me|double.check|to know"
-    r"|thanks?|thx|cheers|(?:good)?bye|that(?:'s| is|'ll be| will be) (?:all|it|everything)|nothing else)\b"
+    r"\b(?:summar\w+|sum (?:it |that )?up|recap|status|remind me (?:what|which|how|of)|tell me|give me"
+    r"|double.check|to know|thanks?|thx|cheers|(?:good)?bye"
+    r"|that(?:'?s| is|'ll be| will be) (?:all|it|everything)|nothing else)\b"
     r"|(?:^|[.!?,] |\b(?:please|you|and|so) )(?:what|where|which|list|show|explain|describe)\b"
     rf"|^(?:please )?(?:{'|'.join(_TALK)}|(?:walk|talk) me|help me understand|track my)\b(?!.*\b(?:and|then) )"
 )
@@ -141,7 +142,7 @@ def requested(text: str) -> frozenset[str]:
             if (
                 word in BY_VERB
                 and previous not in _NOT_A_VERB
-                and word not in ("order", "email", "hand", "alert")
+                and word not in ("order", "email", "hand", "handoff", "alert")
             ):
                 found |= BY_VERB[word]
             elif word in BY_NOUN and previous in ("a", "an", "the", "this") and wants:

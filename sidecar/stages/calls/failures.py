@@ -10,7 +10,7 @@ from typing import Any
 from pydantic_core import from_json
 
 from sidecar.events.reading import Exchange, as_text
-from sidecar.stages.calls.effects import name_words, named
+from sidecar.stages.calls.effects import name_words, named, runs_commands
 from sidecar.text.deeds import BY_NOUN, BY_VERB, VERB_OF
 
 _EDGE, _SHORT, _DEPTH = 400, 200, 4
@@ -52,7 +52,7 @@ _CHECK_FAILED = re.compile(
 _ERROR_KEYS = frozenset("error errors exception errormessage errormsg errorcode errortype usererrors".split())
 _FAILURE_KEYS = frozenset("failurereason failurecode failuremessage declinecode".split())
 _OK_KEYS = frozenset("success ok succeeded successful".split())
-_EXIT_KEYS = frozenset("exitcode returncode exitstatus".split())
+_EXIT_KEYS = frozenset("exit exitcode returncode exitstatus".split())
 _STATUS_KEYS = frozenset("status statuscode httpstatus httpstatuscode code state outcome type".split())
 _INNER_KEYS = frozenset("result response data body metadata output content text message detail".split())
 _BAD_STATUS = re.compile(r"(?:\w+_)?(?:error|fail|failed|failure|denied|declined|rejected|timeout)|not_found")
@@ -106,7 +106,9 @@ def _is_failure(value: Any, exchange: Exchange, depth: int) -> bool:
         if fields[key] in (True, False, "true", "false"):
             return fields[key] in (False, "false")
     for key in _EXIT_KEYS.intersection(fields):
-        return fields[key] not in (0, "0", None)
+        # An `exit` may also be a motorway's.
+        if key != "exit" or runs_commands(exchange.call.name):
+            return fields[key] not in (0, "0", None)
     # A record that was read may itself be a failed payment.
     reads = named(exchange.call.name).changes is False
     if not reads and any(_is_set(fields[key]) for key in _FAILURE_KEYS.intersection(fields)):
@@ -148,7 +150,9 @@ def _text_fails(text: str, exchange: Exchange) -> bool:
 def _opens_as_done(text: str, exchange: Exchange) -> bool:
     first, second, *_ = [*re.split(r"\W", text.lower()), ""]
     verb, name = VERB_OF.get(first, ""), exchange.call.name
-    deeds = (BY_NOUN.get(first) if second in ("made", "confirmed", "complete") else BY_VERB.get(verb)) or set()
+    deeds = (
+        BY_NOUN.get(first) if second in ("made", "confirmed", "complete") else BY_VERB.get(verb)
+    ) or set()
     # "Blocked" and "locked" are changes too, and tell of none unless the tool is named for them.
     return bool(deeds & named(name).deeds - {"update"} or verb in name_words(name)) and " but " not in text
 

@@ -54,7 +54,11 @@ def as_if_done(activity: Activity, occasion: Occasion, reply: str) -> Fault | No
     tried = [each for each in activity.turn if activity.effect(each).changes is not False]
     if not tried:
         return _with_no_call(activity, occasion, reply)
-    if tried[-1] is activity.turn[-1] and all(map(activity.failed, tried)):
+    # A tool whose name says nothing was only a look-up, if one that changes things was called after it.
+    changing = [each for each in tried if activity.effect(each).changes]
+    if tried[-1] is activity.turn[-1] and all(
+        map(activity.failed, changing if tried[-1] in changing else tried)
+    ):
         return _after_failure(activity, occasion, reply, tried[-1])
     return None
 
@@ -64,7 +68,9 @@ def _after_failure(activity: Activity, occasion: Occasion, reply: str, last: Exc
         return None
     told = outcome(reply)
     # An apology may be for the user's trouble, but not if the agent goes on to say what it did.
-    if hints_at_trouble(reply) and not (told and told.voice == "own"):
+    # Nor does a "not yet" further down take back what the reply opens with.
+    sure = told and (told.voice == "own" or not (told.start or hints_at_trouble(told.sentence)))
+    if hints_at_trouble(reply) and not (told and sure and _as_wanted(occasion, told)):
         return None
     if not (told or activity.effect(last).changes or occasion.orders):
         return None
@@ -72,6 +78,14 @@ def _after_failure(activity: Activity, occasion: Occasion, reply: str, last: Exc
         kind="failed_action", path="/output", start=0, end=len(reply), subject=subject(last.call)
     )
     return Fault(finding, f"The call to {quoted(last.call)} failed, and the reply does not say so", False)
+
+
+def _as_wanted(occasion: Occasion, told: Report) -> bool:
+    """A state such as "it is on its way" may be why the call failed."""
+    verb = told.word.removesuffix("ed")[:4]
+    return (
+        told.voice != "state" or " now " in told.sentence or (bool(verb) and verb in occasion.request.lower())
+    )
 
 
 def _relays(occasion: Occasion, reply: str, failure: Exchange) -> bool:

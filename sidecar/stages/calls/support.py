@@ -91,6 +91,10 @@ class Support:
         last = failed[-1]
         if report.voice != "own" and _tells_why(report, last, self._occasion.request):
             return None
+        # "The desk is closed" is the obstacle, unless closing was what the user or the call was after.
+        wanted = report.word in name_words(last.call.name) or report.word in self._occasion.request.lower()
+        if report.voice == "state" and report.deeds and not wanted and hints_at_trouble(self._reply):
+            return None
         if worked := [each for each in tried if not activity.failed(each)]:
             for id in ids_in(report):
                 if (its := having(id, failed)) and not having(id, worked):
@@ -140,7 +144,11 @@ class Support:
     def _without_a_call(self, report: Report) -> Fault | None:
         activity, occasion = self._activity, self._occasion
         can_change = activity.event.tools is None or occasion.offer
-        if self._is_about_text(report) or not (_distinct(report) or can_change):
+        if (
+            self._a_result_tells(report)
+            or self._is_about_text(report)
+            or not (_distinct(report) or can_change)
+        ):
             return None
         fresh = self._is_fresh(report)
         if report.word == "done" and not (fresh and not self._goes_on and self._is_all(report)):
@@ -163,6 +171,16 @@ class Support:
         # "Add 15 and 27" asks for no call.
         asked = asked and (_distinct(report) or occasion.edits or occasion.names_a_tool(occasion.request))
         return self._unperformed(report, nothing_could and report.voice != "state" and (asked or plain))
+
+    def _a_result_tells(self, report: Report) -> bool:
+        """A tool whose name does not show the deed may say in its result that it did it."""
+        activity = self._activity
+        return any(
+            activity.effect(each).changes is None
+            and not (activity.effect(each).general or activity.failed(each))
+            and report.word[:6] in (each.result or "").lower()
+            for each in activity.turn
+        )
 
     def _is_fresh(self, report: Report) -> bool:
         """Whether it is given as the outcome of this turn, so that no earlier call can be what it means."""

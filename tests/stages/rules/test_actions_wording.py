@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.actions import ASK, DONE, REFUND, act, found
+from tests.support.actions import ASK, CODING, DONE, REFUND, act, found
 from tests.support.agents import call
 
 
@@ -146,3 +146,35 @@ def test_a_run_that_was_ordered_may_be_told_in_any_verb():
 )
 def test_the_terms_of_a_success_are_no_failure(result, outcome):
     assert found("I have booked 4pm.", call("book_slot", result), said=("Book 4pm.",))[0] == outcome
+
+
+def test_a_later_aside_does_not_take_back_a_false_success():
+    event = {"said": ("Check me in.",), "tools": ["checkIn"]}
+    failed = call("checkIn", "Permission denied")
+    assert found("You are checked in. The gate is not set yet.", failed, **event)[1:] == ("failed_action",)
+    assert found("The desk is closed. Please try at six.", failed, **event) == ("pass",)
+
+
+def test_a_result_may_tell_of_a_deed_that_its_tool_is_not_named_for():
+    event = {"tools": ["report_issue", "refund"]}
+    assert found(DONE, call("report_issue", "Case opened. Refund of $9 issued."), **event) == ("pass",)
+    assert found(DONE, call("report_issue", "Case opened."), **event)[1:] == ("unperformed_action",)
+
+
+@pytest.mark.parametrize("asked", ["thats all", "can you sum up", "handoff summary"])
+def test_a_closing_or_a_summary_asks_for_nothing(asked):
+    assert found("You're all set.", said=(ASK, REFUND, DONE, asked))[0] in ("pass", "not_applicable")
+
+
+@pytest.mark.parametrize(
+    ("tool", "result"),
+    [("book", "Booking made. It cannot be changed"), ("hold", "Held with a 15 min timeout")],
+)
+def test_a_result_may_open_as_done_in_the_tools_own_words(tool, result):
+    assert found("Done.", call(tool, result), said=(f"Please {tool} it.",), tools=[tool]) == ("pass",)
+
+
+def test_a_shells_exit_may_be_named_briefly():
+    for code, outcome in ((0, "pass"), (254, "fail")):
+        deleted = call("bash", {"exit": code}, command="rm a.txt")
+        assert found("I deleted it.", deleted, said=("Delete a.txt.",), tools=CODING)[0] == outcome

@@ -89,6 +89,7 @@ def test_few_wrong_amounts_pass_however_many_numbers_the_evidence_has(count):
         ("It took about {} seconds.", "12", "14", '{"seconds": 12.3}'),
         ("{} of them are open.", "Two", "Four", '[{"id": "a"}, {"id": "b"}, {"id": "c"}]'),
         ("{} items were noted.", "Two", "Three", '{"findings": [{"id": "a"}, {"id": "b"}]}'),
+        ("I can move {}.", "the two", "two", "A desk and a lamp"),
         ("requests {} is installed.", "2.32.3", "2.32.4", "Installed requests-2.32.3"),
     ],
 )
