@@ -128,6 +128,14 @@ class _Client(AIOKafkaClient):  # type: ignore[misc]
         return connection
 
 
+class _ReadersClient(_Client):
+    # Else a broker would make a deleted topic again, with its own defaults, before its owner can.
+    _metadata_update = _using(
+        AIOKafkaClient._metadata_update,
+        MetadataRequest=partial(MetadataRequest, allow_auto_topic_creation=False),
+    )
+
+
 # aiokafka stops at version 5 of Metadata. Version 10 has each topic's id, and what we may do with it.
 
 
@@ -348,7 +356,7 @@ class KafkaConsumer(AIOKafkaConsumer):  # type: ignore[misc]
 
     def __init__(self, largest: int, prefetch: float = float("inf"), **options: Any) -> None:
         fixed = {"enable_auto_commit": False, "isolation_level": "read_committed"}
-        _using(AIOKafkaConsumer.__init__, AIOKafkaClient=_Client)(
+        _using(AIOKafkaConsumer.__init__, AIOKafkaClient=_ReadersClient)(
             self, **options, **fixed, fetch_max_bytes=_FETCH_BYTES
         )
         self._start = _using(AIOKafkaConsumer.start, Fetcher=partial(_Fetcher, largest, prefetch))

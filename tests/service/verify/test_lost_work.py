@@ -1,11 +1,11 @@
 """What Kafka does behind the service's back, and records that would not fit in memory."""
 
 import asyncio
-import contextlib
+import time
 from unittest.mock import AsyncMock
 
 import pytest
-from confluent_kafka import KafkaException, TopicCollection, TopicPartition
+from confluent_kafka import TopicPartition
 from confluent_kafka.admin import NewPartitions
 
 from sidecar.config import load
@@ -32,13 +32,6 @@ def verified(site, count):
 def removed(site, cause):
     labels = {"role": "verify", "topic": site.input, "cause": cause}
     return REGISTRY.get_sample_value("sidecar_records_removed_total", labels)
-
-
-def topic_id(site):
-    """The broker makes a missing topic when it is asked for by name."""
-    site.admin.list_topics(site.input, timeout=30)
-    with contextlib.suppress(KafkaException):
-        return str(site.admin.describe_topics(TopicCollection([site.input]))[site.input].result(30).topic_id)
 
 
 def test_latest_skips_only_what_came_before_the_group_and_removed_records_are_counted(site):
@@ -133,9 +126,10 @@ def test_a_topic_that_is_made_again_is_read_from_its_start(site):
     site.send(*events("old"))
     with site.running(kafka={"max_in_flight": 1}):
         wait_for(lambda: site.committed().offset == 1)
-        old = topic_id(site)
         site.admin.delete_topics([site.input])[site.input].result(30)
-        wait_for(lambda: topic_id(site) not in (old, None))
+        time.sleep(2)
+        # This would be refused if the service's requests had made the broker create it.
+        site.create()
         site.send(*events("new 0", "new 1", "new 2"), codec="gzip")
         wait_for(lambda: set(verified(site, 0)) == {"old", "new 0", "new 1", "new 2"})
     assert removed(site, "recreated") is not None
