@@ -73,6 +73,7 @@ class Account:
         """Whether to give up on a judge that is down, even in a service that waits out outages."""
         self.find_names: Callable[[str], Any] | None = None
         """Finds the names and addresses that `mask: [pii]` hides too."""
+        self.answered = False
         self.event = event
         self.pool = pool
         self.deadline = Deadline(limit.seconds or 60.0)
@@ -82,9 +83,9 @@ class Account:
         self._settled = asyncio.Event()
 
     @property
-    def touched(self) -> bool:
-        """Whether it holds a reservation, or has been charged."""
-        return any(self._held) or any(self._spent)
+    def has_stake(self) -> bool:
+        """Whether a call is under way, or has been answered. One that failed leaves nothing to lose."""
+        return any(self._held) or self.answered
 
     def covers(self, amount: Amount) -> bool:
         """Whether the event's own budget has that much to spare now."""

@@ -62,7 +62,7 @@ class Run:
     @property
     def has_spent(self) -> bool:
         """Whether to drop this run would waste a judge call."""
-        return self._account is not None and self._account.touched
+        return self._account is not None and self._account.has_stake
 
     @property
     def usage(self) -> Usage:

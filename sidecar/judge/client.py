@@ -180,7 +180,7 @@ class JudgeClient:
             raise
         else:
             reported = self.profile.usage(completion)
-            usage = reported or usage
+            usage, tab.account.answered = reported or usage, True
             record.answered(usage, completion.model, completion.cached_tokens, not reported)
             self._answered(began, probe, tab)
             return completion

@@ -16,6 +16,7 @@ from sidecar.kafka.records import Outgoing, Partition, Record
 from sidecar.service.conversations import metrics
 from sidecar.service.conversations.marks import TurnMark
 from sidecar.service.conversations.store import Caps, Store
+from sidecar.service.draining import cancel_unpaid
 from sidecar.service.shared.progress import Progress
 from sidecar.telemetry.logs import log
 from sidecar.telemetry.metrics import PASSED_OVER
@@ -106,9 +107,7 @@ class Following(Worker):
         """Conversations that only wait for a judge go to the next owner at once."""
         held = self.held[commit_group]
         held.active = False
-        for task, run in held.checking.items():
-            if run is None or not run.has_spent:
-                task.cancel()
+        cancel_unpaid(held.checking.items())
 
     def close(self, commit_group: CommitGroup) -> None:
         if held := self.held.pop(commit_group, None):

@@ -17,6 +17,7 @@ from sidecar.kafka.deferred import Deferral, offset_and_part, place_of
 from sidecar.kafka.records import Outgoing, Partition
 from sidecar.kafka.settings import KafkaSettings
 from sidecar.kafka.window import Window
+from sidecar.service.draining import cancel_unpaid
 from sidecar.service.verify.fair_queue import FairQueue
 
 HELD_SECONDS = 0.4
@@ -130,10 +131,7 @@ class Backlog:
         for waiting in [each for each in self._held if self._hinders(each)]:
             self._defer(waiting)
         self._stop()
-        for waiting, task in self._running.items():
-            run = waiting.job.run if waiting.job else None
-            if run is None or (run.chain.spends and not run.has_spent):
-                task.cancel()
+        cancel_unpaid((task, each.job.run if each.job else None) for each, task in self._running.items())
 
     def close(self) -> None:
         self._stop()
