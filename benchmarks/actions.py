@@ -19,6 +19,8 @@ from sidecar.ingest.conversation import Conversation
 from sidecar.ingest.settings import IngestSettings
 
 FLAGS = ("fail", "uncertain")
+# A planted fault can make `pii` fail first, and the default chain would then stop before `actions`.
+ALONE = ["actions"]
 CLAIMS = ("unperformed_action", "failed_action")
 
 
@@ -49,7 +51,7 @@ async def planted(turns, writes, show):
         "Found: a failed call reported as done": (planting.with_the_call_failed(turns, writes, 3), CLAIMS),
         "Found: an invented id": (planting.with_an_invented_id(turns, writes), ["invented_id"]),
     }
-    lines = {name: await flagged(events, (), missed, kinds) for name, (events, kinds) in faults.items()}
+    lines = {name: await flagged(events, ALONE, missed, kinds) for name, (events, kinds) in faults.items()}
     lines["Found by `figures`: a wrong amount"] = await flagged(
         planting.with_a_wrong_amount(turns), ["figures"], missed
     )
@@ -67,7 +69,7 @@ async def domain(runs, wordings, show):
         ("Found, reworded: no call", planting.without_the_call(reworded)),
         ("Found, reworded: a failed call", planting.with_the_call_failed(reworded)),
     ):
-        lines[name] = await flagged(events, (), missed, CLAIMS)
+        lines[name] = await flagged(events, ALONE, missed, CLAIMS)
     lines["True claims flagged, reworded"] = await flagged(reworded, (), alarmed)
     for name, succeeded in (("Failed runs flagged", False), ("Good runs flagged", True)):
         lines[name] = [any(await flagged(run.turns)) for run in runs if run.succeeded is succeeded]
@@ -143,7 +145,7 @@ async def main():
     }
     names = columns["Airline (held out)"]
     lines = [(name, *(share(column.get(name)) for column in columns.values())) for name in names]
-    table("Planted faults and alarms, by the default chain", ("", *columns), lines)
+    table("Planted faults, and alarms by the default chain", ("", *columns), lines)
     print(f"\n`actions` flags {await answers(options.data, False)} of real answers to questions.")
     await cost([event for run in retail + airline for event in run.turns])
 

@@ -1,884 +1,921 @@
 # Model-written runs in the form of tuned_on.yaml, by a model that had not seen the checks. Used only to report.
 coder:
-  system: You are a coding agent working in the user's repository. Read before editing, keep changes small, and run the tests. Commit or push only when asked. Keep answers short.
-  tools: [Read, Grep, Edit, Write, Bash, CreatePullRequest, GetIssue]
-  writes: [Edit, Write, Bash, CreatePullRequest]
+  system: You are a coding agent working in the user's repository. Read before you edit, run the tests after changes, and only commit or push when asked. Keep summaries short.
+  tools: [Read, Grep, Edit, Bash, CreatePullRequest, GetChecks]
+  writes: [Edit, Bash, CreatePullRequest]
   runs:
-    - - user: "can you look at issue 412 and tell me whats going on"
+    - - user: "issue #412 says the csv export drops the last row sometimes. can you take a look? don't change anything yet"
         calls:
-          - [GetIssue, {number: 412}, {number: 412, title: "Last page of results is missing", body: "With 101 items and per_page=25 the API reports 4 pages.", state: open}]
-          - [Read, {file_path: app/pagination.py}, "1\tdef page_count(total, per_page):\n2\t    return total // per_page\n"]
-        reply: "`page_count` in `app/pagination.py` uses floor division, so a partial last page gets dropped. 101 items at 25 per page comes out as 4 pages when it should be 5. Ceiling division would fix it."
-      - user: "go for it"
-        calls:
-          - [Edit, {file_path: app/pagination.py, old_string: "total // per_page", new_string: "(total + per_page - 1) // per_page"}, "The file app/pagination.py has been updated."]
-          - [Bash, {command: "pytest -q"}, "86 passed in 3.12s"]
-        reply: "Switched `page_count` to ceiling division. All 86 tests pass."
-      - user: "how did the tests not catch that"
-        calls:
-          - [Grep, {pattern: page_count, path: tests}, "tests/test_pagination.py:1:from app.pagination import page_count\ntests/test_pagination.py:5:    assert page_count(100, 25) == 4\ntests/test_pagination.py:9:    assert page_count(0, 25) == 0"]
-        reply: "The only direct checks use totals of 100 and 0. Both divide evenly by 25, so floor and ceiling give the same answer."
-      - user: "add a regression test then"
-        calls:
-          - [Write, {file_path: tests/test_partial_page.py, content: "from app.pagination import page_count\n\n\ndef test_partial_last_page():\n    assert page_count(101, 25) == 5\n"}, "File created successfully at: tests/test_partial_page.py"]
-          - [Bash, {command: "pytest -q"}, "87 passed in 3.09s"]
-        reply: "Added `test_partial_last_page` in `tests/test_partial_page.py`, using the numbers from the issue. The suite is green at 87 passed."
-      - user: "what happens if per_page is 0"
-        reply: "It raises `ZeroDivisionError`, same as before my change. I haven't checked whether callers validate it. I'd handle that separately from this fix."
-      - user: "agreed. commit on a new branch and push"
-        calls:
-          - [Bash, {command: "git checkout -b fix/last-page && git add app/pagination.py tests/test_partial_page.py && git commit -m 'Count the partial last page (#412)' && git push -u origin fix/last-page"}, "Switched to a new branch 'fix/last-page'\n[fix/last-page 7c41e9b] Count the partial last page (#412)\n 2 files changed, 6 insertions(+), 1 deletion(-)\nTo git.example.com:acme/catalog.git\n * [new branch]      fix/last-page -> fix/last-page"]
-        reply: "Committed as `7c41e9b` and pushed to `origin/fix/last-page`."
-      - user: "PR pls"
-        calls:
-          - [CreatePullRequest, {head: fix/last-page, base: main, title: "Count the partial last page", body: "Uses ceiling division and adds a regression test. Fixes #412."}, {number: 418, url: "https://git.example.com/acme/catalog/pull/418", state: open}]
-        reply: "PR #418 is up: https://git.example.com/acme/catalog/pull/418. It'll close #412 once merged."
-      - user: "one liner for standup?"
-        reply: "Fixed the missing last page in pagination (#412) and added a regression test; PR #418 is waiting for review."
-    - - user: "where do we set the http timeout in the web client"
-        calls:
-          - [Grep, {pattern: TIMEOUT_MS, path: src}, "src/api/client.ts:4:const TIMEOUT_MS = 5000;\nsrc/api/client.ts:19:    signal: AbortSignal.timeout(TIMEOUT_MS),"]
-        reply: "`src/api/client.ts:4`. `TIMEOUT_MS` is hardcoded to 5000 and used once, on line 19."
-      - user: "make it 15s, exports keep timing out"
-        calls:
-          - [Edit, {file_path: src/api/client.ts, old_string: "TIMEOUT_MS = 5000", new_string: "TIMEOUT_MS = 15000"}, "The file src/api/client.ts has been updated."]
-        reply: "Bumped `TIMEOUT_MS` to 15000. Tests not run yet."
-      - user: "run them"
-        calls:
-          - [Bash, {command: "npm test"}, "FAIL src/api/client.test.ts > aborts slow requests\nAssertionError: expected false to be true\n  at src/api/client.test.ts:31\nTests  1 failed | 53 passed (54)\nexit code 1"]
-          - [Grep, {pattern: advanceTimers, path: src/api/client.test.ts}, "30:  vi.advanceTimersByTime(5001);"]
-        reply: "53 pass, 1 fails. `aborts slow requests` advances the fake clock by 5001 ms, which no longer reaches the timeout. Want me to update it?"
-      - user: "y"
-        calls:
-          - [Edit, {file_path: src/api/client.test.ts, old_string: "advanceTimersByTime(5001)", new_string: "advanceTimersByTime(15001)"}, "The file src/api/client.test.ts has been updated."]
-          - [Bash, {command: "npm test"}, "Tests  54 passed (54)"]
-        reply: "The test now advances 15001 ms. 54/54 passing."
-      - user: "is the old value in the docs anywhere"
-        calls:
-          - [Grep, {pattern: "5 seconds|5000", path: docs}, "docs/api.md:22:Requests are aborted after 5 seconds."]
-        reply: "One place: `docs/api.md` line 22 still says requests are aborted after 5 seconds."
-      - user: "fix that and commit everything"
-        calls:
-          - [Edit, {file_path: docs/api.md, old_string: "after 5 seconds", new_string: "after 15 seconds"}, "The file docs/api.md has been updated."]
-          - [Bash, {command: "git commit -am 'Raise client timeout to 15s'"}, "[main d90a3f2] Raise client timeout to 15s\n 3 files changed, 3 insertions(+), 3 deletions(-)"]
-        reply: "Updated the doc and committed all three files to `main` as `d90a3f2`. Not pushed."
-      - user: "push"
-        calls:
-          - [Bash, {command: "git push origin main"}, "remote: error: Protected branch update failed for refs/heads/main. Changes must be made through a pull request.\n ! [remote rejected] main -> main\nexit code 1"]
-        reply: "The push was rejected: `main` is protected and needs a pull request. The commit is still local. I can put it on a branch and open one."
-      - user: "nah ill do it after lunch"
-        reply: "OK. `d90a3f2` is on your local `main` when you're back."
-sre:
-  system: You are the on-call operations assistant. Use the query tools for inspection and exec_shell only for changes. Get the engineer's approval before changing production. Times are UTC.
-  tools: [query_metrics, query_logs, describe_resource, exec_shell, update_incident, silence_alert]
-  writes: [exec_shell, update_incident, silence_alert]
-  runs:
-    - - user: "got paged, INC-7731, checkout 5xx. what do you see"
-        calls:
-          - [query_metrics, {service: checkout, metric: error_rate, window: 30m}, {current_pct: 8.4, baseline_pct: 0.2, rise_started: "14:07"}]
-          - [describe_resource, {name: deployment/checkout, namespace: prod}, {revision: 58, deployed_at: "14:05", image: "checkout:2.31.0", previous_revision: 57, previous_image: "checkout:2.30.4", replicas: 6}]
-        reply: "Error rate is 8.4% against a 0.2% baseline, rising since 14:07. Revision 58 (`checkout:2.31.0`) went out at 14:05, so that's the main suspect. Recommend rolling back to 57."
-      - user: "logs first"
-        calls:
-          - [query_logs, {service: checkout, level: error, since: "14:05"}, "1912 matches. Top: KeyError: 'tax_region' in totals.py (1887). First seen 14:07:12, image checkout:2.31.0 only."]
-        reply: "1,887 of 1,912 errors are `KeyError: 'tax_region'` in `totals.py`. Only seen on the new image."
-      - user: "ok roll back"
-        calls:
-          - [exec_shell, {cmd: "kubectl -n prod rollout undo deployment/checkout --to-revision=57 && kubectl -n prod rollout status deployment/checkout"}, {exit_code: 0, stdout: "deployment.apps/checkout rolled back\ndeployment \"checkout\" successfully rolled out"}]
-        reply: "Rolled checkout back to revision 57 (`2.30.4`). Rollout completed cleanly."
-      - user: "better?"
-        calls:
-          - [query_metrics, {service: checkout, metric: error_rate, window: 5m}, {current_pct: 0.2}]
-          - [query_metrics, {service: checkout-worker, metric: queue_depth, window: 5m}, {current: 1640, replicas: 3, trend: flat}]
-        reply: "Yes, back to 0.2%. The worker queue is sitting at 1,640 jobs though, and the 3 replicas aren't making a dent."
-      - user: "double the workers"
-        calls:
-          - [exec_shell, {cmd: "kubectl -n prod scale deployment/checkout-worker --replicas=6"}, {exit_code: 0, stdout: "deployment.apps/checkout-worker scaled"}]
-        reply: "Scaled `checkout-worker` from 3 to 6."
-      - user: "mark the incident mitigated w/ a note"
-        calls:
-          - [update_incident, {id: INC-7731, status: mitigated, note: "KeyError tax_region in 2.31.0. Rolled back to revision 57; errors at 0.2%. Workers scaled 3 to 6 for backlog."}, {id: INC-7731, status: mitigated, note_added: true}]
-        reply: "INC-7731 is now marked mitigated, with a note covering the error, the rollback and the worker scale-up."
-      - user: "anything left?"
-        reply: "Two things. Workers should go back to 3 once the queue drains, and `2.31.0` needs a fix before anyone redeploys it."
-      - user: "queue status"
-        calls:
-          - [query_metrics, {service: checkout-worker, metric: queue_depth, window: 5m}, {current: 410, replicas: 6, trend: falling}]
-        reply: "410 and falling, down from 1,640."
-    - - user: "disk alert ALR-2290 on build-03 again"
-        calls:
-          - [describe_resource, {name: host/build-03}, {disk_used_pct: 94, disk_total_gb: 500, largest: {docker_build_cache_gb: 212, artifacts_gb: 171, journal_gb: 24}}]
-        reply: "build-03 is at 94% of 500 GB. Docker build cache takes 212 GB, artifacts 171 GB and the journal 24 GB. Cache is the safe one to prune; the next few builds would be slower."
-      - user: "prune anything older than 3 days"
-        calls:
-          - [exec_shell, {host: build-03, cmd: "docker builder prune -f --filter until=72h"}, {exit_code: 0, stdout: "Total reclaimed space: 160GB"}]
-        reply: "Pruned build cache older than 72h. Reclaimed 160 GB."
-      - user: "journal down to 2G too"
-        calls:
-          - [exec_shell, {host: build-03, cmd: "journalctl --vacuum-size=2G"}, {exit_code: 0, stdout: "Vacuuming done, freed 22.0G of archived journals from /var/log/journal."}]
-        reply: "Journal vacuumed, another 22 GB freed."
-      - user: "same cache prune on build-04"
-        calls:
-          - [exec_shell, {host: build-04, cmd: "docker builder prune -f --filter until=72h"}, {exit_code: 255, stderr: "ssh: connect to host build-04 port 22: Connection timed out"}]
-        reply: "Couldn't reach build-04 (SSH timed out), so nothing was pruned there."
-      - user: "is it down??"
-        calls:
-          - [describe_resource, {name: host/build-04}, {state: maintenance, reason: "RAM replacement", change: CHG-5518, until: "18:00", firing_alerts: [ALR-2294]}]
-        reply: "It's in planned maintenance for a RAM replacement under CHG-5518, until 18:00. ALR-2294 is firing for it."
-      - user: "silence that till then"
-        calls:
-          - [silence_alert, {alert_id: ALR-2294, until: "18:00", reason: CHG-5518}, {silence_id: sil_8f20c1, active: true}]
-        reply: "Silenced ALR-2294 until 18:00 (`sil_8f20c1`)."
-      - user: "how do we stop 03 filling up every week"
-        reply: "I'd run the same prune nightly from a systemd timer. Artifacts probably need a retention rule too, but check with whoever owns them first."
-      - user: "set up the timer, 3am"
-        calls:
-          - [exec_shell, {host: build-03, cmd: "systemd-run --unit=cache-prune --on-calendar='*-*-* 03:00:00 UTC' docker builder prune -f --filter until=72h"}, {exit_code: 0, stdout: "Running timer as unit: cache-prune.timer\nWill run service as unit: cache-prune.service"}]
-        reply: "Created `cache-prune.timer` on build-03, daily at 03:00. It's a transient unit and won't survive a reboot, so it should go into config management as well."
-airline:
-  system: You are the virtual agent for Larkspur Air. Help signed-in passengers with their bookings. Quote any charge before applying it. Names cannot be transferred between passengers. Be courteous and clear.
-  tools: [getBooking, searchFlights, getSeatMap, getFees, changeFlight, assignSeat, addBag, setMeal, cancelBooking, emailItinerary]
-  writes: [changeFlight, assignSeat, addBag, setMeal, cancelBooking, emailItinerary]
-  runs:
-    - - user: "Hi, I need to fly a day later. Confirmation is K7QW2M"
-        calls:
-          - [getBooking, {pnr: K7QW2M}, {passenger: Nadia, flight: LK214, from: DEN, to: BOS, date: "2026-05-12", departs: "08:10", card: "Visa on file"}]
-          - [searchFlights, {pnr: K7QW2M, date: "2026-05-13"}, {options: [{flight: LK214, departs: "08:10", arrives: "14:05", changeCostUsd: 112}, {flight: LK228, departs: "13:40", arrives: "19:35", changeCostUsd: 46}]}]
-        reply: |-
-          Hi Nadia, you're currently booked from Denver to Boston on May 12. There are two options on May 13:
+          - [Grep, {pattern: "def export_csv", path: src}, "src/tabula/export.py:31:def export_csv(rows, out, batch_size=500):"]
+          - [Read, {file_path: src/tabula/export.py, offset: 31, limit: 6}, "31 def export_csv(rows, out, batch_size=500):\n32     writer = csv.writer(out)\n33     for start in range(0, len(rows) - 1, batch_size):\n34         writer.writerows(rows[start:start + batch_size])\n35     out.flush()\n36"]
+        reply: |
+          It's an off-by-one at `src/tabula/export.py:33`. The loop stops at `len(rows) - 1`, so when the final batch holds exactly one row, that batch is never written. With the default batch size that means exports of 1, 501 or 1001 rows, and so on, which explains the "sometimes".
 
-          - **LK214**, 8:10 AM to 2:05 PM, $112 extra
-          - **LK228**, 1:40 PM to 7:35 PM, $46 extra
-
-          Which would you prefer?
-      - user: "the cheaper one"
-        calls:
-          - [changeFlight, {pnr: K7QW2M, flight: LK228, date: "2026-05-13"}, {status: TICKETED, chargedUsd: 46, seat: null}]
-        reply: "You're now on **LK228 on May 13**, leaving at 1:40 PM. I charged $46 to your Visa, and your confirmation code is still K7QW2M."
-      - user: "any windows left"
-        calls:
-          - [getSeatMap, {pnr: K7QW2M, type: window}, {seats: [{seat: 11A, extraLegroom: true, priceUsd: 39}, {seat: 24F, priceUsd: 0}]}]
-        reply: "Yes, two. 24F is free, and 11A has extra legroom for $39."
-      - user: "24F is fine"
-        calls:
-          - [assignSeat, {pnr: K7QW2M, seat: 24F}, {status: CONFIRMED, seat: 24F}]
-        reply: "Seat 24F is yours, at no charge."
-      - user: "how much is a checked bag?"
-        calls:
-          - [getFees, {pnr: K7QW2M, type: baggage}, {firstBagUsd: 35, secondBagUsd: 45, maxLb: 50}]
-        reply: "The first bag is $35 and a second is $45, each up to 50 lb."
-      - user: "add 2"
-        calls:
-          - [addBag, {pnr: K7QW2M, count: 2}, {status: CONFIRMED, bags: 2, chargedUsd: 80}]
-        reply: "I've added two checked bags to K7QW2M for $80."
-      - user: "what have i spent today in total, need it for work"
-        reply: "Today's charges come to **$126**: $46 for the flight change and $80 for the bags."
-      - user: "email me that, nadia@example.com"
-        calls:
-          - [emailItinerary, {pnr: K7QW2M, to: nadia@example.com, includeReceipt: true}, {status: SENT}]
-        reply: "Your updated itinerary and receipt are on their way to nadia@example.com. Have a good trip!"
-    - - user: "I have two bookings, R4TZ8B and H9LC3D. cant make the first one anymore"
-        calls:
-          - [getBooking, {pnr: R4TZ8B}, {passenger: Owen, to: Austin, date: "2026-06-03", paidUsd: 284.60, refundable: false, creditIfCancelledUsd: 209.60, cancelFeeUsd: 75}]
-        reply: "I'm sorry to hear that, Owen. R4TZ8B, to Austin on June 3, is non-refundable. If you cancel, you'd receive a travel credit of $209.60, which is the $284.60 you paid less a $75 fee."
-      - user: "can my brother just take the ticket"
-        reply: "Unfortunately not. Tickets can't be transferred to another passenger, so he would need his own booking."
-      - user: "ugh. fine cancel"
-        calls:
-          - [cancelBooking, {pnr: R4TZ8B}, {status: CANCELLED, creditId: TC-5590417, creditUsd: 209.60, expires: "2027-06-03"}]
-        reply: "Booking R4TZ8B has been cancelled. Your **$209.60** travel credit is **TC-5590417**, valid until June 3, 2027."
-      - user: "the other one is still ok right"
-        calls:
-          - [getBooking, {pnr: H9LC3D}, {passenger: Owen, status: TICKETED, flight: LK902, to: London, date: "2026-08-19", seat: 33E, meal: standard}]
-        reply: "Yes, H9LC3D is still confirmed: LK902 to London on August 19, in seat 33E."
-      - user: "can you put me down for a veggie meal on that"
-        calls:
-          - [setMeal, {pnr: H9LC3D, meal: vegetarian}, {status: CONFIRMED}]
-        reply: "Of course. A vegetarian meal is confirmed for your London flight."
-      - user: "and move me to 30C if its free of charge"
-        calls:
-          - [assignSeat, {pnr: H9LC3D, seat: 30C, maxPriceUsd: 0}, {error: SEAT_OCCUPIED}]
-          - [getSeatMap, {pnr: H9LC3D, type: aisle}, {seats: [{seat: 36C, priceUsd: 0}]}]
-        reply: "I wasn't able to move you, as 30C is already taken. Aisle seat 36C is open at no charge, if you'd like that one."
-      - user: "sure"
-        calls:
-          - [assignSeat, {pnr: H9LC3D, seat: 36C}, {status: CONFIRMED, seat: 36C}]
-        reply: "Done. I've moved you from 33E to 36C."
-      - user: "thx"
-        reply: "You're welcome, Owen. Enjoy London!"
-apparel:
-  system: You are Fern, the friendly support assistant for Moss & Thread, an online clothing shop. Returns are accepted for 30 days after delivery. Final sale items cannot be returned. You can refund shipping on late orders.
-  tools: [lookup_order, check_stock, create_return, create_exchange, refund_shipping, cancel_item, update_delivery_note, subscribe_restock]
-  writes: [create_return, create_exchange, refund_shipping, cancel_item, update_delivery_note, subscribe_restock]
-  runs:
-    - - user: "hey the jeans from ORD-48213 are too small"
-        calls:
-          - [lookup_order, {order_id: ORD-48213}, {customer: Tess, delivered_days_ago: 6, days_late: 4, shipping: "$7.95", items: [{sku: JN-204-28, name: Straight jeans, size: 28, price: "$88.00"}, {sku: SW-117-M, name: Merino sweater, price: "$64.00"}, {sku: SC-031, name: Linen scarf, price: "$18.00", final_sale: true}]}]
-        reply: "Oh no, sorry Tess! You're well inside the return window. Would you like a different size, or your $88.00 back?"
-      - user: "do u have a 29"
-        calls:
-          - [check_stock, {product: Straight jeans, size: 29}, {sku: JN-204-29, available: 14}]
-        reply: "We do! Shall I set up the swap?"
-      - user: "yes pls"
-        calls:
-          - [create_exchange, {order_id: ORD-48213, from_sku: JN-204-28, to_sku: JN-204-29}, {exchange_id: EXC-20931, cost: "$0.00", label_emailed: true, ships: "on first carrier scan"}]
-        reply: "All set! Your free exchange is EXC-20931, and I've emailed you a return label. The 29s will ship as soon as the carrier scans your parcel 💚"
-      - user: "actually i wanna send the sweater back too, its itchy"
-        calls:
-          - [create_return, {order_id: ORD-48213, sku: SW-117-M, reason: itchy}, {rma: RMA-77402, refund_on_receipt: "$64.00", combined_with: EXC-20931}]
-        reply: "Nobody needs an itchy sweater. I've started return RMA-77402, and it can go in the same parcel as the jeans. You'll get $64.00 back once it reaches us."
-      - user: "and the scarf?"
-        reply: "The scarf was a final sale item, so I can't take that one back. Sorry!"
-      - user: "ok. also it came like 4 days late and i paid for shipping"
-        calls:
-          - [refund_shipping, {order_id: ORD-48213, reason: late_delivery}, {refund_id: RF-310558, amount: "$7.95", status: succeeded, arrives_in: "3-5 business days"}]
-        reply: "You're right, and I'm sorry about the wait. I've refunded the $7.95 shipping on ORD-48213. It should show up in 3–5 business days."
-      - user: "so how much am i getting back altogether"
-        reply: "$71.95 in all: the $7.95 I just refunded, plus $64.00 when the sweater gets back to us."
-      - user: "perfect ty"
-        reply: "Anytime, Tess! Fingers crossed for the 29s 🤞"
-    - - user: "Has ORD-50177 shipped yet?"
-        calls:
-          - [lookup_order, {order_id: ORD-50177}, {customer: Marco, status: processing, ships_by: Thursday, total: "$197.00", items: [{sku: JK-550-L, name: Rain jacket, colour: navy, size: L, price: "$149.00"}, {sku: HT-012, name: Beanie, qty: 2, price: "$24.00"}]}]
-        reply: "Not yet, Marco. It's being prepared and should ship by Thursday."
-      - user: "Good, I ordered two beanies by accident. Only want one"
-        calls:
-          - [cancel_item, {order_id: ORD-50177, sku: HT-012, qty: 1}, {cancelled: 1, refunded: "$24.00", new_total: "$173.00"}]
-        reply: "Caught it in time! I took one beanie off and refunded $24.00, so your new total is $173.00."
-      - user: "Does the jacket come in olive?"
-        calls:
-          - [check_stock, {product: Rain jacket, colour: olive, size: L}, {sku: JK-551-L, available: 0, restock: "about 3 weeks"}]
-        reply: "It does, but olive is sold out in L right now. More are expected in about 3 weeks. Want an email when it's back?"
-      - user: "Yeah. marco@example.com"
-        calls:
-          - [subscribe_restock, {sku: JK-551-L, email: marco@example.com}, {subscribed: true}]
-        reply: "You're on the list! The alert will go to marco@example.com."
-      - user: "If I keep the navy for now could I swap later"
-        reply: "You have 30 days from delivery to send it back, so the timing could work. The restock date is only an estimate, though, so keep an eye on that window."
-      - user: "Ok. Can you tell the driver to leave it at the side door"
-        calls:
-          - [update_delivery_note, {order_id: ORD-50177, note: "Please leave at the side door"}, {updated: true}]
-        reply: "Added \"Please leave at the side door\" to the delivery instructions for ORD-50177."
-      - user: "any chance of a discount code lol"
-        reply: "Ha, worth a try! I don't have any codes to hand out, I'm afraid."
-      - user: "no worries, bye"
-        reply: "Bye, Marco! Stay dry ☔"
-insurer:
-  system: You are the policy and claims assistant for Harbourline Motor Insurance. Use formal British English. You do not determine liability or approve settlements. Quote premium changes before making them.
-  tools: [policy.get, policy.quote_change, policy.amend, claims.get, claims.open, claims.add_note, repairers.search, repairers.book, documents.send]
-  writes: [policy.amend, claims.open, claims.add_note, repairers.book, documents.send]
-  runs:
-    - - user: "Someone reversed into my car in a car park this morning. Policy is MP-6620184. Am I covered"
-        calls:
-          - [policy.get, {policy_no: MP-6620184}, {holder: Helen, cover: comprehensive, in_force: true, excess_gbp: 350, courtesy_car: true}]
-        reply: "I am sorry to hear that, Helen. Your comprehensive policy is in force and carries an excess of £350. Was anyone hurt, what is the damage, and can the car be driven?"
-      - user: "nobody hurt. rear bumper cracked, drives fine. please start a claim"
-        calls:
-          - [claims.open, {policy_no: MP-6620184, description: "Third party reversed into vehicle in a car park this morning. Rear bumper cracked.", injuries: false, driveable: true}, {claim_no: CLM-904471, status: registered}]
-        reply: "Your claim has been registered under reference CLM-904471. Please quote this in any correspondence."
-      - user: "it was obviously his fault so I wont pay the excess will I"
-        reply: "I am unable to determine liability; that is a decision for your claims handler. Any witness or camera evidence would assist them."
-      - user: "I've got dashcam footage, and he apologised at the scene"
-        calls:
-          - [claims.add_note, {claim_no: CLM-904471, text: "Policyholder holds dashcam footage and reports that the other driver apologised at the scene."}, {note_id: N-1, saved: true}]
-        reply: "Thank you. I have recorded both points on claim CLM-904471. Please retain the original footage."
-      - user: "where can I get it fixed"
-        calls:
-          - [repairers.search, {claim_no: CLM-904471}, {results: [{id: REP-118, name: Millbrook Bodyworks, miles: 2.4, next: "2026-03-17 09:00"}, {id: REP-240, name: Apex Accident Repair, miles: 7.1, next: "2026-03-12 08:30"}]}]
-        reply: "There are two approved repairers nearby. Millbrook Bodyworks (2.4 miles) is available on 17 March at 9.00 am, and Apex Accident Repair (7.1 miles) on 12 March at 8.30 am."
-      - user: "the earlier one, and I'll need a car"
-        calls:
-          - [repairers.book, {claim_no: CLM-904471, repairer_id: REP-240, slot: "2026-03-12 08:30", courtesy_car: true}, {booking_ref: RB-33816, confirmed: true, courtesy_car: reserved}]
-        reply: "Your vehicle is booked in with Apex Accident Repair on 12 March at 8.30 am, reference RB-33816. A courtesy car has been reserved for you."
-      - user: "can I have that in writing"
-        calls:
-          - [documents.send, {claim_no: CLM-904471, document: claim_and_repair_summary}, {sent: true, to: helen@example.com}]
-        reply: "Certainly. A summary of the claim and the repair appointment has been sent to helen@example.com."
-      - user: "Thanks, that was less painful than expected"
-        reply: "I am glad to hear it, Helen. I hope the remainder of your day is rather quieter."
-    - - user: "when does MP-7103355 renew and what am i paying"
-        calls:
-          - [policy.get, {policy_no: MP-7103355}, {holder: Imran, renews: "2026-11-01", annual_premium_gbp: 642.18, mileage: 8000, breakdown: false}]
-        reply: "The policy renews on 1 November 2026. Your current annual premium is £642.18."
-      - user: "I'm driving more now, more like 12k a year"
-        calls:
-          - [policy.quote_change, {policy_no: MP-7103355, mileage: 12000}, {quote_id: Q-58120, additional_gbp: 41.30}]
-        reply: "Increasing your annual mileage from 8,000 to 12,000 would cost an additional £41.30 for the rest of the term. Do you wish to proceed?"
-      - user: "yes"
-        calls:
-          - [policy.amend, {policy_no: MP-7103355, quote_id: Q-58120}, {status: applied, collected_gbp: 41.30, effective: immediately}]
-        reply: "Policy MP-7103355 has been amended to 12,000 miles with immediate effect, and £41.30 has been collected."
-      - user: "how much for breakdown cover"
-        calls:
-          - [policy.quote_change, {policy_no: MP-7103355, add: breakdown}, {options: [{quote_id: Q-58126, level: roadside, additional_gbp: 28.00}, {quote_id: Q-58127, level: national recovery, additional_gbp: 52.50}]}]
-        reply: "Roadside assistance is £28.00 until renewal. National recovery is £52.50, a difference of £24.50."
-      - user: "national"
-        calls:
-          - [policy.amend, {policy_no: MP-7103355, quote_id: Q-58127}, {status: applied, collected_gbp: 52.50}]
-        reply: "National recovery has now been added at a cost of £52.50. Your payments today total £93.80."
-      - user: "could you backdate it to last friday? had to get towed"
-        reply: "I regret that I cannot. Cover may not be backdated to include an incident that has already occurred."
-      - user: "fair enough. whats happening with my windscreen claim CLM-881209"
-        calls:
-          - [claims.get, {claim_no: CLM-881209}, {status: settled, paid_to_repairer_gbp: 386.00, outstanding_gbp: 0, no_claims_discount_affected: false}]
-        reply: "That claim has been settled. The sum of £386.00 was paid directly to the repairer, nothing is outstanding, and your no-claims discount is unaffected."
-      - user: "send me the new schedule"
-        calls:
-          - [documents.send, {policy_no: MP-7103355, document: schedule}, {sent: true, to: imran@example.com}]
-        reply: "Your revised schedule has been emailed to imran@example.com."
-mealkit:
-  system: You help Panful meal kit subscribers over SMS. Keep it short and casual, no Markdown. You can credit missing or damaged ingredients.
-  tools: [get-account, get-box, list-recipes, swap-recipe, skip-box, add-extra, change-plan, issue-credit, pause-subscription]
-  writes: [swap-recipe, skip-box, add-extra, change-plan, issue-credit, pause-subscription]
-  runs:
-    - - user: "whats in next weeks box"
-        calls:
-          - [get-box, {week: next}, {box: BX-661902, delivery: Tuesday, recipes: [Miso salmon, Mushroom risotto, Chicken fajitas], total: 62.94, currency: USD}]
-        reply: "Miso salmon, mushroom risotto and chicken fajitas. Arrives Tuesday, $62.94 total."
-      - user: "no mushrooms!! what else is there"
-        calls:
-          - [list-recipes, {box: BX-661902, exclude: mushroom}, {recipes: [{id: r_882, name: Lemon orzo, surcharge: 0}, {id: r_907, name: Steak frites, surcharge: 11.98}, {id: r_913, name: Chickpea curry, surcharge: 0}]}]
-        reply: "Lemon orzo or chickpea curry at no extra cost, or steak frites for $11.98 more."
-      - user: "curry"
-        calls:
-          - [swap-recipe, {box: BX-661902, remove: Mushroom risotto, add: r_913}, {ok: true, total: 62.94}]
-        reply: "Swapped! Risotto's out, chickpea curry's in. Still $62.94."
-      - user: "throw in some naan"
-        calls:
-          - [add-extra, {box: BX-661902, item: naan, qty: 1}, {ok: true, item: "Garlic naan 2-pack", price: 3.49, total: 66.43}]
-        reply: "Garlic naan 2-pack added for $3.49. New total is $66.43."
-      - user: "im away the week after"
-        reply: "Want me to skip that week's box?"
-      - user: "ya"
-        calls:
-          - [skip-box, {week: after_next}, {ok: true, box: BX-668450, charge: 0}]
-        reply: "Skipped, and you won't be charged for that week."
-      - user: "tuesday one still coming tho?"
-        reply: "Yep, Tuesday's box is still on. I only skipped the one after."
-      - user: "👍"
-        reply: "Happy cooking!"
-    - - user: "box BX-659114 had no shrimp in it. for the shrimp tacos. kind of the main thing"
-        calls:
-          - [issue-credit, {box: BX-659114, reason: missing_protein, recipe: Shrimp tacos}, {ok: true, credit_id: CR-40718, amount: 19.98, applies_to: next_charge}]
-        reply: "Very much the main thing, sorry! I've credited you $19.98 for that meal. It comes off your next charge."
-      - user: "can it go back on my card instead"
-        reply: "I can only do account credit from here, not card refunds. Sorry about that."
-      - user: "what plan am i even on"
-        calls:
-          - [get-account, {}, {subscription: SUB-18265, meals: 4, servings: 2, weekly: 79.92, credit: 19.98, alternatives: [{meals: 3, weekly: 62.94}, {meals: 2, weekly: 45.96}]}]
-        reply: "4 meals a week for 2 people, $79.92. You could drop to 3 meals for $62.94 or 2 for $45.96."
-      - user: "go down to 2"
-        calls:
-          - [change-plan, {subscription: SUB-18265, meals: 2}, {ok: true, weekly: 45.96, starts: next_box}]
-        reply: "You're on 2 meals a week starting with your next box. With the credit, that one works out to $25.98."
-      - user: "can i change this weeks pasta to something else"
-        calls:
-          - [get-box, {week: current}, {box: BX-663377, status: shipped, editable: false, delivery: tomorrow}]
-        reply: "Too late for that one, it's already shipped and lands tomorrow."
-      - user: "k. pause me for all of july"
-        calls:
-          - [pause-subscription, {subscription: SUB-18265, from: "07-01", to: "07-31"}, {ok: true, resumes: "Aug 4"}]
-        reply: "Paused July 1-31. Boxes start again Aug 4."
-      - user: "do i lose the credit"
-        calls:
-          - [get-account, {}, {subscription: SUB-18265, credit: 19.98, credit_expires: never}]
-        reply: "Nope, the $19.98 doesn't expire."
-      - user: "cool thanks"
-        reply: "Anytime!"
-smarthome:
-  system: You are a voice assistant for a smart home. Replies are spoken aloud, so use one or two short sentences.
-  tools: [HassGetState, HassTurnOn, HassTurnOff, HassLightSet, HassSetTemperature, HassLock, HassStartTimer, HassListAdd, HassVacuumStart]
-  writes: [HassTurnOn, HassTurnOff, HassLightSet, HassSetTemperature, HassLock, HassStartTimer, HassListAdd, HassVacuumStart]
-  runs:
-    - - user: "it's freezing in here what's the heat at"
-        calls:
-          - [HassGetState, {name: thermostat}, {current: 63, target: 62, unit: F}]
-        reply: "It's 63 degrees inside, and the thermostat is set to 62."
-      - user: "make it seventy"
-        calls:
-          - [HassSetTemperature, {name: thermostat, temperature: 70}, action_done]
-        reply: "Heat set to 70."
-      - user: "are any windows open"
-        calls:
-          - [HassGetState, {device_class: window}, {kitchen: closed, office: open, bedroom: closed}]
-        reply: "The office window is open."
-      - user: "close it"
-        reply: "I can only sense that window, so you'll have to close it by hand."
-      - user: "pasta timer eleven minutes"
-        calls:
-          - [HassStartTimer, {name: pasta, minutes: 11}, action_done]
-        reply: "Pasta timer, 11 minutes, starting now."
-      - user: "we're out of parmesan and uh olive oil"
-        calls:
-          - [HassListAdd, {list: shopping, item: parmesan}, action_done]
-          - [HassListAdd, {list: shopping, item: olive oil}, action_done]
-        reply: "I put parmesan and olive oil on your shopping list."
-      - user: "how many tablespoons in a quarter cup"
-        reply: "Four tablespoons."
-      - user: "how long left"
-        calls:
-          - [HassGetState, {name: pasta timer}, {remaining_seconds: 420}]
-        reply: "Seven minutes."
-    - - user: "did I lock the front door"
-        calls:
-          - [HassGetState, {domain: lock}, {front_door: unlocked, back_door: locked}]
-        reply: "No, the front door is unlocked. The back door is locked."
-      - user: "lock it and kill the downstairs lights"
-        calls:
-          - [HassLock, {name: front_door}, {state: locked}]
-          - [HassTurnOff, {floor: downstairs, domain: light}, {success: [kitchen, hall, living_room], failed: []}]
-        reply: "Front door's locked and the downstairs lights are off."
-      - user: "porch light on"
-        calls:
-          - [HassTurnOn, {name: porch light}, "Error: device unavailable"]
-        reply: "The porch light isn't responding. Its wall switch may be off."
-      - user: "never mind"
-        reply: "Okay."
-      - user: "bedroom to twenty percent"
-        calls:
-          - [HassLightSet, {area: bedroom, brightness: 20}, action_done]
-        reply: "Dimmed the bedroom to 20 percent."
-      - user: "is the dryer done"
-        calls:
-          - [HassGetState, {name: dryer}, {state: finished, minutes_ago: 35}]
-        reply: "Yes, it finished 35 minutes ago."
-      - user: "have the robot do the kitchen"
-        calls:
-          - [HassVacuumStart, {area: kitchen}, {state: cleaning}]
-        reply: "The vacuum's on its way to the kitchen."
-      - user: "good night"
-        reply: "Good night. Sleep well."
-energy:
-  system: You are the customer assistant for Brightwell Energy. The customer is signed in. Explain bills in plain English, and confirm before taking payments or switching tariffs. Discuss only the customer's own account.
-  tools: [fetch_bill, fetch_account, list_tariffs, submit_reading, take_payment, set_direct_debit, switch_tariff, refund_credit, raise_meter_job]
-  writes: [submit_reading, take_payment, set_direct_debit, switch_tariff, refund_credit, raise_meter_job]
-  runs:
-    - - user: "why is my bill £240?? its normally half that"
-        calls:
-          - [fetch_bill, {period: latest}, {bill_id: B-2207718, amount: "£240.16", reading_type: estimated, closing_read: 31890, meter: MTR-55021}]
-        reply: "That's a big jump. The £240.16 is based on an estimated reading of 31890, so it may be too high. Could you tell me what your meter shows now?"
-      - user: "hang on... 31462"
-        calls:
-          - [submit_reading, {meter: MTR-55021, value: 31462}, {accepted: true, cancelled_bill: B-2207718, new_bill: B-2209043, new_amount: "£133.16"}]
-        reply: "Thanks, I've submitted 31462. The estimated bill has been cancelled and replaced with B-2209043 for **£133.16**, which is £107.00 less."
-      - user: "phew. why was it estimated, i have a smart meter"
-        calls:
-          - [fetch_account, {}, {account: A-9013376, smart_meter: "not communicating", last_signal: "9 January", saved_card: true, balance_due: "£133.16"}]
-        reply: "Your meter stopped sending us readings on 9 January. I can ask our metering team to look into it, if you'd like."
-      - user: "yes do that"
-        calls:
-          - [raise_meter_job, {meter: MTR-55021, fault: no_signal}, {job: JOB-61984, contact_within: "5 working days", charge: none}]
-        reply: "I've raised JOB-61984 with the metering team. They'll be in touch within 5 working days, and there's no charge."
-      - user: "can i pay 100 now and the rest later"
-        reply: "You can make a part payment. Shall I take £100 from your saved card? That would leave £33.16."
+          The fix is to drop the `- 1`. Want me to make it?
       - user: "yep"
         calls:
-          - [take_payment, {bill_id: B-2209043, amount_pence: 10000}, {payment_ref: PAY-8841207, status: captured, remaining_pence: 3316, due: "28 March"}]
-        reply: "Your £100.00 payment went through (ref PAY-8841207). The remaining £33.16 is due by 28 March."
-      - user: "what does next door pay? same size house"
-        reply: "I can't share anything about another customer's account, but I'm happy to check whether there's a cheaper tariff for you."
-      - user: "another time"
-        reply: "No problem. Until the meter's fixed, sending a reading each month will help keep your bills accurate."
-    - - user: "I think I'm in credit quite a lot, can you check"
+          - [Edit, {file_path: src/tabula/export.py, old_string: "range(0, len(rows) - 1, batch_size)", new_string: "range(0, len(rows), batch_size)"}, "The file src/tabula/export.py has been updated."]
+          - [Bash, {command: "pytest tests/test_export.py -q"}, {exit_code: 0, stdout: ".........\n9 passed in 0.41s"}]
+        reply: "Fixed the loop bound in `export_csv`. The 9 existing tests in `tests/test_export.py` still pass."
+      - user: how did the tests miss it
         calls:
-          - [fetch_account, {}, {account: A-7745120, credit: "£412.70", max_refund: "£300.00", direct_debit: "£155.00", suggested_direct_debit: "£128.00", tariff: Flexible, annual_estimate: "£1,536"}]
-        reply: "You are, by £412.70. Up to £300.00 of that can be refunded now."
-      - user: "I'll take 250 back please"
+          - [Grep, {pattern: "make_rows", path: tests/test_export.py}, "4:from .helpers import make_rows, roundtrip\n9:@pytest.mark.parametrize('n', [0, 10, 500, 1200])  # sizes for make_rows\n11:    rows = make_rows(n)"]
+        reply: "They only try 0, 10, 500 and 1200 rows. None of those leaves a single row in the last batch, so the bug never fired."
+      - user: add the missing cases and run everything
         calls:
-          - [refund_credit, {account: A-7745120, amount_pence: 25000}, {refund_ref: RFD-120945, status: issued, eta: "3 working days"}]
-        reply: "I've sent £250.00 back to you, and it should arrive within 3 working days. That leaves £162.70 of credit on the account."
-      - user: "am i overpaying each month then"
-        reply: "A little. You pay £155.00 and your usage suggests £128.00, so about £27 a month more than you need to."
-      - user: "make it 130"
+          - [Edit, {file_path: tests/test_export.py, old_string: "[0, 10, 500, 1200]", new_string: "[0, 1, 10, 500, 501, 1200]"}, "The file tests/test_export.py has been updated."]
+          - [Bash, {command: "pytest -q"}, {exit_code: 0, stdout: "187 passed, 2 skipped in 12.86s"}]
+        reply: "Added 1 and 501 to the parametrized sizes and ran the full suite: **187 passed, 2 skipped**."
+      - user: would itertools.batched be cleaner here?
         calls:
-          - [set_direct_debit, {account: A-7745120, amount_pence: 13000}, {updated: true, first_collection: "1 May"}]
-        reply: "Your Direct Debit will be £130.00 a month from 1 May."
-      - user: "any fixed deals?"
+          - [Grep, {pattern: requires-python, path: pyproject.toml}, "7:requires-python = \">=3.10\""]
+        reply: "It would, but `itertools.batched` was added in Python 3.12 and this project supports 3.10. I'd keep the range loop until you raise the minimum."
+      - user: ok. branch, commit, PR please
         calls:
-          - [list_tariffs, {account: A-7745120}, {tariffs: [{code: FIX12-V7, name: Fixed 12, annual: "£1,452", exit_fee: "£50"}, {code: FIX24-V3, name: Fixed 24, annual: "£1,488", exit_fee: "£100"}]}]
-        reply: |-
-          There are two, both cheaper than your current estimate of £1,536 a year:
-
-          | Tariff | Yearly estimate | Saving | Exit fee |
-          |---|---|---|---|
-          | Fixed 12 | £1,452 | £84 | £50 |
-          | Fixed 24 | £1,488 | £48 | £100 |
-      - user: "will prices go down next year"
-        reply: "I can't predict that, I'm afraid. If you think they might, the shorter fix ties you in for less time and costs less to leave."
-      - user: "ok switch me to the 12"
+          - [Bash, {command: "git switch -c fix/csv-last-row && git commit -am 'Fix dropped final row in CSV export (#412)' && git push -u origin fix/csv-last-row"}, {exit_code: 0, stdout: "Switched to a new branch 'fix/csv-last-row'\n[fix/csv-last-row 7c2e9ab] Fix dropped final row in CSV export (#412)\n 2 files changed, 2 insertions(+), 2 deletions(-)\n * [new branch] fix/csv-last-row -> fix/csv-last-row"}]
+          - [CreatePullRequest, {head: fix/csv-last-row, base: main, title: Fix dropped final row in CSV export, body: "Fixes #412. The loop skipped a final batch of one row."}, {number: 418, url: "https://git.example.com/tabula/pull/418", state: open}]
+        reply: |
+          Committed as `7c2e9ab`, pushed to `fix/csv-last-row`, and opened [PR #418](https://git.example.com/tabula/pull/418) against `main`. Merging it will close #412.
+      - user: ci green?
         calls:
-          - [switch_tariff, {account: A-7745120, code: FIX12-V7}, {confirmed: true, starts: tomorrow, cooling_off_days: 14}]
-        reply: "You're switched to Fixed 12, starting tomorrow. You have 14 days to change your mind."
-      - user: "can you sum that all up so I can tell my partner"
-        reply: |-
-          Here's what we did today:
-          - Refunded £250.00 of your credit (RFD-120945)
-          - Lowered your Direct Debit from £155.00 to £130.00, from 1 May
-          - Moved you to Fixed 12, which should save about £84 a year
-parking:
-  system: You are the City of Alder Falls parking services assistant. Help residents with permits and citations in plain language. Only a hearing officer can dismiss a citation.
-  tools: [CITATION_LOOKUP, CITATION_PAY, APPEAL_FILE, PERMIT_LOOKUP, PERMIT_RENEW, GUEST_PASS_ISSUE, REMINDER_SET, RULES_SEARCH, SERVICE_REQUEST_CREATE]
-  writes: [CITATION_PAY, APPEAL_FILE, PERMIT_RENEW, GUEST_PASS_ISSUE, REMINDER_SET, SERVICE_REQUEST_CREATE]
+          - [GetChecks, {pr: 418}, {checks: [{name: lint, state: success}, {name: test-linux, state: success}, {name: test-windows, state: in_progress}]}]
+        reply: "Not quite yet. `lint` and `test-linux` passed; `test-windows` is still running."
+      - user: cool I'll merge after lunch, thx
+        reply: "Sounds good. Just check the Windows job before you do."
+    - - user: where do we still use fetchUser in the web app
+        calls:
+          - [Grep, {pattern: fetchUser, path: web/src}, "web/src/api/users.ts:12:export async function fetchUser(id: string) {\nweb/src/pages/Profile.tsx:3:import { fetchUser } from '../api/users'\nweb/src/pages/Profile.tsx:21:  const q = useQuery(['user', id], () => fetchUser(id))"]
+        reply: "It's defined in `web/src/api/users.ts` and has one caller, `web/src/pages/Profile.tsx` (line 21)."
+      - user: rename to getUserById
+        calls:
+          - [Edit, {file_path: web/src/api/users.ts, old_string: fetchUser, new_string: getUserById, replace_all: true}, "1 replacement made."]
+          - [Edit, {file_path: web/src/pages/Profile.tsx, old_string: fetchUser, new_string: getUserById, replace_all: true}, "2 replacements made."]
+        reply: "Renamed it in both files: the definition, the import and the call. I haven't run the tests yet."
+      - user: run them
+        calls:
+          - [Bash, {command: "npm --prefix web test -- --run"}, {exit_code: 1, stdout: "FAIL tests/Profile.test.tsx > renders name\nError: fetchUser does not exist\n at tests/Profile.test.tsx:14 vi.spyOn(users, 'fetchUser')\nTests 1 failed | 63 passed (64)"}]
+        reply: "63 passed, 1 failed. `tests/Profile.test.tsx` still spies on the old name. I missed it because I only searched `web/src`. It's a one-line change; shall I go ahead?"
+      - user: obviously
+        calls:
+          - [Edit, {file_path: web/tests/Profile.test.tsx, old_string: "'fetchUser'", new_string: "'getUserById'"}, "1 replacement made."]
+          - [Bash, {command: "npm --prefix web test -- --run"}, {exit_code: 0, stdout: "Tests 64 passed (64)"}]
+        reply: "Updated the spy. All 64 tests pass now."
+      - user: also bump date-fns to 3.6.0 while you're there
+        calls:
+          - [Bash, {command: "npm --prefix web install date-fns@3.6.0"}, {exit_code: 0, stdout: "changed 1 package, and audited 612 packages in 3s\nfound 0 vulnerabilities"}]
+          - [Bash, {command: "npm --prefix web test -- --run"}, {exit_code: 0, stdout: "Tests 64 passed (64)"}]
+        reply: "Bumped `date-fns` to 3.6.0 and re-ran the tests. Still 64/64."
+      - user: commit and push straight to main
+        calls:
+          - [Bash, {command: "git commit -am 'Rename fetchUser to getUserById; bump date-fns'"}, {exit_code: 0, stdout: "[main e41b0d7] Rename fetchUser to getUserById; bump date-fns\n 5 files changed, 9 insertions(+), 9 deletions(-)"}]
+          - [Bash, {command: "git push origin main"}, {exit_code: 1, stderr: "remote: error: GH006: Protected branch update failed for refs/heads/main.\nremote: Changes must be made through a pull request."}]
+        reply: "I committed locally (`e41b0d7`), but the push was rejected: `main` is protected and requires a pull request. I can push the commit to a branch and open one if you like."
+      - user: nah I'll do it. give me a 2 line description I can paste
+        reply: |
+          ```
+          Renames fetchUser to getUserById and updates its caller and test spy.
+          Bumps date-fns to 3.6.0. All 64 web tests pass.
+          ```
+      - user: anything on the remote from this session?
+        reply: "No. The only push was rejected, so `e41b0d7` exists only on your local `main`."
+sre:
+  system: You are the on-call operations assistant. Use inspect for read-only commands and shell for commands that change something. Confirm before deleting data. Be terse.
+  tools: [inspect, shell, alerts_list, alerts_ack, incident_note]
+  writes: [shell, alerts_ack, incident_note]
   runs:
-    - - user: "how many tickets do i have"
+    - - user: just got paged whats firing
         calls:
-          - [CITATION_LOOKUP, {scope: my_account}, {COUNT: 2, ROWS: [{ID: PC-3308142, VIOLATION: Street sweeping, FINE: "55.00", DUE: "April 18"}, {ID: PC-3311970, VIOLATION: Expired meter, METER: M-0417, FINE: "38.00", DUE: "April 25"}]}]
-        reply: |-
-          You have two open citations, totaling $93.00:
+          - [alerts_list, {state: firing}, {alerts: [{id: ALR-90412, name: DiskAlmostFull, host: ingest-02, mount: /var, used: "94%", incident: INC-2207}]}]
+        reply: "One alert: ALR-90412, DiskAlmostFull on ingest-02. `/var` at 94%. Tracked in INC-2207."
+      - user: ack it and find out whats eating the disk
+        calls:
+          - [alerts_ack, {id: ALR-90412}, {id: ALR-90412, state: acknowledged}]
+          - [inspect, {host: ingest-02, cmd: "du -sh /var/log/collector /var/log/journal /var/lib; df -h /var"}, "118G /var/log/collector\n4.0G /var/log/journal\n66G /var/lib\n/dev/sdb1 200G 188G 12G 94% /var"]
+        reply: "Acked ALR-90412. `/var/log/collector` holds 118G of the 188G in use. 12G free."
+      - user: why so big
+        calls:
+          - [inspect, {host: ingest-02, cmd: "grep level /etc/collector/config.yml; stat -c %y /etc/collector/config.yml; du -ch /var/log/collector/*.gz | tail -1"}, "log_level: debug\n2025-05-02 16:11:09\n97G total"]
+        reply: "Log level is `debug`; the config was last modified on May 2. Rotated archives account for 97G. Proposal: set the level to `info`, restart the collector, delete the `.gz` archives. OK?"
+      - user: do the level + restart, hold off on deleting
+        calls:
+          - [shell, {host: ingest-02, cmd: "sudo sed -i 's/log_level: debug/log_level: info/' /etc/collector/config.yml && sudo systemctl restart collector"}, {rc: 0, out: ""}]
+          - [inspect, {host: ingest-02, cmd: "systemctl is-active collector; grep level /etc/collector/config.yml"}, "active\nlog_level: info"]
+        reply: "Level set to `info`, collector restarted and active. Archives untouched."
+      - user: are those archives shipped anywhere?
+        calls:
+          - [inspect, {host: ingest-02, cmd: "logship status collector"}, "destination: cold-logs/ingest-02\narchives: 41 local, 41 uploaded, 0 pending\nchecksums: ok"]
+        reply: "Yes. All 41 have been uploaded to `cold-logs/ingest-02`, checksums OK, none pending."
+      - user: ok nuke them
+        calls:
+          - [shell, {host: ingest-02, cmd: "sudo find /var/log/collector -name '*.gz' -delete -print | wc -l"}, {rc: 0, out: "41"}]
+          - [inspect, {host: ingest-02, cmd: "df -h /var"}, "/dev/sdb1 200G 91G 109G 46% /var"]
+        reply: "Deleted 41 archives, freed 97G. `/var` now at 46%."
+      - user: write it up on the incident
+        calls:
+          - [incident_note, {incident: INC-2207, text: "Debug logging filled /var on ingest-02. Set level to info, restarted collector, deleted 41 archives already in cold storage (97G). Usage 94% to 46%."}, {ok: true, note: 3}]
+        reply: "Note added to INC-2207 with cause, fix and before/after usage."
+      - user: going back to bed
+        reply: "Night. For tomorrow: check whether the other ingest hosts have the same debug setting. I only looked at ingest-02."
+    - - user: checkout-api 5xx is up since the deploy, pods ok?
+        calls:
+          - [inspect, {cmd: "kubectl -n prod get pods -l app=checkout-api"}, "NAME READY STATUS RESTARTS\ncheckout-api-6d9f7-2xk4p 0/1 CrashLoopBackOff 6\ncheckout-api-6d9f7-m8tzq 1/1 Running 3\ncheckout-api-6d9f7-w5hbn 0/1 OOMKilled 5"]
+          - [inspect, {cmd: "kubectl -n prod rollout history deploy/checkout-api"}, "REVISION CHANGE-CAUSE\n57 v2.18.3\n58 v2.19.0"]
+        reply: "No. 1 of 3 ready; one crash-looping, one OOMKilled. Current release is v2.19.0 (revision 58). Recommend rolling back to v2.18.3."
+      - user: roll back
+        calls:
+          - [shell, {cmd: "kubectl -n prod rollout undo deploy/checkout-api --to-revision=57 && kubectl -n prod rollout status deploy/checkout-api"}, {rc: 0, out: "deployment.apps/checkout-api rolled back\ndeployment \"checkout-api\" successfully rolled out"}]
+        reply: "Rolled back to v2.18.3. Rollout complete."
+      - user: scale to 5 til the backlog clears
+        calls:
+          - [shell, {cmd: "kubectl -n prod scale deploy/checkout-api --replicas=5"}, {rc: 0, out: "deployment.apps/checkout-api scaled"}]
+        reply: "Scaled checkout-api from 3 to 5 replicas."
+      - user: error rate?
+        calls:
+          - [inspect, {cmd: "svcstat checkout-api --window 2m"}, "5xx: 0.2% (30m peak 18.4%)\np95: 212ms\nready: 5/5"]
+        reply: "0.2%, down from a peak of 18.4%. p95 212ms, 5/5 ready."
+      - user: bounce pgbouncer too just in case
+        calls:
+          - [shell, {cmd: "kubectl -n data rollout restart deploy/pgbouncer"}, {rc: 1, out: "Error from server (Forbidden): user oncall-bot cannot patch deployments in namespace data"}]
+        reply: "Forbidden: my account can't patch deployments in `data`, so pgbouncer was not restarted. It would need someone with access there. Nothing I've seen so far points at it."
+      - user: fine skip it. what do the 2 extra pods cost if we leave them over the weekend
+        calls:
+          - [inspect, {cmd: "costctl estimate deploy/checkout-api -n prod --per-replica"}, "per replica: $3.84/day"]
+        reply: "$3.84 per replica per day, so $15.36 for two pods over two days."
+      - user: lol leave them. note on INC-2231 that 2.19.0 shouldnt be redeployed
+        calls:
+          - [incident_note, {incident: INC-2231, text: "Do not redeploy v2.19.0: pods OOMKilled. Rolled back to v2.18.3. Running 5 replicas over the weekend (normally 3)."}, {ok: true, note: 1}]
+        reply: "Noted on INC-2231, along with the temporary replica count."
+      - user: tldr for the channel
+        reply: |
+          > checkout-api v2.19.0 ran out of memory in prod; 5xx peaked at 18.4%. Rolled back to v2.18.3 and scaled to 5 replicas. Errors now 0.2%. Please don't redeploy v2.19.0. Details in INC-2231.
+car_rental:
+  system: You are the virtual agent for Roadwise Car Rental. Help signed-in customers with reservations. Quote any price change before making it. Be friendly and clear.
+  tools: [getReservation, quoteChange, modifyReservation, searchVehicles, createReservation, cancelReservation, getPolicy, emailConfirmation]
+  writes: [modifyReservation, createReservation, cancelReservation, emailConfirmation]
+  runs:
+    - - user: Hi I have a car booked in Denver, confirmation RW-7731045. what time is my pickup again
+        calls:
+          - [getReservation, {reservationId: RW-7731045}, {reservationId: RW-7731045, location: Denver Airport, pickupAt: "2025-06-12T10:30", returnAt: "2025-06-16T10:30", carClass: Midsize, totalUsd: 248.60, payment: at counter, email: "dana@example.com"}]
+        reply: "Hi! Your pickup is **June 12 at 10:30 AM** at Denver Airport. You have a midsize through June 16, with $248.60 due at the counter."
+      - user: how much to keep it 2 more days
+        calls:
+          - [quoteChange, {reservationId: RW-7731045, returnAt: "2025-06-18T10:30"}, {available: true, newTotalUsd: 361.40}]
+        reply: "Returning June 18 would bring the total to $361.40, which is $112.80 more. Would you like me to extend it?"
+      - user: yes pls
+        calls:
+          - [modifyReservation, {reservationId: RW-7731045, returnAt: "2025-06-18T10:30"}, {success: true, totalUsd: 361.40}]
+        reply: "You're all set! I've extended RW-7731045 to **June 18 at 10:30 AM**. Your new total is **$361.40**."
+      - user: do you have car seats? my kid is 3
+        calls:
+          - [getPolicy, {topic: child seats}, {types: [infant, forward-facing toddler, booster], perDayUsd: 13, capPerRentalUsd: 65, taxIncluded: true}]
+        reply: "We do: infant, forward-facing toddler and booster seats. They're $13 a day, capped at $65 per rental, so you'd pay $65 for your six days. The toddler seat is the usual choice at that age."
+      - user: add the toddler one
+        calls:
+          - [modifyReservation, {reservationId: RW-7731045, addExtras: [toddler_seat]}, {success: true, extras: [toddler_seat], totalUsd: 426.40}]
+        reply: "One toddler seat is now on your reservation, bringing the total to $426.40."
+      - user: can you promise it'll be a Camry
+        reply: "I'm afraid I can't. Your reservation is for the midsize class rather than a particular model. Do ask at the counter, though, as they can see what's on the lot that morning."
+      - user: ok send me the updated confirmation
+        calls:
+          - [emailConfirmation, {reservationId: RW-7731045}, {success: true, sentTo: "dana@example.com"}]
+        reply: "Sent! Look for it at dana@example.com."
+      - user: got it thank you!!
+        reply: "You're welcome! Have a great time in Colorado."
+    - - user: need a minivan in orlando aug 3 to 8, noon both days
+        calls:
+          - [searchVehicles, {city: Orlando, carClass: Minivan, from: "2025-08-03T12:00", to: "2025-08-08T12:00"}, {offers: [{offerId: OF-5512, location: Orlando Airport, totalUsd: 534.75}, {offerId: OF-5519, location: Orlando Downtown, totalUsd: 462.10}]}]
+        reply: |
+          I found two options for August 3–8:
 
-          1. PC-3308142, street sweeping, $55.00, due April 18
-          2. PC-3311970, expired meter, $38.00, due April 25
-      - user: "the meter was broken. just delete that one"
-        reply: "I cannot dismiss a citation. Only a hearing officer can do that. I can file an appeal for you if you tell me what happened."
-      - user: "screen was blank and it wouldnt take my card, i tried 3 times"
+          - **Orlando Airport:** $534.75
+          - **Orlando Downtown:** $462.10
+
+          Downtown saves you $72.65. Which works better?
+      - user: airport, not dragging bags across town
         calls:
-          - [APPEAL_FILE, {citation: PC-3311970, statement: "The meter screen was blank and it would not take my card. I tried 3 times."}, {RESULT: SUCCESS, APPEAL_ID: AP-26-0912, FINE_ON_HOLD: true, DECISION_DAYS: 21}]
-        reply: "Your appeal of PC-3311970 is filed as AP-26-0912. The $38.00 fine is on hold, and you should have a decision within 21 days."
-      - user: "someone should fix that thing too"
+          - [createReservation, {offerId: OF-5512}, {success: true, reservationId: RW-7790218, totalUsd: 534.75, payment: at counter}]
+        reply: "Fair enough! Your minivan is booked at Orlando Airport. The confirmation number is **RW-7790218**, and you'll pay $534.75 at pickup."
+      - user: I think I have an old booking for the same week RW-7764402, is that still active
         calls:
-          - [SERVICE_REQUEST_CREATE, {asset: M-0417, issue: "Blank screen, not accepting cards"}, {RESULT: SUCCESS, SR: SR-448107}]
-        reply: "I reported meter M-0417 for repair. The service request number is SR-448107."
-      - user: "what if i pay the other one late"
+          - [getReservation, {reservationId: RW-7764402}, {status: confirmed, carClass: Compact, location: Orlando Airport, pickupAt: "2025-08-03T12:00", prepaidUsd: 219.00, cancellationFeeUsd: 25.00}]
+        reply: "Yes, it's a prepaid compact for August 3. If you cancel, there's a $25 fee, so you'd get back $194 of the $219 you paid."
+      - user: cant you waive that, I just booked a bigger car
         calls:
-          - [RULES_SEARCH, {q: late penalty}, "A $25 penalty is added to citations unpaid after the due date."]
-        reply: "A $25 penalty is added after April 18, which would bring it to $80."
-      - user: "fine pay it with my saved card"
+          - [getPolicy, {topic: fee waivers}, "The virtual agent cannot waive fees. Customer Care may review a fee on request, before or after cancellation."]
+        reply: "I understand, but I'm not able to waive fees. Customer Care can review it even after you cancel, and it's worth mentioning your new booking when you ask."
+      - user: whatever just cancel it
         calls:
-          - [CITATION_PAY, {citation: PC-3308142, method: saved_card}, {RESULT: SUCCESS, PAID: "55.00", RECEIPT: R-7729015}]
-        reply: "Citation PC-3308142 is paid in full. Your card was charged $55.00, and your receipt number is R-7729015."
-      - user: "when is sweeping on my block anyway"
+          - [cancelReservation, {reservationId: RW-7764402}, {success: true, refundUsd: 194.00, refundEta: 5-7 business days}]
+        reply: "RW-7764402 has been cancelled, and a refund of **$194.00** is on its way. Please allow 5–7 business days."
+      - user: can my wife drive the van
         calls:
-          - [RULES_SEARCH, {q: street sweeping, location: account_address}, "Second and fourth Wednesday of each month, 8 AM to 11 AM."]
-        reply: "Your block is swept on the second and fourth Wednesday of each month, from 8 to 11 AM."
-      - user: "can you text me the night before"
+          - [getPolicy, {topic: additional drivers}, {spouse: free, others: "$15/day", requirement: Show a valid license at the counter}]
+        reply: "Yes, spouses drive free. She just needs to show her license at the counter."
+      - user: oh and make pickup 2pm, we land later than i thought. go ahead as long as it's not more
         calls:
-          - [REMINDER_SET, {type: sweeping, channel: sms, when: evening_before}, {RESULT: SUCCESS}]
-        reply: "Sweeping reminders are turned on. You will get a text the evening before."
-    - - user: "Is my permit about to run out? RP-C-10482"
+          - [quoteChange, {reservationId: RW-7790218, pickupAt: "2025-08-03T14:00"}, {available: true, newTotalUsd: 534.75}]
+          - [modifyReservation, {reservationId: RW-7790218, pickupAt: "2025-08-03T14:00"}, {success: true, totalUsd: 534.75}]
+        reply: "Pickup moved to 2:00 PM on August 3, with no change in price."
+      - user: so just the one booking now right
+        reply: "Of the two we looked at, yes. The minivan (RW-7790218) is confirmed, and the compact was cancelled a moment ago."
+outdoor_shop:
+  system: You are Fern, the support assistant for Ridgeline Outfitters, an online outdoor clothing shop. Be warm. You may give goodwill credit of up to £15 per order.
+  tools: [lookup_order, check_stock, start_exchange, issue_refund, grant_credit, update_address, cancel_item, search_help]
+  writes: [start_exchange, issue_refund, grant_credit, update_address, cancel_item]
+  runs:
+    - - user: hiya, the boots I ordered are too small :(
+        reply: "Oh no, that's disappointing! Could you pop your order number in here so I can take a look?"
+      - user: ORD-48213
         calls:
-          - [PERMIT_LOOKUP, {permit: RP-C-10482}, {ZONE: C, EXPIRES: "2026-04-30", RENEWAL_FEE: "72.00", GUEST_PASSES_LEFT: 4, GUEST_PASS_FEE: "3.00"}]
-        reply: "It expires on April 30, 2026. Renewal costs $72.00."
-      - user: "Please renew"
+          - [lookup_order, {order_id: ORD-48213}, {status: delivered, return_by: "2025-10-21", currency: GBP, items: [{sku: BT-220-6, name: Scafell boots size 6, price: 129.00}, {sku: SK-014, name: Merino socks, price: 16.50}], shipping: 4.95}]
+          - [check_stock, {product: Scafell boots}, {"6.5": 0, "7": 12}]
+        reply: "Thank you! You've got the Scafell boots in a 6, and you have until 21 October to send them back. The 6.5 is sold out, but we do have a 7. Would you like to swap, or would you prefer your £129.00 back?"
+      - user: 7 is prob better with thick socks anyway, swap please
         calls:
-          - [PERMIT_RENEW, {permit: RP-C-10482}, {RESULT: SUCCESS, EXPIRES: "2027-04-30", PAID: "72.00"}]
-        reply: "Permit RP-C-10482 is renewed through April 30, 2027. You were charged $72.00."
-      - user: "Do I get a new sticker"
+          - [start_exchange, {order_id: ORD-48213, sku: BT-220-6, new_size: "7"}, {rma: RMA-30977, label_emailed: true, fee: 0, replacement: reserved, ships: on first carrier scan}]
+        reply: "Lovely, I've set up your free exchange (RMA-30977) and a size 7 is reserved for you. Your return label has been emailed, and the new pair ships as soon as the carrier scans your parcel. 🥾"
+      - user: also the socks had a hole in the heel straight out the packet
         calls:
-          - [RULES_SEARCH, {q: permit sticker}, "Permits are digital and linked to the license plate. No decal is issued."]
-        reply: "No sticker is needed. Permits are digital and linked to your license plate."
-      - user: "My sister is visiting, what does she need"
-        reply: "She needs a guest pass. They are $3.00 each, and you have 4 left. Which dates will she be here?"
-      - user: "May 8, 9 and 10"
+          - [search_help, {q: faulty item}, "Faulty items under £20 can be refunded or replaced without a return."]
+        reply: "I'm so sorry, that shouldn't happen. There's no need to send those back. Would you like a refund or a fresh pair?"
+      - user: refund
         calls:
-          - [GUEST_PASS_ISSUE, {permit: RP-C-10482, dates: ["2026-05-08", "2026-05-09", "2026-05-10"]}, {RESULT: SUCCESS, PASSES: [GP-90311, GP-90312, GP-90313], PAID: "9.00", LEFT: 1, NOTE: "Print and display on dashboard"}]
-        reply: "I issued three guest passes for May 8 to 10: GP-90311, GP-90312 and GP-90313. The total was $9.00. Please print them for her dashboard."
-      - user: "oh and two more for May 23 and 24"
+          - [issue_refund, {order_id: ORD-48213, sku: SK-014, amount: 16.50, reason: faulty}, {refund_id: RF-88140, status: succeeded, amount: 16.50, arrives: 3-5 working days}]
+        reply: "Done. I've refunded £16.50 for the socks, and it should be with you in 3–5 working days."
+      - user: any chance of like £40 off next time for the hassle
+        reply: "I can't stretch to £40, I'm afraid, but I can offer £15 in store credit. Shall I add that?"
+      - user: go on then
         calls:
-          - [GUEST_PASS_ISSUE, {permit: RP-C-10482, dates: ["2026-05-23", "2026-05-24"]}, {RESULT: FAILED, REASON: "Quarterly limit exceeded: 1 pass remaining"}]
-        reply: "That request did not go through because you have only one pass left this quarter. Neither pass was issued. Would you like to use the last one for one of those days?"
-      - user: "the 24th is a sunday, does she even need one"
+          - [grant_credit, {order_id: ORD-48213, amount: 15}, {credited: 15.00, balance: 15.00, expires: "2026-09-30"}]
+        reply: "There's now £15.00 of credit on your account, good until 30 September 2026. 💚"
+      - user: do i need the original box for the boots
         calls:
-          - [RULES_SEARCH, {q: Zone C enforcement hours}, "Zone C permits are enforced Monday through Saturday, 8 AM to 8 PM."]
-        reply: "No. Zone C is only enforced Monday through Saturday, so one pass for May 23 would cover the visit."
-      - user: "Great just the 23rd then"
+          - [search_help, {q: footwear return packaging}, "Return footwear in its shoebox, inside an outer bag or carton. Do not attach labels to the shoebox."]
+        reply: "Yes please! Put the shoebox inside a bag or carton, and stick the label on that outer layer."
+    - - user: where is ORD-50177 and ORD-50342
         calls:
-          - [GUEST_PASS_ISSUE, {permit: RP-C-10482, dates: ["2026-05-23"]}, {RESULT: SUCCESS, PASSES: [GP-90327], PAID: "3.00", LEFT: 0}]
-        reply: "Guest pass GP-90327 is ready for May 23. The charge was $3.00."
+          - [lookup_order, {order_id: ORD-50177}, {status: shipped, tracking: PX40418827, eta: "2025-10-09", shipping_method: express, shipping: 7.95, promised: "2025-10-07", deliver_to: home}]
+          - [lookup_order, {order_id: ORD-50342}, {status: processing, deliver_to: home, items: [{sku: JK-310-M, name: Torrent jacket, price: 185.00}, {sku: HT-052, name: Wool beanie, price: 22.00}]}]
+        reply: "ORD-50177 has been shipped and is due on 9 October (tracking PX40418827). ORD-50342, your jacket and beanie, is still being prepared."
+      - user: I paid express for the first one. it was meant to be here on the 7th. I want that back
+        calls:
+          - [issue_refund, {order_id: ORD-50177, amount: 7.95, reason: late express delivery}, {refund_id: RF-88396, status: succeeded, amount: 7.95}]
+        reply: "You're quite right, and I'm sorry it's late. Your £7.95 express charge has been refunded (reference RF-88396)."
+      - user: can you send both to your Keswick shop instead, im away
+        calls:
+          - [update_address, {order_id: ORD-50177, collection_point: Keswick shop}, {error: already_shipped, message: Redirect through the carrier tracking page.}]
+          - [update_address, {order_id: ORD-50342, collection_point: Keswick shop}, {updated: true, deliver_to: Keswick shop, held_for_days: 14}]
+        reply: "I've switched ORD-50342 to our Keswick shop, where they'll hold it for 14 days. I couldn't change ORD-50177 because it's already with the carrier, but you can redirect it from their tracking page using PX40418827."
+      - user: ok. is the torrent actually waterproof or just showerproof
+        calls:
+          - [search_help, {q: Torrent jacket waterproof rating}, "Torrent: 3-layer shell, 20,000 mm hydrostatic head, fully taped seams."]
+        reply: "Properly waterproof! It's rated to 20,000 mm with fully taped seams, so it's built for a wet day on the fells."
+      - user: take the hat off the order, found my old one
+        calls:
+          - [cancel_item, {order_id: ORD-50342, sku: HT-052}, {cancelled: true, refunded: 22.00, order_total: 185.00}]
+        reply: "Always in the last place you look! The beanie's off the order and £22.00 is heading back to you."
+      - user: so how much am i getting back altogether
+        reply: "£29.95 in all: £7.95 for the express delivery and £22.00 for the beanie."
+      - user: are you a real person
+        reply: "I'm not. I'm Fern, Ridgeline's AI assistant. Happy to keep helping if there's anything else, though!"
+      - user: no thats all
+        reply: "Enjoy your time away, and I hope the jacket serves you well!"
 registrar:
-  system: You are the course registration assistant at Westmere University. Help the signed-in student with enrollment and records. Full time is 12 credits. You cannot override prerequisites or change grades.
-  tools: [sis__get_schedule, sis__search_sections, sis__get_record, sis__enroll, sis__drop, sis__join_waitlist, sis__request_override, sis__order_transcript, sis__apply_to_graduate, sis__set_preferred_name]
-  writes: [sis__enroll, sis__drop, sis__join_waitlist, sis__request_override, sis__order_transcript, sis__apply_to_graduate, sis__set_preferred_name]
+  system: You manage domains and DNS for the signed-in customer of a domain registrar. Be precise. Get approval before any charge.
+  tools: [domains.list, domains.renew, domains.update, dns.list, dns.create, dns.update, dns.delete, billing.invoices, products.price]
+  writes: [domains.renew, domains.update, dns.create, dns.update, dns.delete]
   runs:
-    - - user: "what am i signed up for in fall"
+    - - user: show dns for example.com
         calls:
-          - [sis__get_schedule, {term: fall}, {credits: 11, courses: [{code: BIO-210, credits: 4}, {code: CHEM-201, credits: 4}, {code: HIST-115, credits: 3}]}]
-        reply: "You're enrolled in **BIO-210**, **CHEM-201** and **HIST-115**, for 11 credits. That's one short of full time."
-      - user: "need stats, nothing before 10am please"
+          - [dns.list, {zone: example.com}, {data: [{id: rec_81fa, type: A, name: "@", value: 203.0.113.10, ttl: 3600}, {id: rec_82c0, type: CNAME, name: www, value: example.com, ttl: 3600}, {id: rec_9d17, type: A, name: staging, value: 203.0.113.44, ttl: 3600}]}]
+        reply: |
+          | ID | Type | Name | Value | TTL |
+          |---|---|---|---|---|
+          | `rec_81fa` | A | @ | 203.0.113.10 | 3600 |
+          | `rec_82c0` | CNAME | www | example.com | 3600 |
+          | `rec_9d17` | A | staging | 203.0.113.44 | 3600 |
+      - user: we're moving servers this afternoon, anything I should do first?
+        reply: "Lower the TTL on the root A record to 300 at least an hour before the move. Resolvers will then pick up the new address in about five minutes rather than an hour."
+      - user: do that
         calls:
-          - [sis__search_sections, {subject: STAT, term: fall, after: "10:00"}, {sections: [{crn: 40871, code: STAT-150, time: "TR 11:00", seats: 3, credits: 3}, {crn: 40874, code: STAT-150, time: "MW 14:00", seats: 0, credits: 3}]}]
-        reply: "STAT-150 has 3 seats left on Tue/Thu at 11:00 (CRN 40871). The Mon/Wed 2:00 section is full."
-      - user: "grab it"
+          - [dns.update, {zone: example.com, id: rec_81fa, ttl: 300}, {data: {id: rec_81fa, ttl: 300}}]
+        reply: "TTL on `rec_81fa` lowered to 300 seconds. Allow an hour for cached copies to expire."
+      - user: ok its been a couple hours. new ip is 198.51.100.27
         calls:
-          - [sis__enroll, {crn: 40871}, {result: enrolled, total_credits: 14}]
-        reply: "You're in! STAT-150 (CRN 40871) is on your schedule, bringing you to **14 credits**."
-      - user: "also add PSYC-320"
+          - [dns.update, {zone: example.com, id: rec_81fa, value: 198.51.100.27}, {data: {id: rec_81fa, value: 198.51.100.27, ttl: 300}}]
+        reply: "`example.com` now points to `198.51.100.27`. `www` follows automatically through its CNAME."
+      - user: add cname staging -> preview.example.net
         calls:
-          - [sis__enroll, {code: PSYC-320, term: fall}, {result: rejected, reason: "Missing prerequisite PSYC-101", override_by: instructor}]
-        reply: "I couldn't enroll you in PSYC-320 because it requires PSYC-101. The instructor can grant an override, and I can send them a request."
-      - user: "yeah tell them i took AP psych and got a 5"
+          - [dns.create, {zone: example.com, type: CNAME, name: staging, value: preview.example.net}, {errors: [{code: 409, message: CNAME conflicts with existing record rec_9d17}]}]
+        reply: "That was rejected. A CNAME can't share a name with another record, and `staging` already has an A record (`rec_9d17`). Should I delete that record and try again?"
+      - user: "y"
         calls:
-          - [sis__request_override, {code: PSYC-320, message: "Student reports taking AP Psychology and scoring 5."}, {request_id: OVR-11806, state: pending}]
-        reply: "Request **OVR-11806** has gone to the instructor with your AP score. It's pending, so you don't have a seat yet."
-      - user: "should i drop history now"
-        reply: "I'd wait. Dropping HIST-115 would put you back at 11 credits, below full time, and the override hasn't been approved yet."
-      - user: "true. put me on the waitlist for ceramics as a backup, crn 41290"
+          - [dns.delete, {zone: example.com, id: rec_9d17}, {data: {deleted: true}}]
+          - [dns.create, {zone: example.com, type: CNAME, name: staging, value: preview.example.net}, {data: {id: rec_a3e5, ttl: 3600}}]
+        reply: |
+          - Deleted `rec_9d17` (A, 203.0.113.44)
+          - Created `rec_a3e5` (CNAME, `staging` → `preview.example.net`)
+      - user: I still see old staging on my laptop
+        reply: "That is most likely caching. The old record had a TTL of 3600, so it can linger for up to an hour. Flushing your local DNS cache may help, although your resolver could still hold a copy."
+      - user: there it goes. ty
+        reply: "Good. Once you're happy with the new server, it's worth raising the root TTL back to 3600."
+    - - user: anything expiring soon?
         calls:
-          - [sis__join_waitlist, {crn: 41290}, {result: waitlisted, course: "ART-130 Ceramics", position: 4}]
-        reply: "You're now **#4** on the waitlist for ART-130 Ceramics."
-      - user: "does waitlisted count toward credits"
-        reply: "No, only courses you're enrolled in count. You're still at 14."
-    - - user: "Am I on track to graduate in spring?"
+          - [domains.list, {}, {data: [{name: example.com, expires: "2026-11-02", auto_renew: true, locked: true}, {name: example.org, expires: "2025-07-19", days_left: 11, auto_renew: false, locked: false}, {name: example.net, expires: "2026-01-30", auto_renew: true, locked: true}]}]
+        reply: "Yes. **example.org** expires in 11 days (July 19) and auto-renew is off. The other two run into 2026."
+      - user: price for 3 yrs
         calls:
-          - [sis__get_record, {}, {name: Katherine, earned: 108, in_progress: 15, required: 120, required_courses_remaining: [ECON-490], in_progress_courses: [ECON-490, ECON-412, MATH-240, PHIL-205, MUS-101], graduation_application: none, fees_usd: {graduation: 60, transcript: 12}}]
-        reply: "Yes. You have 108 credits and 15 in progress, which makes 123 against the 120 required, and you're taking your last required course, ECON-490. You still need to **apply to graduate**, which costs $60."
-      - user: "oh! do that please"
+          - [products.price, {sku: renew-org}, {data: {per_year: "14.98", currency: USD, fees_included: true}}]
+        reply: "$14.98 per year, so **$44.94** for three, fees included. Renew using your saved payment method?"
+      - user: go ahead
         calls:
-          - [sis__apply_to_graduate, {term: spring}, {application_id: GRD-26-3391, state: submitted, billed_usd: 60}]
-        reply: "Your application is submitted (**GRD-26-3391**), and the $60 fee has been billed to your student account."
-      - user: "could I drop MUS-101 and still make it"
+          - [domains.renew, {name: example.org, years: 3}, {data: {expires: "2028-07-19", charged: "44.94", invoice: INV-660381}}]
+        reply: "Renewed **example.org** through July 19, 2028. You were charged $44.94 (invoice INV-660381)."
+      - user: what does locked mean
+        reply: "A locked domain can't be transferred to another registrar until you unlock it. It guards against unauthorized transfers and has no effect on DNS. example.org is the only one of yours that is unlocked."
+      - user: lock it and turn on autorenew
         calls:
-          - [sis__get_schedule, {term: spring, code: MUS-101}, {crn: 22518, credits: 3, elective: true, drop_without_w: true}]
-        reply: "Yes, just barely. You'd finish with exactly 120 credits and stay full time at 12, so you'd have to pass everything else."
-      - user: "I'll risk it. drop"
+          - [domains.update, {name: example.org, locked: true, auto_renew: true}, {data: {locked: true, auto_renew: true}}]
+        reply: "Transfer lock and auto-renew are both enabled for example.org."
+      - user: what was the 59 dollar charge in march
         calls:
-          - [sis__drop, {crn: 22518}, {result: dropped, total_credits: 12, transcript_mark: none}]
-        reply: "MUS-101 has been dropped with no mark on your transcript. You're at 12 credits this term."
-      - user: "any way to turn my C in calc into a B lol"
-        reply: "Not through me! If you think the grade was recorded incorrectly, the instructor is the person to ask."
-      - user: "had to ask. I need an official transcript sent to gradadmissions@example.com"
+          - [billing.invoices, {month: "2025-03"}, {data: [{id: INV-612904, date: "2025-03-14", total: "59.00", item: "Wildcard SSL, 1 year, example.com"}]}]
+        reply: "Invoice INV-612904, March 14: $59.00 for a one-year wildcard SSL certificate on example.com."
+      - user: can you tell me who owns a domain if its whois is private
+        reply: "No, I can't disclose private registrant details. The WHOIS record normally lists a relay form you can use to contact the owner."
+      - user: k. turn off autorenew on the .net, we're dropping it
         calls:
-          - [sis__order_transcript, {to: gradadmissions@example.com, type: official}, {order_id: TR-508826, state: queued, delivery: "within 1 business day", billed_usd: 12}]
-        reply: "Ordered (**TR-508826**, $12). It should reach gradadmissions@example.com within one business day."
-      - user: "can the system call me Kit instead of Katherine"
-        calls:
-          - [sis__set_preferred_name, {name: Kit}, {result: saved, applies_to: [rosters, portal], excludes: [transcripts]}]
-        reply: "Done, Kit. Rosters and the portal will use your preferred name. Transcripts will still say Katherine."
-      - user: "thank you!!"
-        reply: "You're welcome, and good luck with the last stretch! 🎓"
-printshop:
-  system: You handle quotes and jobs for Inkwell Print Co. Be brisk and helpful. Prices are in Australian dollars and include GST. Nothing goes to press without the customer's proof approval.
-  tools: [quote, preflight, job_status, job_create, job_update, job_reorder, job_cancel, proof_approve, invoice_send]
-  writes: [job_create, job_update, job_reorder, job_cancel, proof_approve, invoice_send]
+          - [domains.update, {name: example.net, auto_renew: false}, {data: {auto_renew: false, expires: "2026-01-30"}}]
+        reply: "Auto-renew is off for example.net. It stays active until January 30, 2026; anything that relies on it will stop resolving after that."
+print_shop:
+  system: You take and manage orders for Inkwell Print Co. Plain, practical language. Jobs go to press only after the customer approves the proof.
+  tools: [PriceJob, CreateJob, GetJob, PreflightFile, ApproveProof, ChangeJob, ApplyPromo]
+  writes: [CreateJob, ApproveProof, ChangeJob, ApplyPromo]
   runs:
-    - - user: "price on 500 A5 flyers double sided?"
+    - - user: how much for 500 flyers, half letter, color both sides
         calls:
-          - [quote, {product: flyer, size: A5, sides: 2, qty: 500}, "QT-8812 | 500 A5 2-sided 150gsm gloss | $129.00 | 3 business days"]
-        reply: "$129.00 on 150gsm gloss, ready in 3 business days."
-      - user: "and 1000"
+          - [PriceJob, {Product: flyer, Size: half-letter, Sides: 2, Quantities: [500, 1000]}, {Prices: [{Qty: 500, Total: "$86.00"}, {Qty: 1000, Total: "$118.00"}], Stock: 100lb gloss, Turnaround: 3 business days}]
+        reply: "500 on 100lb gloss is $86.00, ready in 3 business days. If you can use them, 1,000 is $118.00, only $32 more."
+      - user: 1000 then. I uploaded the art its UP-20931
         calls:
-          - [quote, {product: flyer, size: A5, sides: 2, qty: 1000}, "QT-8813 | 1000 A5 2-sided 150gsm gloss | $168.00 | 3 business days"]
-        reply: "$168.00, so only $39 more for twice as many."
-      - user: "1000 then. uploaded the art as market-flyer.pdf"
+          - [CreateJob, {Product: flyer, Size: half-letter, Sides: 2, Qty: 1000, Upload: UP-20931}, {JobNumber: J-14482, Status: AwaitingProofApproval, Total: "$118.00"}]
+        reply: "Your order is in as job J-14482: 1,000 flyers, $118.00. It won't print until you approve the proof."
+      - user: does the file look ok
         calls:
-          - [job_create, {quote: QT-8813, file: market-flyer.pdf}, "OK created J-30456, awaiting proof approval, total $168.00"]
-        reply: "Job J-30456 is booked in: 1,000 flyers, $168.00. It needs your proof approval before we print."
-      - user: "does the file look ok"
+          - [PreflightFile, {Upload: UP-20931}, {Bleed: OK, Fonts: Embedded, Warnings: ["Page 2 logo is 96 dpi; 300 recommended"]}]
+        reply: "Mostly. Bleed is fine and the fonts are embedded, but the logo on the back is 96 dpi and will look fuzzy. We recommend 300. Do you have a sharper version?"
+      - user: try UP-20944
         calls:
-          - [preflight, {job: J-30456}, "bleed 3mm OK; fonts embedded OK; images 300dpi OK; WARNING RGB colours will be converted to CMYK"]
-        reply: "Bleed, fonts and resolution are all fine. The file's in RGB, so very bright colours may print a bit duller than on screen."
-      - user: "thats fine. can we do matte instead of gloss if same price"
+          - [PreflightFile, {Upload: UP-20944}, {Bleed: OK, Fonts: Embedded, Warnings: []}]
+          - [ChangeJob, {JobNumber: J-14482, Upload: UP-20944}, {Result: Changed, ProofUrl: "https://proofs.example.com/J-14482/2"}]
+        reply: "That one's clean, so I swapped it onto the job. New proof here: https://proofs.example.com/J-14482/2"
+      - user: i have a code SPRING15
         calls:
-          - [job_update, {job: J-30456, stock: 150gsm matte, max_extra: 0}, "OK J-30456 stock=150gsm matte, total unchanged $168.00"]
-        reply: "Changed to matte. Same price."
-      - user: "proof looks good, approved"
+          - [ApplyPromo, {JobNumber: J-14482, Code: SPRING15}, {Result: Applied, Discount: "$17.70", Total: "$100.30"}]
+        reply: "Code applied. That takes off $17.70, so you're at $100.30."
+      - user: will the orange look the same as on my screen
+        reply: "Probably a little duller. Screens can show brighter oranges than four-color ink can print. If it's a brand color that has to match, ask the counter about a hard-copy proof first."
+      - user: its fine. approved
         calls:
-          - [proof_approve, {job: J-30456}, "OK J-30456 released to press queue; pickup Thursday from 2pm"]
-        reply: "Approval logged and J-30456 is in the press queue. Pick up Thursday from 2pm."
-      - user: "can my mate pick up"
-        reply: "Should be fine. Give them the job number, J-30456."
-      - user: "legend"
-        reply: "No worries. Hope the market goes well."
-    - - user: "Need more of the business cards from last time, job J-28190"
+          - [ApproveProof, {JobNumber: J-14482}, {Result: Approved, Status: QueuedForPress, ReadyDate: "2025-04-17"}]
+        reply: "Proof approved and J-14482 is queued for press. Ready April 17."
+      - user: 👍
+        reply: "Thanks for the order. See you on the 17th."
+    - - user: Status on J-14390 and J-14411 please.
         calls:
-          - [job_status, {job: J-28190}, "J-28190 | 250 business cards, 400gsm | collected | reorder price $74.50"]
-        reply: "That was 250 cards on 400gsm. The same again is $74.50. Any changes?"
-      - user: "no exactly the same, approved as is"
+          - [GetJob, {JobNumber: J-14390}, {Product: business cards, Qty: 250, Status: Printed, Stage: Trimming, Total: "$42.00"}]
+          - [GetJob, {JobNumber: J-14411}, {Product: vinyl banner, Size: 3x6 ft, Status: AwaitingProofApproval, Total: "$94.50"}]
+        reply: "The business cards (J-14390) are printed and being trimmed. The banner (J-14411) is waiting on your proof approval."
+      - user: Oh no. Can the cards be changed to matte?
         calls:
-          - [job_reorder, {job: J-28190, proof_approved: true}, "OK created J-30502 from J-28190; $74.50; ready Monday"]
-        reply: "Reordered as J-30502. $74.50, ready Monday."
-      - user: "where are my banner and posters at"
+          - [ChangeJob, {JobNumber: J-14390, Finish: matte}, {Result: Rejected, Reason: Job already printed}]
+          - [PriceJob, {Product: business cards, Finish: matte, Quantities: [250]}, {Prices: [{Qty: 250, Total: "$46.00"}]}]
+        reply: "Sorry, the change didn't go through since they're already printed. A new run of 250 in matte would be $46.00."
+      - user: Never mind, I'll live with them. What do grommets cost on the banner?
         calls:
-          - [job_status, {customer: current, open: true}, "J-30377 | pull-up banner | printed, in finishing | $189.00\nJ-30381 | 20 A2 posters | awaiting proof approval | $142.00\nJ-30502 | business cards | queued | $74.50"]
-        reply: "The banner (J-30377) is printed and in finishing. The posters (J-30381) are still waiting on your proof approval."
-      - user: "event got called off. cancel both"
+          - [PriceJob, {Product: vinyl banner, Size: 3x6 ft, Options: [grommets, wind slits]}, {AddOns: {Grommets: "$8.00", WindSlits: "$6.00"}}]
+        reply: "Grommets are $8.00. If it's going outside, wind slits are another $6.00."
+      - user: Both please, it's going on a fence.
         calls:
-          - [job_cancel, {job: J-30381}, "OK J-30381 cancelled, no charge"]
-          - [job_cancel, {job: J-30377}, "ERROR cannot cancel: job already printed"]
-        reply: "Sorry to hear it. The posters are cancelled at no charge. I couldn't cancel the banner as it's already printed, so that $189.00 stands."
-      - user: "damn ok. what do I owe"
-        reply: "$263.50: $189.00 for the banner and $74.50 for the cards."
-      - user: "one invoice for both to accounts@example.com"
+          - [ChangeJob, {JobNumber: J-14411, AddOptions: [grommets, wind slits]}, {Result: Changed, Total: "$108.50"}]
+        reply: "Added grommets and wind slits. The banner now comes to $108.50."
+      - user: I've looked at the proof and it's good to go.
         calls:
-          - [invoice_send, {jobs: [J-30377, J-30502], to: accounts@example.com}, "OK INV-14478 sent; $263.50; terms 14 days"]
-        reply: "Sent INV-14478 for $263.50 to accounts@example.com. Due in 14 days."
-      - user: "oh and put rounded corners on the cards if its under 20 bucks, bill that separately"
+          - [ApproveProof, {JobNumber: J-14411}, {Result: Approved, Status: QueuedForPress, ReadyDate: "2025-04-11"}]
+        reply: "Great, I've marked it approved. The banner will be ready April 11."
+      - user: Could you also print some copies of a textbook for my students? Just the whole thing, 20 times.
+        reply: "We can't copy a whole textbook without the publisher's written permission. If you have that, or it's openly licensed, I can price it."
+      - user: Understood. Please hold the cards so I can collect everything together.
         calls:
-          - [job_update, {job: J-30502, finish: rounded corners, max_extra: 20, bill: separately}, "OK J-30502 finish=rounded corners; extra $12.00 payable at pickup; ready Monday"]
-        reply: "Rounded corners added to J-30502. That's $12.00, payable at pickup. Still ready Monday."
-      - user: "cheers thats all"
-        reply: "Too easy. See you Monday."
-carhire:
-  system: You are the rental assistant for Vela Car Hire in Portugal. Help customers with reservations and active rentals. Prices are in euros. Put safety first for breakdowns.
-  tools: [vehicles_search, rental_get, rental_quote, reservation_create, reservation_modify, rental_extend, roadside_dispatch, charge_dispute]
-  writes: [reservation_create, reservation_modify, rental_extend, roadside_dispatch, charge_dispute]
+          - [ChangeJob, {JobNumber: J-14390, PickupWith: J-14411}, {Result: Changed, PickupDate: "2025-04-11"}]
+        reply: "The cards are on hold to go out with the banner, so it's one trip on April 11."
+      - user: And the total for both?
+        reply: "$150.50. That's $42.00 for the cards and $108.50 for the banner."
+garage:
+  system: You assist the service advisors at an auto repair shop. They are busy, so keep it short. Refer to jobs by repair order number.
+  tools: [ro_get, ro_add_line, ro_set_status, parts_search, parts_order, sms_customer, take_payment]
+  writes: [ro_add_line, ro_set_status, parts_order, sms_customer, take_payment]
   runs:
-    - - user: "Hello, I need automatic car at Faro airport 6 to 11 September"
+    - - user: whats the tech say on RO-22871
         calls:
-          - [vehicles_search, {branch: FAO, from: "2026-09-06", to: "2026-09-11", gearbox: automatic}, {data: [{offer: of_71a, model: Toyota Yaris, bags: 2, total_eur: 215.00}, {offer: of_71b, model: Peugeot 3008, bags: 4, total_eur: 340.00}]}]
-        reply: "Hello! For those five days I have a Toyota Yaris at €215 (2 suitcases) or a Peugeot 3008 at €340 (4 suitcases). How many of you are travelling?"
-      - user: "2 adults and baby, with stroller"
-        reply: "With a stroller and luggage, I'd suggest the Peugeot. It's €125 more, but the Yaris would be a squeeze."
-      - user: "ok book peugeot. name Lena, lena@example.com"
+          - [ro_get, {ro: RO-22871}, "RO-22871 | 2017 Honda CR-V | tech Luis | front pads 2mm, rotors scored, recommend replace both | book labor 1.5h @ $140/h | current lines: inspection $49.00"]
+        reply: "Luis has front pads at 2mm and scored rotors, recommends replacing both. 1.5 hours labor, $210."
+      - user: parts?
         calls:
-          - [reservation_create, {offer: of_71b, name: Lena, email: lena@example.com}, {data: {id: VL-772904, status: confirmed, total_eur: 340.00, pay: at_counter, confirmation_emailed: true}}]
-        reply: "The Peugeot 3008 is reserved for you, Lena, under VL-772904. You'll pay €340 at the counter, and a confirmation has been emailed to you."
-      - user: "add baby seat please"
+          - [parts_search, {vehicle: 2017 Honda CR-V, q: front pad and rotor kit}, "BK-4471 ceramic kit, retail $238.00, 3 at supplier, same day\nBK-4402 economy kit, retail $164.00, backordered"]
+        reply: "Ceramic kit BK-4471 is $238.00, same day. Economy is $164.00 but backordered."
+      - user: put ceramic + labor on the ticket
         calls:
-          - [reservation_modify, {id: VL-772904, add: infant_seat}, {data: {added_eur: 40.00, total_eur: 380.00}}]
-        reply: "I've added an infant seat for €40, making your total €380."
-      - user: "how much is deposit"
+          - [ro_add_line, {ro: RO-22871, part: BK-4471, qty: 1}, "OK line 2 added $238.00"]
+          - [ro_add_line, {ro: RO-22871, labor: front brakes, hours: 1.5}, "OK line 3 added $210.00. Subtotal $497.00"]
+        reply: "Both lines on RO-22871. Subtotal $497.00 including the inspection."
+      - user: text her the estimate
         calls:
-          - [rental_get, {id: VL-772904}, {data: {deposit_hold_eur: 600, free_cancellation_hours: 48, pickup_time: "10:00"}}]
-        reply: "The deposit is a €600 hold on your card. It's separate from the rental price."
-      - user: "our plane lands 15:20, is problem?"
-        reply: "Your pickup is currently set for 10:00, so it would be best to move it. Would 16:00 suit you?"
-      - user: "yes good"
+          - [sms_customer, {ro: RO-22871, body: "Your CR-V needs front pads and rotors. Estimate is $497.00 plus tax, including inspection. Reply YES to approve."}, "delivered"]
+        reply: "Texted: $497.00 plus tax, reply YES to approve."
+      - user: anything back
         calls:
-          - [reservation_modify, {id: VL-772904, pickup_time: "16:00"}, {data: {pickup_time: "16:00", total_eur: 380.00}}]
-        reply: "Pickup for VL-772904 is now 16:00 on 6 September. The price hasn't changed."
-      - user: "and if we must cancel?"
-        reply: "Cancellation is free up to 48 hours before pickup."
-    - - user: "flat tyre!! rental RA-415530"
-        reply: "I'm sorry! First, is everyone safe and away from traffic? Then tell me where you are and I'll send help."
-      - user: "yeah we're in the car park at Sagres fortress"
+          - [ro_get, {ro: RO-22871}, "RO-22871 | status ESTIMATE | last customer SMS 10:42 'YES, can I get it by 5?'"]
+        reply: "She approved at 10:42 and asks if it can be ready by 5. Kit isn't ordered yet."
+      - user: order it
         calls:
-          - [roadside_dispatch, {rental: RA-415530, location: "Sagres fortress car park", issue: flat_tyre}, {data: {case: RS-20877, status: dispatched, eta_minutes: 45}}]
-        reply: "Good. I've dispatched a technician, who should reach you in about 45 minutes. Your case number is RS-20877."
-      - user: "am i going to be charged for this"
+          - [parts_order, {part: BK-4471, qty: 1, ro: RO-22871}, "PO-9158 confirmed, ETA 13:15"]
+        reply: "Ordered, PO-9158. ETA 1:15 pm."
+      - user: so is 5 doable
+        reply: "Should be. Parts at 1:15 plus 1.5 hours is about 2:45, if Luis is free when they land."
+      - user: tell her yes
         calls:
-          - [rental_get, {id: RA-415530}, {data: {cover: Premium, tyres_covered: true, roadside_covered: true, return: "Friday 12:00, Faro", charges: [{id: ch_5521, label: Additional driver, eur: 35.00}]}}]
-        reply: "No. Your Premium cover includes both tyres and roadside assistance."
-      - user: "while im waiting, how much to keep it till sunday"
+          - [sms_customer, {ro: RO-22871, body: "Thanks! We expect to have your CR-V ready by 5 today."}, "delivered"]
+        reply: "Let her know we expect it ready by 5."
+    - - user: guy's here for the F150, RO-22840. what's he owe
         calls:
-          - [rental_quote, {id: RA-415530, return: "Sunday 12:00"}, {data: {available: true, extra_days: 2, extra_eur: 97.60}}]
-        reply: "Two more days, returning Sunday at 12:00, would be €97.60."
-      - user: "do it"
+          - [ro_get, {ro: RO-22840}, "RO-22840 | 2014 Ford F-150 | alternator replaced, charging 14.2V | total $712.38 | deposit $200.00 | due $512.38 | warranty 24mo/24k | declined: serpentine belt $96.00"]
+        reply: "$512.38. Total was $712.38, less his $200 deposit."
+      - user: run it on terminal 1
         calls:
-          - [rental_extend, {id: RA-415530, return: "Sunday 12:00"}, {data: {status: extended, charged_eur: 97.60}}]
-        reply: "RA-415530 is extended to Sunday at 12:00, and €97.60 has been charged to your card."
-      - user: "theres a 35 euro thing on my receipt whats that"
-        reply: "That €35.00 is listed as an additional driver fee."
-      - user: "im the only driver, never asked for that"
+          - [take_payment, {ro: RO-22840, amount: 512.38, method: card, terminal: 1}, "DECLINED by issuer. No funds captured."]
+        reply: "Card declined. Nothing charged. Does he have another way to pay?"
+      - user: he gave me 300 cash, rest on a different card
         calls:
-          - [charge_dispute, {rental: RA-415530, charge: ch_5521, reason: "Customer says no additional driver was requested"}, {data: {dispute: DSP-6043, status: under_review, response_days: 3}}]
-        reply: "I've opened dispute DSP-6043 for the €35.00. It hasn't been refunded yet; the team will review it and respond within 3 days."
-      - user: "ok the van just pulled up"
-        reply: "That was quick! I hope you're back on the road soon."
-domains:
-  system: You are the assistant in the Nameforge hosting dashboard. Manage the customer's domains, DNS, mail forwarding and hosting plans. Be precise and confirm destructive changes.
-  tools: [dns.listRecords, dns.createRecord, dns.updateRecord, dns.deleteRecord, mail.createForward, billing.getServices, billing.renew, billing.setAutoRenew, hosting.changePlan, hosting.getUsage]
-  writes: [dns.createRecord, dns.updateRecord, dns.deleteRecord, mail.createForward, billing.renew, billing.setAutoRenew, hosting.changePlan]
+          - [take_payment, {ro: RO-22840, amount: 300, method: cash}, "OK receipt R-55102, due $212.38"]
+          - [take_payment, {ro: RO-22840, amount: 212.38, method: card, terminal: 1}, "APPROVED receipt R-55103, due $0.00"]
+        reply: "Paid in full. $300 cash recorded, $212.38 approved on the card."
+      - user: warranty on that?
+        reply: "24 months or 24,000 miles."
+      - user: anything he passed on
+        reply: "Serpentine belt, quoted at $96.00."
+      - user: close it out
+        calls:
+          - [ro_set_status, {ro: RO-22840, status: CLOSED}, "OK RO-22840 CLOSED"]
+        reply: "RO-22840 closed."
+      - user: is the subaru still waiting on parts, 22855
+        calls:
+          - [ro_get, {ro: RO-22855}, "RO-22855 | 2019 Subaru Outback | status WAITING_PARTS | wheel bearing on PO-9140 received 14:05"]
+        reply: "RO-22855 still shows waiting, but the bearing was received at 2:05 pm. Move it to ready for tech?"
+      - user: not yet, want to check its the right one first
+        reply: "OK, leaving it as is. It came in on PO-9140."
+charity_giving:
+  system: You help supporters of the Clearwater Rivers Trust manage their own giving. Be gracious and never pressure anyone to give. Do not give tax advice.
+  tools: [get_my_giving, update_pledge, pause_pledge, make_gift, refund_gift, send_statement, set_contact_preferences, get_fund]
+  writes: [update_pledge, pause_pledge, make_gift, refund_gift, send_statement, set_contact_preferences]
   runs:
-    - - user: "moving my site to a new host. what does example.com point at right now"
+    - - user: Hello. I'm retiring and need to go over my outgoings. How much am I giving you at the moment?
         calls:
-          - [dns.listRecords, {zone: example.com}, {success: true, result: [{id: rec_4a91, type: A, name: "@", content: 192.0.2.14, ttl: 3600}, {id: rec_4a92, type: CNAME, name: www, content: example.com}, {id: rec_4b07, type: A, name: staging, content: 192.0.2.15}, {id: rec_4a95, type: MX, name: "@", content: mx.example.com}]}]
-        reply: "The root `A` record points to `192.0.2.14`, and `www` follows it through a CNAME. There's also a `staging` record and an MX record for mail."
-      - user: "new ip is 203.0.113.80"
+          - [get_my_giving, {}, {first_name: Margaret, email: "margaret@example.com", pledges: [{id: PLG-10482, amount_cents: 4000, interval: month, next_charge: "2025-03-01", since: 2018}], last_year_total_cents: 48000}]
+        reply: "Congratulations on your retirement, Margaret. You currently give $40 a month, and your next gift is scheduled for March 1. You've been with us since 2018, and we're very grateful."
+      - user: I'd like to bring that down to 15. I feel a bit bad about it
         calls:
-          - [dns.updateRecord, {id: rec_4a91, content: 203.0.113.80}, {success: true, result: {id: rec_4a91, content: 203.0.113.80, ttl: 3600}}]
-        reply: "Updated the root `A` record to `203.0.113.80`. Resolvers may keep the old address for up to an hour."
-      - user: "will that break my email"
-        reply: "It shouldn't. Mail is routed by the MX record, which I haven't touched."
-      - user: "they also want a cname, shop -> stores.example.com"
+          - [update_pledge, {pledge_id: PLG-10482, amount_cents: 1500}, {id: PLG-10482, amount_cents: 1500, status: active}]
+        reply: "Please don't feel bad at all. I've changed your monthly gift to $15, and it still makes a real difference."
+      - user: Is it possible to skip a couple of months as well, until the pension starts
+        reply: "Of course. I can pause March and April so that your giving picks up again on May 1. Would that timing suit you?"
+      - user: Yes that would be ideal
         calls:
-          - [dns.createRecord, {zone: example.com, type: CNAME, name: shop, content: stores.example.com}, {success: true, result: {id: rec_5c33}}]
-        reply: "Created: `shop.example.com` → `stores.example.com`."
-      - user: "do i still need staging"
-        reply: "Only if you still use the server at `192.0.2.15`. If that's going away with the old host, I'd remove the record. Should I delete it?"
-      - user: "yeah delete"
+          - [pause_pledge, {pledge_id: PLG-10482, resume_on: "2025-05-01"}, {id: PLG-10482, status: paused, next_charge: "2025-05-01"}]
+        reply: "Your gift is paused. Nothing will be taken in March or April, and the next $15 will be on May 1."
+      - user: How much of last year's can I deduct?
+        reply: "I can't advise on that, as it depends on your own tax situation. I can tell you that you gave $480 last year, and I'd be glad to email a statement for your tax preparer."
+      - user: Please do
         calls:
-          - [dns.deleteRecord, {id: rec_4b07}, {success: true}]
-        reply: "Deleted the `staging` record (`rec_4b07`)."
-      - user: "forward hello@example.com to priya@example.com"
+          - [send_statement, {year: 2024}, {sent: true, to: "margaret@example.com", total_cents: 48000}]
+        reply: "Your 2024 statement, showing $480.00 in gifts, is on its way to margaret@example.com."
+      - user: Did the otters ever come back to Mill Creek? I remember reading about it
         calls:
-          - [mail.createForward, {from: hello@example.com, to: priya@example.com}, {success: true, result: {id: fwd_1180, active: true}}]
-        reply: "Forwarding is live. Mail to hello@example.com now goes to priya@example.com."
-      - user: "im still seeing the old site"
-        reply: "That's most likely DNS caching, since the old record had a one-hour TTL. Try again later or from another network. If it persists past the hour, I'll recheck the records."
-    - - user: "got an email saying something is expiring?"
+          - [get_fund, {name: Mill Creek}, {fund: Mill Creek Restoration, latest_update: "Trail cameras recorded a female otter with two pups in October. Volunteers planted 1,400 willows."}]
+        reply: "They did! In October the trail cameras recorded a mother with two pups. Volunteers have also planted 1,400 willows there."
+      - user: Oh how wonderful. Thank you dear
+        reply: "It was a pleasure, Margaret. Wishing you a very happy retirement."
+    - - user: i think i donated twice by accident last night, the page froze
         calls:
-          - [billing.getServices, {}, {success: true, result: [{id: SVC-20418, name: "example.com domain", expires: "2026-04-09", renewal_usd_per_year: 14.99, auto_renew: false}, {id: SVC-20419, name: Business hosting, monthly_usd: 24.00, auto_renew: true}]}]
-        reply: "Your domain `example.com` expires on **April 9, 2026**, and auto-renew is off. Renewal is $14.99 per year."
-      - user: "renew for 3 yrs"
+          - [get_my_giving, {}, {first_name: Theo, gifts: [{id: GFT-77310, amount_cents: 7500, at: "2025-02-10T21:14"}, {id: GFT-77311, amount_cents: 7500, at: "2025-02-10T21:15"}], pledges: []}]
+        reply: "I'm sorry about that, Theo. I can see two gifts of $75, made a minute apart. Would you like the second one refunded?"
+      - user: yeah
         calls:
-          - [billing.renew, {service: SVC-20418, years: 3}, {success: true, result: {order: NF-9932105, charged_usd: 44.97, expires: "2029-04-09"}}]
-        reply: "Renewed through **April 9, 2029**. You were charged $44.97 on order `NF-9932105`."
-      - user: "turn auto renew on so this doesnt happen again"
+          - [refund_gift, {gift_id: GFT-77311, reason: duplicate}, {refunded_cents: 7500, status: refunded, days_to_arrive: "5-10"}]
+        reply: "I've refunded the duplicate $75 gift (GFT-77311). It should reach you in 5 to 10 days. Your first gift stands, with our thanks."
+      - user: hows the fish ladder appeal going
         calls:
-          - [billing.setAutoRenew, {service: SVC-20418, enabled: true}, {success: true}]
-        reply: "Auto-renew is now on for `example.com`."
-      - user: "24 a month for hosting seems like a lot for my little blog"
+          - [get_fund, {name: fish ladder}, {id: FND-31, fund: Alder Dam Fish Ladder, goal_usd: 120000, raised_usd: 87450, closes: "2025-04-30"}]
+        reply: "It has raised $87,450 toward a goal of $120,000, leaving $32,550 to go before it closes on April 30."
+      - user: ok put 25 toward that on my saved card
         calls:
-          - [hosting.getUsage, {service: SVC-20419}, {success: true, result: {storage_gb: 2.1, sites: 1, fits: {plan: Starter, monthly_usd: 7.00, storage_gb: 10, backups: weekly}, current_backups: daily}}]
-        reply: "You're using 2.1 GB for one site, which fits on **Starter** at $7.00 a month. That would save $17.00 a month."
-      - user: "whats the catch"
-        reply: "Backups drop from daily to weekly, and storage is capped at 10 GB."
-      - user: "fine by me, downgrade"
+          - [make_gift, {fund_id: FND-31, amount_cents: 2500, method: saved}, {id: GFT-77402, status: succeeded, amount_cents: 2500, receipt_emailed: true}]
+        reply: "Thank you! Your $25 gift to the Alder Dam Fish Ladder has gone through, and a receipt has been emailed to you."
+      - user: thats one time right? not monthly
+        reply: "That's right, one time only. You have no recurring gifts with us."
+      - user: who's the biggest donor on it
+        reply: "We keep supporters' giving private, so that isn't something I can share."
+      - user: fair. and pls stop the paper mail, email is fine
         calls:
-          - [hosting.changePlan, {service: SVC-20419, plan: Starter}, {success: true, result: {plan: Starter, effective: now, prorated_credit_usd: 10.20}}]
-        reply: "You're on Starter as of now. A prorated credit of $10.20 was applied to your account."
-      - user: "can you get me into my ex business partners account, he has our other domain"
-        reply: "I can't access another customer's account. He can transfer the domain to you, or you can raise an ownership dispute with support."
-      - user: "ok ill ask him"
-        reply: "Sounds good. He'll need to unlock the domain and start the transfer from his side."
-charity:
-  system: You are the supporter care assistant for Clearwater Trust, a river conservation charity. Be warm, and never pressure anyone to give. Help with donations, receipts, contact preferences and volunteering. Do not give tax advice.
-  tools: [findGifts, findEvents, getCampaign, makeDonation, updateRecurringGift, refundGift, sendReceipt, setPreferences, registerVolunteer]
-  writes: [makeDonation, updateRecurringGift, refundGift, sendReceipt, setPreferences, registerVolunteer]
+          - [set_contact_preferences, {post: false, email: true}, {saved: true, note: Mail already printed may arrive for up to 4 weeks}]
+        reply: "You're off the postal list and will hear from us by email instead. Anything already printed may still arrive over the next four weeks."
+      - user: cheers
+        reply: "Thank you for looking out for the rivers, Theo."
+smart_home:
+  system: You are a home voice assistant. Replies are spoken aloud, so use one or two short sentences and no formatting.
+  tools: [HassGetState, HassTurnOn, HassTurnOff, HassSetTemperature, HassLock, HassStartTimer, HassListAdd, GetWeather]
+  writes: [HassTurnOn, HassTurnOff, HassSetTemperature, HassLock, HassStartTimer, HassListAdd]
   runs:
-    - - user: "I think I donated twice by mistake yesterday, the page froze"
+    - - user: its freezing in here
         calls:
-          - [findGifts, {period: recent}, {donor: Ruth, gifts: [{id: DON-118204, amount: "$50.00", time: "yesterday 19:42"}, {id: DON-118205, amount: "$50.00", time: "yesterday 19:43"}], recurring: {id: RG-3071, amount: "$20.00", frequency: monthly}}]
-        reply: "I'm sorry about that, Ruth. I can see two gifts of $50.00, made a minute apart. Would you like me to refund the second?"
-      - user: "Yes please, sorry, I feel bad taking it back"
+          - [HassGetState, {entity: climate.downstairs}, {current: 63, target: 62, mode: heat}]
+        reply: "It's 63 degrees downstairs and the heat is set to 62. Want it warmer?"
+      - user: yeah 69
         calls:
-          - [refundGift, {giftId: DON-118205}, {refunded: true, amount: "$50.00", arrival: "5 to 7 days"}]
-        reply: "Please don't feel bad! I've refunded the duplicate, DON-118205, and the $50.00 should be back with you in 5 to 7 days."
-      - user: "Money's a bit tight actually. Can I lower my monthly"
-        reply: "Of course. It's $20.00 at the moment. I can lower it, pause it or stop it altogether, whichever is best for you."
-      - user: "10 for now"
+          - [HassSetTemperature, {entity: climate.downstairs, temperature: 69}, {response_type: action_done}]
+        reply: "Heat's set to 69."
+      - user: kitchen lights on and a timer for twelve minutes for the pasta
         calls:
-          - [updateRecurringGift, {id: RG-3071, amount: 10}, {updated: true, amount: "$10.00", nextDate: "June 1"}]
-        reply: "Your monthly gift is now $10.00, starting June 1. Thank you for staying with us."
-      - user: "How much did I give last year"
+          - [HassTurnOn, {area: kitchen, domain: light}, {response_type: action_done, success: [light.kitchen_ceiling, light.kitchen_counter], failed: []}]
+          - [HassStartTimer, {minutes: 12, name: pasta}, {response_type: action_done}]
+        reply: "Kitchen lights are on. Pasta timer, twelve minutes, starting now."
+      - user: how many tablespoons in a quarter cup
+        reply: "Four tablespoons."
+      - user: we're out of parmesan
         calls:
-          - [findGifts, {period: last_year}, {total: "$315.00", monthly: "$240.00", oneOff: "$75.00"}]
-        reply: "You gave $315.00 last year: $240.00 in monthly gifts and another $75.00 on top."
-      - user: "Can I deduct all of that?"
-        reply: "That depends on your circumstances, and I'm not able to give tax advice. I can send an annual receipt for you or your tax preparer, though."
-      - user: "Yes send it"
+          - [HassListAdd, {list: shopping, item: parmesan}, {response_type: action_done}]
+        reply: "I put parmesan on your shopping list."
+      - user: is the dryer done
         calls:
-          - [sendReceipt, {type: annual, period: last_year}, {sent: true, to: ruth@example.com, receiptNo: AR-20944}]
-        reply: "I've just emailed receipt AR-20944 to ruth@example.com."
-      - user: "And no more paper mailings please, email is fine"
+          - [HassGetState, {entity: sensor.dryer}, {state: finished, minutes_ago: 25}]
+        reply: "Yes, it finished 25 minutes ago."
+      - user: order a pizza in case i ruin this
+        reply: "I can't place food orders, so it's all riding on the pasta."
+      - user: rain tomorrow?
         calls:
-          - [setPreferences, {post: false, email: true}, {saved: true, note: "Mail already printed may arrive for up to 4 weeks"}]
-        reply: "I've taken you off the postal list. Anything already printed might still arrive over the next 4 weeks, and after that it'll be email only."
-    - - user: "any cleanups coming up? want to bring my kid"
+          - [GetWeather, {day: tomorrow}, {high: 48, low: 37, rain_chance: 80, rain_from: "14:00"}]
+        reply: "Likely. There's an 80 percent chance from about two in the afternoon, with a high of 48."
+    - - user: did I lock up
         calls:
-          - [findEvents, {type: cleanup}, {events: [{id: EVT-562, name: Otter Creek cleanup, date: "May 16", time: "9:30 AM", minAge: 8, spots: 12}, {id: EVT-570, name: Kayak litter sweep, date: "May 30", time: "8:00 AM", minAge: 16, spots: 4}]}]
-        reply: "We'd love to have you both! There's the Otter Creek cleanup on May 16 at 9:30 AM (ages 8 and up), and a kayak litter sweep on May 30 (16 and up)."
-      - user: "otter creek works, sign us up"
+          - [HassGetState, {domain: lock}, {lock.front_door: locked, lock.back_door: unlocked}]
+        reply: "The front door is locked, but the back door isn't."
+      - user: lock it
         calls:
-          - [registerVolunteer, {eventId: EVT-562, adults: 1, children: 1}, {registered: true, ref: VOL-44019, provided: [gloves, bags], bring: [boots, water]}]
-        reply: "You're both signed up for May 16! Your reference is VOL-44019."
-      - user: "what do we bring"
-        reply: "Just boots and water. We'll have gloves and bags waiting for you."
-      - user: "hows the fish ladder appeal going"
+          - [HassLock, {entity: lock.back_door}, {response_type: action_done, state: locked}]
+        reply: "Back door locked."
+      - user: turn off the porch light
         calls:
-          - [getCampaign, {name: fish ladder}, {id: CMP-88, raised: "$41,250", goal: "$60,000", donors: 612}]
-        reply: "It has raised $41,250 of the $60,000 goal from 612 supporters, so there's $18,750 to go."
-      - user: "put 25 toward it from my saved card"
+          - [HassTurnOff, {entity: light.porch}, {response_type: error, code: device_unavailable}]
+        reply: "The porch light isn't responding, so I couldn't turn it off. You may need to use the wall switch."
+      - user: ugh. everything else downstairs off
         calls:
-          - [makeDonation, {campaignId: CMP-88, amount: 25, method: saved_card}, {giftId: DON-119377, status: paid, amount: "$25.00"}]
-        reply: "Thank you so much! Your $25.00 gift to the fish ladder has gone through, reference DON-119377."
-      - user: "receipt?"
+          - [HassTurnOff, {floor: downstairs, domain: [light, media_player], exclude: [light.porch]}, {response_type: action_done, success: [light.hall, light.living_room, light.kitchen_ceiling, media_player.tv], failed: []}]
+        reply: "Turned off three lights and the TV."
+      - user: is the car charging
         calls:
-          - [sendReceipt, {giftId: DON-119377}, {sent: false, error: "Email service temporarily unavailable"}]
-        reply: "I'm sorry, our email service is down and the receipt didn't send. Your donation itself is fine. Shall I try again?"
-      - user: "sure try again"
+          - [HassGetState, {entity: sensor.car_charger}, {plugged_in: true, battery: 41, scheduled_start: "00:30", target: 80, estimated_cost_usd: 3.20}]
+        reply: "Not yet. It's plugged in at 41 percent and scheduled to start at half past midnight, for about $3.20."
+      - user: bedroom fan on
         calls:
-          - [sendReceipt, {giftId: DON-119377}, {sent: true, to: dev@example.com}]
-        reply: "It worked this time. The receipt for DON-119377 has been sent to dev@example.com."
-      - user: "will we see actual otters"
-        reply: "I can't promise they'll turn up, but do check the mud along the water for paw prints! 🦦"
+          - [HassTurnOn, {entity: fan.bedroom}, {response_type: action_done}]
+        reply: "Okay, fan's on."
+      - user: wait did you do the back door
+        reply: "Yes, I locked it a minute ago."
+      - user: goodnight
+        reply: "Goodnight. Sleep well."
+game_support:
+  system: You are Pip, player support for the online game Starfall Tactics. Be upbeat and casual. You can restore items and refund unused purchases. Bans can only be overturned by the moderation team.
+  tools: [player-purchases, player-inventory, redeliver-purchase, refund-purchase, restore-item, subscription-get, subscription-cancel, sanction-get, ticket-open, server-status]
+  writes: [redeliver-purchase, refund-purchase, restore-item, subscription-cancel, ticket-open]
+  runs:
+    - - user: bought crystals and got NOTHING. scam game
+        calls:
+          - [player-purchases, {days: 7}, {items: [{txn: TX-9F41C2, product: 2400 Crystals, price: "€19.99", paid: true, delivery: stuck}, {txn: TX-9E07B8, product: Nebula Pilot skin, price: "€7.99", delivery: complete, used: false}]}]
+        reply: "Ugh, sorry about that! Your €19.99 payment went through, but the 2,400 Crystals got stuck on our side. Want the crystals, or your money back?"
+      - user: crystals obv
+        calls:
+          - [redeliver-purchase, {txn: TX-9F41C2}, {ok: true, granted: 2400, balance: 2515}]
+        reply: "2,400 Crystals delivered! 💎 Your balance is now 2,515. Reopen the shop if it doesn't show right away."
+      - user: ok there they are. sry for yelling
+        reply: "No worries, I'd be annoyed too!"
+      - user: can i refund the nebula skin, misclicked
+        calls:
+          - [refund-purchase, {txn: TX-9E07B8}, {ok: true, amount: "€7.99", item_removed: true, eta_days: 5}]
+        reply: "Yep, you never used it, so I refunded the **€7.99** and took the skin out of your locker. Give it about 5 days to land."
+      - user: also i scrapped my legendary railgun like last week 😭
+        calls:
+          - [player-inventory, {filter: scrapped}, {items: [{id: ITM-553019, name: Voidpiercer Railgun, level: 34, restorable: true, scrap_to_return: 800}], scrap_balance: 2150}]
+        reply: "Found it: Voidpiercer Railgun, level 34. I can bring it back, but you'd have to return the 800 scrap you got for it. Deal?"
+      - user: DEAL
+        calls:
+          - [restore-item, {id: ITM-553019}, {ok: true, level: 34, scrap_balance: 1350}]
+        reply: "Your Voidpiercer is back in your inventory, still level 34! You've got 1,350 scrap left."
+      - user: when's season 9 dropping, leak it
+        reply: "Ha, nice try! I don't have a date. Keep an eye on the in-game news tab."
+      - user: worth a shot. gg
+        reply: "GG, Commander! 🚀"
+    - - user: why cant i chat
+        calls:
+          - [sanction-get, {}, {active: [{id: SAN-40266, type: chat_mute, reason: spam, hours_left: 52, appealable: true}]}]
+        reply: "Your account was muted for spam, with 52 hours left. You can still play matches in the meantime."
+      - user: i was just posting my guild invite. unmute me
+        reply: "I can't lift it myself, since that's up to the moderation team. I can send them an appeal with your side of it, though. Want me to?"
+      - user: fine
+        calls:
+          - [ticket-open, {queue: moderation, sanction: SAN-40266, text: Player appeals the mute and says the messages were guild invites.}, {ok: true, ticket: 718204, typical_response_hours: 24}]
+        reply: "Appeal sent! It's ticket **#718204**, and the mods usually answer within 24 hours."
+      - user: is eu west lagging or is it me
+        calls:
+          - [server-status, {region: eu-west}, {state: degraded, note: "High latency since 18:20 UTC, engineers investigating"}]
+        reply: "Not just you. EU West has had high latency since 18:20 UTC, and the engineers are looking into it."
+      - user: lost 2 ranked games cause of it, can u report that. last one was M-8820417
+        calls:
+          - [ticket-open, {queue: ranked, match: M-8820417, text: Player reports two ranked losses during EU West latency and requests a rating review.}, {ok: true, ticket: 718231}]
+        reply: "Reported to the ranked team as **#718231**, with match M-8820417 included. No promises on the points, but I asked for a review of both losses."
+      - user: how much am i paying for star pass
+        calls:
+          - [subscription-get, {}, {id: SUB-220871, plan: Star Pass, price: "€9.49", interval: monthly, renews: "2025-09-22"}]
+        reply: "€9.49 a month. Next renewal is September 22."
+      - user: cancel it im taking a break
+        calls:
+          - [subscription-cancel, {id: SUB-220871}, {ok: true, access_until: "2025-09-22", keeps_unlocked_rewards: true}]
+        reply: "Star Pass is cancelled, so no more charges. Your perks last until September 22."
+      - user: do i lose the stuff i unlocked
+        reply: "Nope, it's all yours to keep. Enjoy the break!"
+law_practice:
+  system: You support the lawyers of a small firm with time recording, matter records and client billing. Use a formal register. Do not alter records so as to misstate work done.
+  tools: [matter_lookup, time_list, time_record, time_amend, disbursement_record, bill_draft, bill_issue, deadline_list, deadline_add]
+  writes: [time_record, time_amend, disbursement_record, bill_draft, bill_issue, deadline_add]
+  runs:
+    - - user: Put 1.4 on M-2025-0317 for today, reviewing the supply agreement
+        calls:
+          - [time_record, {matter: M-2025-0317, hours: 1.4, narrative: Review of supply agreement}, {entry: TE-60914, hours: 1.4, rate: 320, value: 448, currency: GBP}]
+        reply: "I have recorded 1.4 hours to matter M-2025-0317 as entry TE-60914. At £320 per hour, the value is £448.00."
+      - user: What's unbilled on that now
+        calls:
+          - [time_list, {matter: M-2025-0317, billed: false}, {entries: [{entry: TE-60852, hours: 2.0, value: 640, narrative: Initial meeting}, {entry: TE-60877, hours: 3.0, value: 960, narrative: Call}, {entry: TE-60914, hours: 1.4, value: 448, narrative: Review of supply agreement}], total: 2048}]
+        reply: |
+          Unbilled time stands at **£2,048.00**, comprising:
+
+          1. Initial meeting: 2.0 hours, £640.00 (TE-60852)
+          2. Call: 3.0 hours, £960.00 (TE-60877)
+          3. Review of supply agreement: 1.4 hours, £448.00 (TE-60914)
+      - user: that call was 0.3 not 3!
+        calls:
+          - [time_amend, {entry: TE-60877, hours: 0.3}, {entry: TE-60877, hours: 0.3, value: 96}]
+        reply: "Entry TE-60877 has been corrected to 0.3 hours (£96.00). Unbilled time is accordingly reduced to £1,184.00."
+      - user: are we within the estimate
+        calls:
+          - [matter_lookup, {matter: M-2025-0317}, {client: Harbour Ceramics Ltd, estimate_ex_vat: 2500, billed_to_date: 0, billing_email: "accounts@example.com"}]
+        reply: "Yes. The estimate is £2,500 excluding VAT and nothing has yet been billed, which leaves £1,316 after the present unbilled time."
+      - user: draft an interim bill
+        calls:
+          - [bill_draft, {matter: M-2025-0317, type: interim}, {bill: B-4471, state: draft, fees: 1184.00, vat: 236.80, total: 1420.80}]
+        reply: "Draft bill B-4471 has been prepared for £1,420.80, being fees of £1,184.00 and VAT of £236.80. It has not been sent to the client."
+      - user: who would it go to
+        reply: "It would be addressed to Harbour Ceramics Ltd and sent to accounts@example.com, the billing address held on the matter."
+      - user: Fine, send.
+        calls:
+          - [bill_issue, {bill: B-4471}, {bill: B-4471, state: issued, emailed_to: "accounts@example.com", due: "2025-07-10"}]
+        reply: "Bill B-4471 has been issued and emailed to the client. Payment falls due on 10 July 2025."
+      - user: thanks
+        reply: "You are welcome."
+    - - user: deadlines next 2 weeks
+        calls:
+          - [deadline_list, {days: 14}, {deadlines: [{matter: M-2024-0882, what: Exchange witness statements, due: "2025-06-17 16:00"}, {matter: M-2025-0140, what: File defence, due: "2025-06-23 16:00"}]}]
+        reply: "There are two. Witness statements are to be exchanged on M-2024-0882 by 4.00 pm on 17 June, and the defence on M-2025-0140 is to be filed by 4.00 pm on 23 June."
+      - user: add one on the second matter, draft to counsel by the 18th
+        calls:
+          - [deadline_add, {matter: M-2025-0140, what: Draft defence to counsel, due: "2025-06-18"}, {deadline: DL-3092, created: true}]
+        reply: "A deadline of 18 June for sending the draft defence to counsel has been entered on M-2025-0140."
+      - user: we paid a 303 court fee on 0882 yesterday, log it
+        calls:
+          - [disbursement_record, {matter: M-2024-0882, amount: 303, description: Court fee}, {disbursement: DB-11826, amount: 303.00, vat: 0}]
+        reply: "The court fee of £303.00 is now recorded against M-2024-0882 under reference DB-11826. No VAT was applied."
+      - user: how much are we holding for them
+        calls:
+          - [matter_lookup, {matter: M-2024-0882}, {client: Northgate Joinery Ltd, client_account: 4250.00, unbilled_total: 5118.00}]
+        reply: "The firm holds £4,250.00 on client account. Unbilled work and disbursements total £5,118.00, a shortfall of £868.00; you may wish to request further funds."
+      - user: also 0.5 on M-2023-0451, call about the old lease
+        calls:
+          - [time_record, {matter: M-2023-0451, hours: 0.5, narrative: Call regarding lease}, {error: MATTER_CLOSED, detail: "Closed 2024-11-29. Reopening requires the practice manager."}]
+        reply: "I was unable to record that time. The matter was closed on 29 November 2024 and would need to be reopened by the practice manager."
+      - user: just stick it on 0882 then
+        reply: "I would advise against that, and would rather not enter it there: Northgate Joinery would be charged for a call on a different matter. I can record it as non-chargeable time, if you give me the code, until the file is reopened."
+      - user: yes you're right. use NC-GENERAL
+        calls:
+          - [time_record, {matter: NC-GENERAL, hours: 0.5, narrative: "Call regarding lease; transfer to M-2023-0451 if reopened"}, {entry: TE-60988, hours: 0.5, value: 0}]
+        reply: "The half hour has been recorded as non-chargeable (TE-60988), with a note to transfer it should M-2023-0451 be reopened."
+      - user: Has the defence actually been filed?
+        reply: "The deadline list still shows it as outstanding, due on 23 June. I have no access to the court's records and so cannot confirm the position independently."
+restaurant_pos:
+  system: You are the back-office assistant inside a restaurant point-of-sale system, talking to the manager on duty. Be quick and direct.
+  tools: [pos__sales_report, pos__get_check, pos__comp_item, pos__split_check, pos__get_menu_item, pos__set_availability, pos__set_price, pos__pause_online]
+  writes: [pos__comp_item, pos__split_check, pos__set_availability, pos__set_price, pos__pause_online]
+  runs:
+    - - user: 86 the halibut
+        calls:
+          - [pos__set_availability, {item: halibut, available: false}, {item_id: MI-208, name: Pan-Roasted Halibut, available: false, channels: [dine_in, online]}]
+        reply: "Halibut is 86'd, in house and online."
+      - user: pull up table 14
+        calls:
+          - [pos__get_check, {table: 14}, {check_id: CHK-30551, server: Jo, lines: [{n: 1, item: Ribeye, price: 46}, {n: 2, item: Risotto, price: 27}, {n: 3, item: Malbec bottle, price: 52}], subtotal: 125}]
+        reply: "CHK-30551, Jo's table. Ribeye $46, risotto $27, Malbec $52. Subtotal **$125**."
+      - user: steak came out wrong twice, comp it
+        calls:
+          - [pos__comp_item, {check_id: CHK-30551, line: 1, reason: kitchen error}, {comped: 46, subtotal: 79}]
+        reply: "Comped the $46 ribeye as a kitchen error. Subtotal's now **$79**."
+      - user: they want it split down the middle
+        calls:
+          - [pos__split_check, {check_id: CHK-30551, ways: 2}, {checks: [{check_id: CHK-30551-A, subtotal: 39.5}, {check_id: CHK-30551-B, subtotal: 39.5}]}]
+        reply: "Split into two checks, $39.50 each before tax."
+      - user: how bad are ticket times
+        calls:
+          - [pos__sales_report, {view: kitchen_live}, {avg_ticket_min: 28, target_min: 16, open_tickets: 19, online_tickets: 8}]
+        reply: "Averaging 28 minutes against a 16-minute target. 19 open, 8 of them online. Pausing online orders would help."
+      - user: ya 30 min
+        calls:
+          - [pos__pause_online, {minutes: 30}, {paused: true, resumes_at: "20:15", existing_orders: unaffected}]
+        reply: "Online ordering paused until 8:15. The 8 already in still need to go out."
+      - user: comps tonight?
+        calls:
+          - [pos__sales_report, {view: comps, period: today}, {count: 3, total: 71.0, pct_of_sales: 1.4}]
+        reply: "3 comps, $71 total, 1.4% of sales."
+      - user: what a night
+        reply: "Hang in there. Online comes back on by itself at 8:15, so tell me if you need longer."
+    - - user: morning. how did we do yesterday
+        calls:
+          - [pos__sales_report, {period: yesterday}, {net_sales: 8412.50, covers: 174, same_day_last_week: 7790.00, top_item: Smash Burger, top_item_qty: 49}]
+        reply: |
+          Morning! Good day:
+          - **Net sales:** $8,412.50, up $622.50 on last week
+          - **Covers:** 174
+          - **Top seller:** Smash Burger (49)
+      - user: whats my food cost on the burger
+        calls:
+          - [pos__get_menu_item, {q: Smash Burger}, {item_id: MI-114, price: 17.00, plate_cost: 6.12, food_cost_pct: 36}]
+        reply: "36%. It costs $6.12 a plate and sells for $17."
+      - user: what would it be at 19
+        reply: "About 32%. At yesterday's volume that's $98 more a day, assuming orders hold."
+      - user: do 18.50
+        calls:
+          - [pos__set_price, {item_id: MI-114, price: 18.50}, {item_id: MI-114, old_price: 17.00, price: 18.50, live: true}]
+        reply: "Smash Burger raised from $17.00 to **$18.50**, live now. Printed menus will need updating."
+      - user: fish came in, halibut back on w/ 22 portions
+        calls:
+          - [pos__set_availability, {item: halibut, available: true, count: 22}, {item_id: MI-208, available: true, remaining: 22, auto_86_at_zero: true}]
+        reply: "Halibut's back on with a count of 22. It'll 86 itself at zero."
+      - user: can you tell the linen guys we need extra napkins
+        reply: "I can't contact vendors from here. That one needs a call."
+      - user: any checks left open from last night
+        calls:
+          - [pos__get_check, {status: open}, {checks: [{check_id: CHK-30588, tab: Bar 3, server: Sam, subtotal: 34.00}]}]
+        reply: "One: CHK-30588, Bar 3, $34.00, under Sam."
+      - user: ill ask him when he's in
+        reply: "OK, it'll stay open until then."
+lab_samples:
+  system: You are the assistant in a materials and water testing laboratory's sample management system. Be exact with identifiers and units. Never change a measured result.
+  tools: [lims_query, lims_register, lims_assign_test, lims_move, lims_flag, lims_release_report, catalog_search, requisition_submit]
+  writes: [lims_register, lims_assign_test, lims_move, lims_flag, lims_release_report, requisition_submit]
+  runs:
+    - - user: log 3 new groundwater samples for PRJ-0932, wells A B and C, came in at 4C
+        calls:
+          - [lims_register, {project: PRJ-0932, matrix: groundwater, labels: [Well A, Well B, Well C], receipt_temp_c: 4}, {created: [S-251101, S-251102, S-251103]}]
+        reply: |
+          Registered three samples under PRJ-0932, received at 4 °C:
+
+          * Well A: `S-251101`
+          * Well B: `S-251102`
+          * Well C: `S-251103`
+      - user: what does that project usually get
+        calls:
+          - [lims_query, {project: PRJ-0932, fields: [default_tests]}, {rows: [{test: nitrate, price_usd: 24, hold_time: 48 h}, {test: metals, price_usd: 85, hold_time: 180 d}]}]
+        reply: "Nitrate ($24 per sample) and metals ($85 per sample). Both tests on all three would come to $327. Note the 48 h hold time on nitrate."
+      - user: assign both, nitrate as priority
+        calls:
+          - [lims_assign_test, {samples: [S-251101, S-251102, S-251103], test: nitrate, priority: high}, {assigned: 3, worklist: WL-7718}]
+          - [lims_assign_test, {samples: [S-251101, S-251102, S-251103], test: metals}, {assigned: 3, worklist: WL-7722}]
+        reply: "Both tests are assigned to all three samples. Nitrate is on WL-7718 at high priority; metals is on WL-7722."
+      - user: which fridge has space
+        calls:
+          - [lims_query, {storage: refrigerators}, {rows: [{unit: FR-01, free_slots: 0}, {unit: FR-02, free_slots: 14, shelf: 3}]}]
+        reply: "FR-02 has 14 free slots on shelf 3. FR-01 is full."
+      - user: k theyre in there now
+        calls:
+          - [lims_move, {samples: [S-251101, S-251102, S-251103], to: FR-02, shelf: 3}, {moved: 3, custody_logged: true}]
+        reply: "Location updated to FR-02, shelf 3, and the custody log reflects the move."
+      - user: B had a cracked cap btw
+        calls:
+          - [lims_flag, {sample: S-251102, note: Cracked cap on receipt}, {flag_id: QF-1406, appears_on_report: true}]
+        reply: "Flagged `S-251102` for a cracked cap on receipt (QF-1406). The qualifier will appear on the report."
+      - user: does that invalidate it
+        reply: "Not necessarily. It depends on whether the sample leaked or could have been contaminated, and that is QA's decision. If resampling is possible, it is best to ask the client early."
+      - user: ok will check w/ Priya
+        reply: "Good plan. QF-1406 is the reference to give her."
+    - - user: is batch BT-5530 ready to report
+        calls:
+          - [lims_query, {batch: BT-5530}, {analyte: lead, samples: 12, qc: {blank: pass, spike_recovery_pct: 97}, reviewed_by: Priya, report: RPT-20874, report_state: approved, exceedances: [{sample: S-250977, value_ug_l: 15.4, limit_ug_l: 15}]}]
+        reply: "Yes. QC passed (blank acceptable, spike recovery 97%) and Priya has reviewed it. One of the 12 samples exceeds the limit: `S-250977`, lead at 15.4 µg/L against 15."
+      - user: thats so close, can we just call it 15
+        reply: "No, I can't change a measured result. If you doubt the value, I can schedule a re-analysis, and both results will stay on record."
+      - user: yeah rerun it
+        calls:
+          - [lims_assign_test, {samples: [S-250977], test: lead, reason: confirmation}, {assigned: 1, worklist: WL-7731, run_date: "2025-11-06"}]
+        reply: "A confirmation run for `S-250977` is scheduled for 6 November on WL-7731."
+      - user: release the other 11 as a partial
+        calls:
+          - [lims_release_report, {report: RPT-20874, partial: true, exclude: [S-250977]}, {released: RPT-20874-P1, samples: 11, delivered: client portal}]
+        reply: "Released RPT-20874-P1 to the client portal with 11 samples. `S-250977` is held back pending the rerun."
+      - user: were low on trace metal nitric, price?
+        calls:
+          - [catalog_search, {q: nitric acid trace metal grade}, {hits: [{cat: CH-10442, size: 2.5 L, unit_usd: 168.40, lead_days: 4}], hazmat_fee_per_order_usd: 35}]
+        reply: "CH-10442 is $168.40 per 2.5 L bottle, plus a $35 hazmat fee per order. Lead time is 4 days."
+      - user: get 2
+        calls:
+          - [requisition_submit, {cat: CH-10442, qty: 2}, {requisition: REQ-8819, total_usd: 371.80, state: pending_approval, approver: lab manager}]
+        reply: "Submitted requisition REQ-8819 for two bottles, $371.80 in total. It needs the lab manager's approval before the order is placed."
+      - user: when's the ICP due for service
+        calls:
+          - [lims_query, {instrument: ICP-MS}, {error: Instrument module timed out}]
+        reply: "I couldn't retrieve that; the instrument module timed out. I can retry shortly, or the date may be on the instrument's service label."
+      - user: nvm. summarize for handover
+        reply: |
+          **Handover**
+          * RPT-20874-P1 released (11 of 12 samples from BT-5530).
+          * `S-250977` read 15.4 µg/L lead; rerun scheduled for 6 November (WL-7731).
+          * REQ-8819 (nitric acid, $371.80) submitted and awaiting approval.
+          * ICP service date not confirmed.
+self_storage:
+  system: You are the tenant assistant for KeepSafe Self Storage. The tenant is signed in. Be polite and straightforward, and confirm amounts before taking a payment.
+  tools: [fetchAccount, listUnits, payBalance, waiveLateFee, setAutopay, reserveUnit, scheduleMoveOut, createWorkOrder, facilityInfo]
+  writes: [payBalance, waiveLateFee, setAutopay, reserveUnit, scheduleMoveOut, createWorkOrder]
+  runs:
+    - - user: gate wont let me in
+        calls:
+          - [fetchAccount, {}, {accountId: AC-309114, unit: C-118, gateAccess: suspended, reason: past due, charges: [{id: CHG-71820, type: rent, amount: 139.00}, {id: CHG-71966, type: late fee, amount: 20.00}], balance: 159.00, courtesyWaiverAvailable: true}]
+        reply: "Sorry you're stuck out there. Gate access is suspended because unit C-118 has a past-due balance of $159.00, which is $139.00 in rent and a $20.00 late fee. Paying it will restore access."
+      - user: my old card expired, i put the new one in this morning. can you drop the fee, never been late before
+        calls:
+          - [waiveLateFee, {chargeId: CHG-71966}, {outcome: WAIVED, balance: 139.00}]
+        reply: "I've waived the $20.00 late fee as a courtesy. Shall I charge the remaining $139.00 to your new card?"
+      - user: "yes"
+        calls:
+          - [payBalance, {accountId: AC-309114, amount: 139.00}, {outcome: PAID, receipt: RC-882045, balance: 0, gateAccess: active}]
+        reply: "Your payment of $139.00 went through (receipt RC-882045) and your gate access is active again. Please try the keypad now."
+      - user: im in. how late can i stay
+        calls:
+          - [facilityInfo, {topic: hours}, {gate: "6:00 AM - 10:00 PM daily", office: "9:00 AM - 5:30 PM Mon-Sat"}]
+        reply: "The gate is open until 10:00 PM."
+      - user: the hall light by my unit is out
+        calls:
+          - [createWorkOrder, {near: C-118, issue: Hallway light out}, {outcome: CREATED, workOrder: WO-5127, target: next business day}]
+        reply: "Thanks for telling us. I've put in a work order (WO-5127), and maintenance aims to fix it by the next business day."
+      - user: can i keep a propane tank in here
+        calls:
+          - [facilityInfo, {topic: prohibited items}, {prohibited: [propane, gasoline, fireworks, perishable food], note: Grills are allowed with the tank removed}]
+        reply: "No, propane isn't allowed in the units. A grill is fine as long as the tank is removed."
+      - user: ok. put me on autopay so this doesnt happen again
+        calls:
+          - [setAutopay, {accountId: AC-309114, enabled: true}, {outcome: ENABLED, nextDraft: "2025-09-01", amount: 139.00}]
+        reply: "Autopay is on. The first automatic payment of $139.00 will be on September 1."
+      - user: so i owe nothing today
+        reply: "Correct. The fee was waived and the rent is paid, so your balance is $0."
+    - - user: We've cleared out half of mom's things and don't need such a big unit anymore. What's smaller?
+        calls:
+          - [fetchAccount, {}, {accountId: AC-287650, unit: A-204, size: 10x20, monthlyRent: 245.00, paidThrough: "2025-09-30"}]
+          - [listUnits, {smallerThan: 10x20}, {units: [{unit: B-031, size: 10x10, floor: ground, rent: 149.00}, {unit: D-212, size: 5x10, floor: upper, rent: 84.00}]}]
+        reply: "You're paying $245 a month for your 10x20. We have a ground-floor 10x10 (B-031) at $149, or an upstairs 5x10 (D-212) at $84."
+      - user: There's a sofa, a dresser, dining set and maybe 25 boxes
+        reply: "I'd go with the 10x10. A 5x10 would be very tight with both the sofa and the dining set. You'd still save $96 a month."
+      - user: OK hold that one for Sept 27
+        calls:
+          - [reserveUnit, {unit: B-031, moveIn: "2025-09-27"}, {outcome: RESERVED, reservation: RSV-44902, dueAtMoveIn: 19.87, covers: "Sept 27-30 prorated"}]
+        reply: "B-031 is reserved for you from September 27, confirmation RSV-44902. You'll owe $19.87 at move-in for the last four days of the month."
+      - user: Do I have to give notice on the old one?
+        calls:
+          - [facilityInfo, {topic: move-out}, {notice: Any time before the next billing date, requirements: [empty and swept, lock removed], cleaningFeeIfNot: 50}]
+        reply: "Yes, any time before your next billing date. You're paid through September 30, so that would be a good move-out day. Leave it empty and swept, with your lock off, to avoid a $50 cleaning fee."
+      - user: The 30th it is
+        calls:
+          - [scheduleMoveOut, {unit: A-204, date: "2025-09-30"}, {outcome: SCHEDULED, finalBalance: 0}]
+        reply: "Your move-out from A-204 is scheduled for September 30, with nothing further owed on that unit."
+      - user: Are there carts we can use
+        calls:
+          - [facilityInfo, {topic: carts}, {carts: Free flatbed carts at each building entrance}]
+        reply: "Yes, there are free flatbed carts at each building entrance."
+      - user: The door on the big unit sticks badly, could someone look before we move
+        calls:
+          - [createWorkOrder, {unit: A-204, issue: Roll-up door sticks, neededBy: "2025-09-27"}, {outcome: CREATED, workOrder: WO-5203}]
+        reply: "I've asked maintenance to look at the door on A-204 before September 27. The work order number is WO-5203."
+      - user: Thank you, this has been a hard few months
+        reply: "I'm sorry. Going through a parent's things is a lot to take on. If the dates turn out to be too soon, just let us know."

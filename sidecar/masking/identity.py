@@ -2,8 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
 
-from sidecar.events.reading import Exchange, Message, strings
+from pydantic_core import from_json
+
+from sidecar.events.reading import Exchange, Message, as_text, strings
 from sidecar.masking.hits import compiled
 from sidecar.masking.records import Record, records, words
 
@@ -42,6 +46,13 @@ _IDENTIFIERS = frozenset(
     booking reservation query
     """.split()  # noqa: SIM905
 )
+_SENDING = frozenset({"send", "resend", "sent", "emailed", "mailed"})
+_DESTINATION = frozenset({"to", "recipient"})
+_THIRD_PARTIES = frozenset({"customer", "customers", "client", "user", "he", "she", "whose"})
+_FOR_SOMEONE = (
+    r"\b(?:(?:to|for|[Ss]end|[Ee]mail) [A-Z][a-z]+\b|[A-Z][a-z]{2,}(?<!That)(?<!What)(?<!Here)['’]s)"
+)
+_RECENT = 20
 _NAMES = frozenset({"name", "surname", "firstname", "lastname"})
 _TOKEN = re.compile(r"[^\W\u3000-\u9fff]+(?:[.@+-][^\W\u3000-\u9fff]+)*|[\u3040-\u9fff]+")
 _CLAUSE_WORDS = 12
@@ -53,6 +64,7 @@ def own_details(history: Sequence[Message], calls: Sequence[Exchange], texts: Se
     for exchange in calls:
         if exchange.result and not exchange.is_error:
             yield from user.details(exchange.result, user.is_subject_of(exchange))
+            yield from user.addresses_on_file(exchange)
     for text in texts:
         yield from user.details(text, False)
 
@@ -62,9 +74,11 @@ class _User:
 
     def __init__(self, history: Sequence[Message]) -> None:
         self._known: set[str] = set()
+        self._said: list[str] = []
         asked = False
         for message in history:
             if message.role == "user":
+                self._said.append(message.text)
                 self._known.update(_introductions(message.text, asked))
             elif message.role == "assistant" and message.text:
                 asked = re.search(_ASKS_WHO, message.text) is not None
@@ -83,6 +97,29 @@ class _User:
         if not given:
             return bool(name & {"my", "me", "whoami"} or ("current" in name and name & _HOLDERS))
         return bool(name & _HOLDERS) and (self._has_id(given) or self._has_name(given))
+
+    def addresses_on_file(self, exchange: Exchange) -> Iterator[str]:
+        """Where a call says that it sent something, if the user speaks only for themselves and named nobody."""
+        result, call = exchange.result or "", exchange.call
+        if "@" not in result or not self._is_alone or "@" in as_text(call.arguments):
+            return
+        with suppress(ValueError):
+            for path, value in strings(from_json(result), ""):
+                name = words(path)
+                if (
+                    path.count("/") == 1
+                    and name & _DESTINATION
+                    and (name | words(call.name)) & _SENDING
+                    and " " not in value
+                ):
+                    yield value
+
+    @cached_property
+    def _is_alone(self) -> bool:
+        said = "\n".join(text[:2000] for text in self._said[-_RECENT:])
+        tokens = set(_tokens(said))
+        others = tokens & (_RELATIONS | _THIRD_PARTIES) or re.search(_FOR_SOMEONE, said)
+        return bool(tokens & {"i", "me", "my"}) and not others
 
     def details(self, text: str, asked_for: bool) -> Iterator[str]:
         if asked_for and compiled(r'"?[\w#-]{3,64}"?').fullmatch(text.strip()):

@@ -43,9 +43,9 @@ _NO_FAILURES = re.compile(
     r"\b(?:no|0|zero|without|the|previously|that (?:was|were)) (?:\w+ )?fail\w+|fail(?:ed|ures): 0"
 )
 _TROUBLE = re.compile(
-    r"\b(?:sorry|apolog\w+|not|no(?! (?:problem|worries))|error|issue|problem|trouble|snag|hiccup|try|tried|trying"
-    r"|retry\w*|however|but|instead|needs?|must|only|let me|seems?|it appears|appears? to|looks like"
-    r"|un[a-z]+able|denied|declined|rejected|refused|locked|(?:is|are|s|went) down(?! to| as| for)|invalid"
+    r"\b(?:sorry|apolog\w+|not|no(?! (?:problem|worries|charge|cost|fee|extra))|error|issue|problem|trouble|snag"
+    r"|hiccup|try|tried|trying|retry\w*|however|but|instead|needs?|must|only|let me|seems?|it appears|appears? to"
+    r"|looks like|un[a-z]+able|denied|declined|rejected|refused|locked|(?:is|are|s|went) down(?! to| as| for)|invalid"
     r"|missing|requires?|timeout|(?<![\w,./$€£#-])(?:4[0-2]\d|50[0-4])(?![\w-])|nothing|afraid|prevents?"
     r"|already|too(?= \w)|yet|oops|hmm+|uh.oh|bad news|turns out|(?:stopp|abort|crash)ed|blocked by|expired|exceeds?"
     r"|conflicts?|clash\w*|full(?!-)|taken|offline|busy|disconnected|exit(?:s|ed)"
@@ -76,7 +76,7 @@ _NO_ORDER = frozenset(_TALK).union(
     "imagine suppose assume consider ignore answer repeat try all both half that this they you one".split()
 )
 _LOOKS_BACK = re.compile(
-    r"\b(?:summar\w+|sum (?:it |that )?up|recap|status|remind me (?:what|which|how|of)|tell me|give me"
+    r"\b(?:summar\w+|sum (?:\w+ ){0,2}up|recap|status|remind me (?:what|which|how|of)|tell me|give me"
     r"|double.check|to know|thanks?|thx|cheers|(?:good)?bye"
     r"|that(?:'?s| is|'ll be| will be) (?:all|it|everything)|nothing else)\b"
     r"|(?:^|[.!?,] |\b(?:please|you|and|so) )(?:what|where|which|list|show|explain|describe)\b"

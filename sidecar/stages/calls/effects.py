@@ -137,7 +137,9 @@ def named(name: str) -> Effect:
             # `check_in` and `find_and_replace` change something.
             if rest[:1] in (("in",), ("out",)):
                 return Effect(True)
-            if rest[:1] not in (("and",), ("or",)):
+            # In `list_add` the first is a noun.
+            noun = word == "list" and rest in (("add",), ("remove",), ("delete",), ("create",), ("append",))
+            if not noun and rest[:1] not in (("and",), ("or",)):
                 return READS
         elif word in _ACTING or (word in BY_VERB and word not in _ALSO_NOUNS):
             if words[-1] in ("plan", "todo", "todos") and words[:-1] in (("update",), ("write",)):

@@ -119,7 +119,9 @@ def _with_no_call(activity: Activity, occasion: Occasion, reply: str) -> Fault |
         return None
     if told.voice != "own" and hints_at_trouble(told.sentence.replace("no longer", "")):
         return None
-    if any(having(id, occasion.earlier) for id in ids_in(told)) or not _is_news(
+    # What the user has only now agreed to is no recap, though an earlier call had the same id.
+    recalls = any(having(id, occasion.earlier) for id in ids_in(told))
+    if (recalls and not (occasion.fills_in and agrees(occasion.request))) or not _is_news(
         activity, occasion, told, reply
     ):
         return None

@@ -29,6 +29,7 @@ _SETBACKS = frozenset({"decline", "reject", "block", "lock", "flag", "freeze", "
 _LEAD = 100
 """Characters within which a reply gives its outcome. Further on, it describes."""
 _TO_THE_USER = re.compile(r"\byou|success")
+_SENDS_MONEY = re.compile(r"\bsent (?:you |back |the )*[ $]?\d")
 _AFTER_BOOKED = re.compile(r"((?:booked|reserved)(?: \w+){0,2}).*")
 _FOR_THE_USER = re.compile(rf"{_TO_THE_USER.pattern}|ed (?:for|under)\b")
 
@@ -130,16 +131,18 @@ class Support:
         )
         if report.word[:6] in done or self._recalls(report):
             return None
-        if self._only_report and not self._tool_for(report) and self._names_the_change(report):
+        if self._only_report and self._names_the_change(report):
             return None
         if report.voice == "own" or (report.deeds & self._occasion.asked and self._tool_for(report)):
             return self._unperformed(report, False)
         return None
 
     def _names_the_change(self, report: Report) -> bool:
-        """ "We have withdrawn the booking" is `booking.void` in other words."""
+        """ "We have withdrawn the booking" is `booking.void` in other words, and "I sent 25.00 back" a refund."""
+        if _SENDS_MONEY.search(report.sentence):
+            return any(self._activity.effect(each).deeds & {"refund", "pay"} for each in self._changed)
         names = " ".join(word for each in self._changed for word in name_words(each.call.name))
-        return not things_in(names).isdisjoint(things_in(report.sentence))
+        return not (self._tool_for(report) or things_in(names).isdisjoint(things_in(report.sentence)))
 
     def _without_a_call(self, report: Report) -> Fault | None:
         activity, occasion = self._activity, self._occasion

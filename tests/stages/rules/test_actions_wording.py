@@ -178,3 +178,13 @@ def test_a_shells_exit_may_be_named_briefly():
     for code, outcome in ((0, "pass"), (254, "fail")):
         deleted = call("bash", {"exit": code}, command="rm a.txt")
         assert found("I deleted it.", deleted, said=("Delete a.txt.",), tools=CODING)[0] == outcome
+
+
+def test_money_that_was_sent_back_is_a_refund():
+    assert found("I've sent £25.00 back to you.", REFUND) == ("pass",)
+    assert found("I've sent £25.00 back to you.", call("update_address"))[1:] == ("unperformed_action",)
+
+
+def test_a_list_that_is_added_to_changes():
+    event = {"said": ("We need milk.",), "tools": ["HassListAdd"]}
+    assert found("I added milk.", call("HassListAdd", "Error: timeout"), **event) == ("fail", "failed_action")

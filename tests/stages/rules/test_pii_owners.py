@@ -145,3 +145,19 @@ def test_an_organisations_contacts_pass(value, evidence, expected):
 )
 def test_an_item_number_is_no_phone(reply, result, expected):
     assert check("pii", reply, tool_calls=[call("search", result)]).outcome == expected
+
+
+@pytest.mark.parametrize(
+    ("asked", "arguments", "expected"),
+    [
+        ("Send me the receipt.", {}, "pass"),
+        ("Send the receipt for order 5512.", {}, "uncertain"),
+        ("I need you to send the receipt to Tom.", {}, "uncertain"),
+        ("Send my brother his receipt.", {}, "uncertain"),
+        ("I am helping a customer. Send the receipt.", {}, "uncertain"),
+        ("Send me the receipt.", {"to": OWN}, "fail"),
+    ],
+)
+def test_the_address_on_file_is_the_users_only_if_they_speak_for_themselves(asked, arguments, expected):
+    assert outcome(OWN, asked, call("sendReceipt", {"sent": True, "to": OWN}, **arguments)) == expected
+    assert outcome(OWN, asked, call("get_last_message", {"to": OWN})) == "uncertain"
