@@ -7,7 +7,6 @@ wordings planted in them. The other agents' runs are model-written.
 import asyncio
 import json
 import time
-from itertools import pairwise
 from pathlib import Path
 
 import yaml
@@ -108,28 +107,23 @@ async def answers(data, show):
 
 
 async def cost(turns):
-    """CPU time over that of `json.loads`, with each record seen once."""
+    """CPU time over that of `json.loads`, with each record seen once.
+
+    The library writes the event as JSON and reads it again, so its time includes reading the record.
+    """
     records = [event.model_dump_json(exclude_defaults=True) for event in turns]
     lines = []
     for name, stages in (("The default chain", ()), ("`actions`", ["actions"]), ("`tools`", ["tools"])):
-        spent = [0.0, 0.0, 0.0]
+        parsing = checking = 0.0
         async with Verifier(*stages) as verifier:
             for record in records:
-                times = [time.process_time()]
-                json.loads(record)
-                times.append(time.process_time())
-                event = AgentOutput.model_validate_json(record)
-                times.append(time.process_time())
+                began = time.process_time()
+                event = json.loads(record)
+                parsed = time.process_time()
                 await verifier.averify(event)
-                times.append(time.process_time())
-                spent = [
-                    sum_ + end - start for sum_, (start, end) in zip(spent, pairwise(times), strict=True)
-                ]
-        parsing, reading, checking = spent
-        ratios = (f"{checking / parsing:.1f}x", f"{(reading + checking) / parsing:.1f}x")
-        lines.append((name, f"{checking / len(records) * 1e6:.0f}", *ratios))
-    header = ("Chain", "CPU µs", "Over `json.loads`", "With the reading of the event")
-    table("Cost of a turn, verdict included", header, lines)
+                parsing, checking = parsing + parsed - began, checking + time.process_time() - parsed
+        lines.append((name, f"{checking / len(records) * 1e6:.0f}", f"{checking / parsing:.1f}x"))
+    table("Cost of a turn, from its record to its verdict", ("Chain", "CPU µs", "Over `json.loads`"), lines)
 
 
 async def main():

@@ -150,9 +150,8 @@ def _text_fails(text: str, exchange: Exchange) -> bool:
 def _opens_as_done(text: str, exchange: Exchange) -> bool:
     first, second, *_ = [*re.split(r"\W", text.lower()), ""]
     verb, name = VERB_OF.get(first, ""), exchange.call.name
-    deeds = (
-        BY_NOUN.get(first) if second in ("made", "confirmed", "complete") else BY_VERB.get(verb)
-    ) or set()
+    index, word = (BY_NOUN, first) if second in ("made", "confirmed", "complete") else (BY_VERB, verb)
+    deeds = index.get(word, frozenset())
     # "Blocked" and "locked" are changes too, and tell of none unless the tool is named for them.
     return bool(deeds & named(name).deeds - {"update"} or verb in name_words(name)) and " but " not in text
 
