@@ -21,12 +21,12 @@ FRUGAL_CAP = 20_000
 
 
 class Handover:
-    def __init__(self, site, older, delivery):
+    def __init__(self, site, older, packages, delivery):
         self.site, self.delivery = site, delivery
         self.sent, self.history = Sent(), History(site)
         self._env = {"AUDIT_KEY": os.urandom(32).hex()}
         # Without the second, Python would find this checkout first, in the working folder.
-        self._older = {**self._env, "PYTHONPATH": str(older), "PYTHONSAFEPATH": "1"}
+        self._older = {**self._env, "PYTHONPATH": f"{older}{os.pathsep}{packages}", "PYTHONSAFEPATH": "1"}
         where = [sys.executable, "-c", "import sidecar; print(sidecar.__file__)"]
         assert subprocess.check_output(where, env=os.environ | self._older, text=True).startswith(str(older))
         self._released, self._frugal_calls = threading.Event(), 0
