@@ -4,6 +4,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from sidecar import exiting
+
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
 
@@ -65,3 +67,9 @@ def site(kafka, tmp_path):
 
     with Site(kafka, tmp_path) as site:
         yield site
+
+
+@pytest.fixture(autouse=True)
+def _no_threads_of_earlier_tests():
+    """A command that is run in this process would end it, if an earlier test's model were still loading."""
+    exiting._unawaited.clear()
