@@ -57,6 +57,8 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
         self._settings = settings = consumer.cluster.settings
         self._commit_groups: list[CommitGroup] = []
         self._reading: dict[Partition, CommitGroup] = {}
+        self._unhandled: dict[Partition, int] = {}
+        """The first offset that is taken from the client, and not yet given to the worker."""
         self._topic_ids: dict[str, str] = {}
         self._past_ids: set[str] = set()
         self._new_ids = False
@@ -113,9 +115,13 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
             if room and not self._handing_over.locked():
                 batches = await self._take(min(room, _SLICE), size)
                 self.turned, reading = time.monotonic(), self._reading
+                self._unhandled = {
+                    partition: taken[0].offset for partition, taken in batches.items() if taken
+                }
                 for partition, records in batches.items():
                     if partition in reading and reading is self._reading:
                         await self._admit(reading[partition], partition, records)
+                    self._unhandled.pop(partition, None)
                 if not batches or self.turned > self._swept + 0.5:
                     self._pass_over_markers(reading)
                 await asyncio.sleep(0)
@@ -188,6 +194,7 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
         for record in records:
             if time.monotonic() > self.turned + _TURN_SECONDS:
                 # Costly records must not keep heartbeats, acknowledgements and probes waiting.
+                self._unhandled[partition] = record.offset
                 await asyncio.sleep(0)
                 self.turned = time.monotonic()
                 if self._reading.get(partition) is not commit_group:
@@ -340,6 +347,6 @@ class Member(ConsumerRebalanceListener):  # type: ignore[misc]
         for partition, commit_group in self._reading.items():
             position, end = self._client.progress(partition) or (0, None)
             if end is not None:
-                window = commit_group.windows[partition]
+                window, position = commit_group.windows[partition], self._unhandled.get(partition, position)
                 backlogs[partition] = Backlog(window.topic_id, max(end - position, 0), len(window))
         return backlogs

@@ -16,7 +16,7 @@ from sidecar.judge.gateway import Gateway
 from sidecar.kafka.cluster import BrokerError, Cluster
 from sidecar.kafka.commit_group import CommitGroup, InFlight, PausePartition, Worker
 from sidecar.kafka.consumer import Consumer, Mode
-from sidecar.kafka.records import Outgoing, Record
+from sidecar.kafka.records import Outgoing, Partition, Record
 from sidecar.kafka.window import Window
 from sidecar.review.sample import Sampler
 from sidecar.service.publishing import Outputs
@@ -66,7 +66,7 @@ class Verifying(Worker):
 
     async def open(self, commit_group: CommitGroup) -> None:
         if self._signals:
-            await self._signals.open(commit_group, self.consumer.lag)
+            await self._signals.open(commit_group, self._lag_once_measured)
         await self._inputs.open(commit_group)
         self._backlog.open(commit_group)
 
@@ -124,6 +124,11 @@ class Verifying(Worker):
         if self._sampler is None:
             return None
         return self._sampler.draw(verdict.id, time.time(), self.consumer.share or 1)
+
+    def _lag_once_measured(self) -> dict[Partition, int]:
+        """A partition with nothing unread counts as quiet, so no event of it may still wait in a batch."""
+        self._quick.flush()
+        return self.consumer.lag()
 
     def _begin(self, job: Job, window: Window, offset: int, timestamp: int) -> bool:
         quick = self._engine.begin(job)

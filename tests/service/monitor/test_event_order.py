@@ -50,6 +50,22 @@ def test_a_backlog_on_partitions_with_their_own_languages_is_no_drift(site, deli
     assert len([record for record in site.read("signals") if record["kind"] == "events"]) < 100
 
 
+def test_records_that_are_taken_and_not_yet_handled_keep_their_place_in_time(site, monkeypatch):
+    # As on a slow machine, the clocks tick between any two records.
+    monkeypatch.setattr("sidecar.service.verify.signals._TICK_SECONDS", 0)
+    monkeypatch.setattr("sidecar.kafka.member._TURN_SECONDS", 0)
+    monkeypatch.setattr("sidecar.kafka.member._SLICE", 1000)
+    site.create(partitions=3)
+    mixed(site, range(300), lambda *_: "Fine.")
+    stamped = {
+        json.loads(record.value())["id"]: record.timestamp()[1] / 1000 for record in site.records("outputs")
+    }
+    with site.running("verify", drift=DRIFT):
+        site.read("verdicts", 300)
+    rows = [row for record in site.read("signals") for row in record.get("events", ())]
+    assert {event_id: written for _, event_id, _, written, *_ in rows} == stamped
+
+
 def test_failures_that_finish_first_are_no_drift_even_across_a_kill(site):
     judging = threading.Event()
 
