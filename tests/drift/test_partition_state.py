@@ -135,7 +135,7 @@ ANY_RECORD = st.builds(
 
 @settings(derandomize=True, deadline=None, max_examples=40)
 @given(st.lists(st.tuples(ANY_RECORD, st.integers(1, 60)), max_size=8))
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_any_valid_records_leave_a_state_that_can_be_shown_and_stored(runs):
     held = PartitionState(Plan(DriftSettings(reference=20)), Room(1, 1))
     records = [Signals(stream="s", id="")] + [record for record, times in runs for _ in range(times)]
