@@ -73,6 +73,7 @@ class Account:
         """Whether to give up on a judge that is down, even in a service that waits out outages."""
         self.find_names: Callable[[str], Any] | None = None
         """Finds the names and addresses that `mask: [pii]` hides too."""
+        self.calls_under_way = 0
         self.answered = False
         self.event = event
         self.pool = pool
@@ -84,8 +85,8 @@ class Account:
 
     @property
     def has_stake(self) -> bool:
-        """Whether a call is under way, or has been answered. One that failed leaves nothing to lose."""
-        return any(self._held) or self.answered
+        """Whether a call is under way, or has been answered. One that failed or waits leaves nothing to lose."""
+        return self.calls_under_way > 0 or self.answered
 
     def covers(self, amount: Amount) -> bool:
         """Whether the event's own budget has that much to spare now."""

@@ -165,6 +165,7 @@ class JudgeClient:
         record = CallRecord(
             self.name, self.profile.provider, self.profile.model, tab.stage, tab.account.event
         )
+        tab.account.calls_under_way += 1
         try:
             completion = await self._complete(call)
         except JudgeFault as fault:
@@ -185,6 +186,7 @@ class JudgeClient:
             self._answered(began, probe, tab)
             return completion
         finally:
+            tab.account.calls_under_way -= 1
             self._admission.settle(reservation, usage)
 
     async def _complete(self, call: Call) -> Completion:
