@@ -181,7 +181,7 @@ class JudgeClient:
             raise
         else:
             reported = self.profile.usage(completion)
-            usage, tab.account.answered = reported or usage, True
+            usage = reported or usage
             record.answered(usage, completion.model, completion.cached_tokens, not reported)
             self._answered(began, probe, tab)
             return completion

@@ -81,6 +81,7 @@ class Dispatcher:
             counts = not route.own and (patient or route.fault is None)
             try:
                 if completion := await client.send(call, estimate, tab, self._wake, counts):
+                    tab.account.answered = True
                     if route.fault and route.fault.kind == "rate_limited":
                         client.was_crowded()
                     return Kept(client.name, completion)
